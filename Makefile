@@ -1,0 +1,162 @@
+# Builds and installs crc32c and libcastagnoli. Tests, checks and benchmarks: tests/rules.mk.
+# Needs GNU make.
+
+BUILD ?= build
+XXHASH ?= 1
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+INSTALL ?= install
+
+PREFIX ?= /usr/local
+prefix ?= $(PREFIX)
+exec_prefix ?= $(prefix)
+bindir ?= $(exec_prefix)/bin
+libdir ?= $(exec_prefix)/lib
+includedir ?= $(prefix)/include
+datarootdir ?= $(prefix)/share
+datadir ?= $(datarootdir)
+mandir ?= $(datarootdir)/man
+man1dir ?= $(mandir)/man1
+man3dir ?= $(mandir)/man3
+pkgconfigdir ?= $(libdir)/pkgconfig
+
+VERSION := $(shell sed -n 's/.*define CASTAGNOLI_VERSION "\(.*\)"/\1/p' lib/castagnoli.h)
+SONAME := libcastagnoli.so.1
+
+# ---- Flags. The user's come last, so that they win.
+
+PREDEFINED := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E - </dev/null 2>/dev/null)
+ARCH := $(if $(filter __x86_64__,$(PREDEFINED)),x86,$(if $(filter __AARCH64EL__,$(PREDEFINED)),arm))
+
+# Fortifying needs the optimiser, and some toolchains have already chosen a level.
+FORTIFY := $(if $(filter __OPTIMIZE__,$(PREDEFINED)),$(if \
+	$(filter _FORTIFY_SOURCE,$(PREDEFINED)),,-D_FORTIFY_SOURCE=2))
+WARNINGS := -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
+RELRO := -Wl,-z,relro,-z,now
+PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
+
+ifeq ($(XXHASH),1)
+XXHASH_CFLAGS := -DHAVE_XXHASH $(shell $(PKG_CONFIG) --cflags libxxhash 2>/dev/null)
+XXHASH_LIBS = $(or $(shell $(PKG_CONFIG) --libs libxxhash 2>/dev/null),$(error \
+	pkg-config can't find libxxhash: run `make setup`, or do without it: `make XXHASH=0`))
+endif
+
+# A source file gets FLAGS.<its top directory> and FLAGS.<its path>. Only a kernel's own file may
+# use that kernel's instructions, so that one binary runs on every CPU of its architecture.
+FLAGS.lib := -fPIC
+FLAGS.lib/x86/three_way.c := -msse4.2
+FLAGS.lib/x86/three_way_clmul.c := -msse4.2 -mpclmul
+FLAGS.lib/x86/fused_128.c := -mpclmul -mavx2
+FLAGS.lib/x86/fused_256.c := -mpclmul -mvpclmulqdq -mavx2
+FLAGS.lib/x86/fused_512.c := -mpclmul -mvpclmulqdq -mavx512f -mavx512vl
+FLAGS.lib/arm/three_way.c := -march=armv8-a+crc
+FLAGS.lib/arm/fused_128.c := -march=armv8-a+crc+crypto
+FLAGS.cli := -fPIE -pthread -Icli -Ilib -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+	-D_TIME_BITS=64 $(XXHASH_CFLAGS)
+FLAGS.cli/base/platform.c := -D_GNU_SOURCE
+
+source_flags = -std=c11 $(WARNINGS) $(FLAGS.$(firstword $(subst /, ,$1))) $(FLAGS.$1)
+compile = $(CC) $(call source_flags,$<) -fstack-protector-strong $(FORTIFY) $(CPPFLAGS) $(CFLAGS) \
+	$(filter -march=%,$(FLAGS.$<)) -MMD -MP -c -o $@ $<
+link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+
+# ---- Building
+
+LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
+CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxh.c),$(wildcard cli/*.c cli/*/*.c))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+
+.PHONY: all setup generate install uninstall dist deb clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/libcastagnoli.so
+
+setup:
+	@CC='$(CC)' tests/packages.sh build test
+	@$(MAKE) --no-print-directory all
+
+# Rewritten only when the settings change, which then rebuilds everything.
+SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(XXHASH_CFLAGS))
+$(BUILD)/settings: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(SETTINGS)' | cmp -s - $@ || printf '%s\n' '$(SETTINGS)' >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings Makefile
+	@mkdir -p $(@D)
+	$(compile)
+
+$(BUILD)/libcastagnoli.a: $(call objects,$(LIB_SOURCES))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/$(SONAME): $(call objects,$(LIB_SOURCES)) lib/castagnoli.map
+	$(CC) -shared -Wl,-soname,$(SONAME),--version-script=lib/castagnoli.map $(RELRO) $(CFLAGS) \
+		$(filter-out -static -static-pie,$(LDFLAGS)) -o $@ $(filter %.o,$^)
+
+$(BUILD)/libcastagnoli.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+$(BUILD)/crc32c: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcastagnoli.a
+	$(link) -pthread $(XXHASH_LIBS) $(LDLIBS)
+
+$(BUILD)/generate: $(call objects,lib/gen/generate.c)
+	$(link)
+
+generate: $(BUILD)/generate
+	$< >$(BUILD)/constants.c
+	mv $(BUILD)/constants.c lib/constants.c
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+# ---- Installing and packaging
+
+$(BUILD)/libcastagnoli.pc: lib/libcastagnoli.pc.in FORCE
+	@mkdir -p $(@D)
+	rm -f $@
+	sed -e 's|@prefix@|$(prefix)|' -e 's|@libdir@|$(libdir)|' -e 's|@includedir@|$(includedir)|' \
+		-e 's|@VERSION@|$(VERSION)|' $< >$@
+
+zshcompletiondir ?= $(datadir)/zsh/site-functions
+
+# Calls $1 with the mode, source, directory and name of each installed file.
+define each_installed
+$(call $1,755,$(BUILD)/crc32c,$(bindir),crc32c)
+$(call $1,644,$(BUILD)/libcastagnoli.a,$(libdir),libcastagnoli.a)
+$(call $1,644,$(BUILD)/$(SONAME),$(libdir),$(SONAME))
+$(call $1,644,$(BUILD)/libcastagnoli.pc,$(pkgconfigdir),libcastagnoli.pc)
+$(call $1,644,lib/castagnoli.h,$(includedir),castagnoli.h)
+$(call $1,644,man/crc32c.1,$(man1dir),crc32c.1)
+$(call $1,644,man/castagnoli.3,$(man3dir),castagnoli.3)
+$(call $1,644,cli/completions/crc32c.bash,$(datadir)/bash-completion/completions,crc32c)
+$(call $1,644,cli/completions/crc32c.zsh,$(zshcompletiondir),_crc32c)
+$(call $1,644,cli/completions/crc32c.fish,$(datadir)/fish/vendor_completions.d,crc32c.fish)
+endef
+install_file = $(INSTALL) -d '$(DESTDIR)$3' && $(INSTALL) -m $1 $2 '$(DESTDIR)$3/$4'
+remove_file = rm -f '$(DESTDIR)$3/$4'
+
+install: all $(BUILD)/libcastagnoli.pc
+	$(call each_installed,install_file)
+	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/libcastagnoli.so'
+
+uninstall:
+	$(call each_installed,remove_file)
+	rm -f '$(DESTDIR)$(libdir)/libcastagnoli.so'
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --transform='s,^,crc32c-$(VERSION)/,' \
+		-czf $(BUILD)/crc32c-$(VERSION).tar.gz \
+		cli lib man tests Makefile README.md .ci .clang-format .clang-tidy .gitignore
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/crc32c' prefix=/usr \
+		libdir=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
+		zshcompletiondir=/usr/share/zsh/vendor-completions
+	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
+
+include tests/rules.mk

@@ -1,0 +1,88 @@
+/*
+ * Chains of crc32 instructions. The including file first defines chain_register, the type that the
+ * instruction works on, and crc_64(), crc_32(), crc_16() and crc_8().
+ */
+#ifndef CASTAGNOLI_CHAIN_H
+#define CASTAGNOLI_CHAIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* For functions whose loops are only fast once their arguments are constants. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+/* These keep taken branches and saved registers, their main costs, away from short inputs. */
+#define NEVER_INLINE __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(condition, 1)
+
+#define WORD_BYTES sizeof(uint64_t)
+#define CACHE_LINE_BYTES ((size_t)64)
+
+static inline uint64_t load_bytes(const uint8_t *data, size_t count)
+{
+    uint64_t value = 0;
+    memcpy(&value, data, count);
+    return value;
+}
+
+static ALWAYS_INLINE chain_register chain_words(chain_register crc, const uint8_t *data,
+                                                size_t words)
+{
+    UNROLLED
+    for (size_t i = 0; i < words; i++)
+        crc = crc_64(crc, load_bytes(data + i * WORD_BYTES, WORD_BYTES));
+    return crc;
+}
+
+/* Advances `count` chains, whose lanes start `lane` bytes apart, by `words` each. */
+static ALWAYS_INLINE void step_chains(chain_register *chains, size_t count, const uint8_t *data,
+                                      size_t lane, size_t words)
+{
+    UNROLLED
+    for (size_t word = 0; word < words; word++) {
+        UNROLLED
+        for (size_t i = 0; i < count; i++)
+            chains[i] = chain_words(chains[i], data + i * lane + word * WORD_BYTES, 1);
+    }
+}
+
+/*
+ * Short lanes defeat the hardware's prefetcher, so a block asks for the next as it goes. The last
+ * one asks for itself, to stay inside the input.
+ */
+static inline const uint8_t *upcoming_block(const uint8_t *data, size_t size, size_t block)
+{
+    return size >= 2 * block ? data + block : data;
+}
+
+/* Every other line: CPUs fetch its neighbour too, and asking for all cost 10% on cached data. */
+static ALWAYS_INLINE void prefetch(const uint8_t *data, size_t size)
+{
+    UNROLLED
+    for (size_t offset = 0; offset < size; offset += 2 * CACHE_LINE_BYTES)
+        __builtin_prefetch(data + offset);
+}
+
+/* Takes fewer than 16 bytes. */
+static inline uint32_t chain_tail(chain_register start, const uint8_t *data, size_t size)
+{
+    uint32_t crc = (uint32_t)(size & 8 ? chain_words(start, data, 1) : start);
+    if (size & 4)
+        crc = crc_32(crc, (uint32_t)load_bytes(data + (size & 8), 4));
+    if (size & 2)
+        crc = crc_16(crc, (uint16_t)load_bytes(data + (size & 12), 2));
+    if (size & 1)
+        crc = crc_8(crc, data[size & 14]);
+    return crc;
+}
+
+static ALWAYS_INLINE uint32_t chain(uint32_t start, const uint8_t *data, size_t size)
+{
+    chain_register crc = start;
+    for (; size >= 2 * WORD_BYTES; size -= 2 * WORD_BYTES, data += 2 * WORD_BYTES)
+        crc = chain_words(crc, data, 2);
+    return LIKELY(size == 0) ? (uint32_t)crc : chain_tail(crc, data, size);
+}
+
+#endif

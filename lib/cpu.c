@@ -1,0 +1,84 @@
+#include "cpu.h"
+
+#if defined(CPU_IS_X86)
+
+#include <cpuid.h>
+
+/* The register files that the operating system must save, as bits of XCR0. */
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+static uint32_t read_xcr0(void)
+{
+    uint32_t low;
+    uint32_t high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+
+static uint32_t wide_vector_features(uint32_t xcr0)
+{
+    uint32_t eax;
+    uint32_t ebx;
+    uint32_t ecx;
+    uint32_t edx;
+    __cpuid_count(7, 0, eax, ebx, ecx, edx);
+
+    uint32_t features = 0;
+    if ((xcr0 & SAVES_YMM) == SAVES_YMM && (ebx & bit_AVX2))
+        features |= CPU_AVX2;
+    if ((xcr0 & SAVES_ZMM) == SAVES_ZMM && (ebx & bit_AVX512F) && (ebx & bit_AVX512VL))
+        features |= CPU_AVX512;
+    if (ecx & bit_VPCLMULQDQ)
+        features |= CPU_VPCLMUL;
+    return features;
+}
+
+uint32_t castagnoli_cpu_features(void)
+{
+    uint32_t eax;
+    uint32_t ebx;
+    uint32_t ecx;
+    uint32_t edx;
+    __cpuid(1, eax, ebx, ecx, edx);
+
+    uint32_t features = 0;
+    if (ecx & bit_SSE4_2)
+        features |= CPU_CRC32;
+    if (ecx & bit_PCLMUL)
+        features |= CPU_CLMUL;
+    if ((ecx & bit_OSXSAVE) && (ecx & bit_AVX) && __get_cpuid_max(0, 0) >= 7)
+        features |= wide_vector_features(read_xcr0());
+    return features;
+}
+
+#elif defined(CPU_IS_ARM) && defined(__linux__)
+
+#include <sys/auxv.h>
+
+uint32_t castagnoli_cpu_features(void)
+{
+    const uint64_t capabilities = getauxval(AT_HWCAP);
+    uint32_t features = 0;
+    if (capabilities & HWCAP_CRC32)
+        features |= CPU_CRC32;
+    if (capabilities & HWCAP_PMULL)
+        features |= CPU_CLMUL;
+    return features;
+}
+
+#else
+
+/* With no way to ask, trust only what the compiler was told that every target CPU has. */
+uint32_t castagnoli_cpu_features(void)
+{
+    uint32_t features = 0;
+#ifdef __ARM_FEATURE_CRC32
+    features |= CPU_CRC32;
+#endif
+#ifdef __ARM_FEATURE_AES
+    features |= CPU_CLMUL;
+#endif
+    return features;
+}
+
+#endif

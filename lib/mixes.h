@@ -1,0 +1,26 @@
+/*
+ * How the fused kernels share each turn of their loop between the multiplier (vectors) and the
+ * crc32 unit (words, on each chain). After a change, run `make generate`.
+ */
+#ifndef CASTAGNOLI_MIXES_H
+#define CASTAGNOLI_MIXES_H
+
+/* More chains win on an idle Zen 5 core, but lose more when its other hardware thread is busy. */
+#define MIX_CHAINS 3
+
+/* The turns in a full block. Sixteen is measurably slower; 64 is not measurably faster. */
+#define MIX_TURNS 32
+
+/* Level at a multiply every two cycles, and held back only by crc32 where they come faster. */
+#define MIX_VECTORS_128 4
+#define MIX_WORDS_128 5
+
+/* Within 5% of the best mix on long inputs on Zen 3, and a short turn suits short ones. */
+#define MIX_VECTORS_256 3
+#define MIX_WORDS_256 4
+
+/* Light on crc32, which Intel cores start once a cycle, as often as a 512-bit multiply. */
+#define MIX_VECTORS_512 4
+#define MIX_WORDS_512 3
+
+#endif
