@@ -1,0 +1,85 @@
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+bool io_should_retry(int fd, short events)
+{
+    if (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = events}, 1, -1) >= 0)
+        return true;
+    return errno == EINTR;
+}
+
+ssize_t io_read(int fd, void *buffer, size_t size)
+{
+    ssize_t count;
+    do
+        count = read(fd, buffer, size);
+    while (count < 0 && io_should_retry(fd, POLLIN));
+    return count;
+}
+
+ssize_t io_read_at(int fd, void *buffer, size_t size, uint64_t offset)
+{
+    ssize_t count;
+    do
+        count = pread(fd, buffer, size, (off_t)offset);
+    while (count < 0 && io_should_retry(fd, POLLIN));
+    return count;
+}
+
+bool io_write_all(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(fd, (const char *)data + done, size - done);
+        if (count == 0)
+            errno = ENOSPC;
+        if (count > 0)
+            done += (size_t)count;
+        else if (!io_should_retry(fd, POLLOUT))
+            return false;
+    }
+    return true;
+}
+
+bool io_sync(int fd)
+{
+    while (fsync(fd) != 0) {
+        if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool io_close(int fd)
+{
+    /* The descriptor is gone even after EINTR, and may already be another thread's. */
+    return close(fd) == 0 || errno == EINTR;
+}
+
+void io_discard(int fd)
+{
+    const int error = errno;
+    if (fd >= 0)
+        close(fd);
+    errno = error;
+}
+
+bool io_is_ready(int fd)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+size_t io_spare_descriptors(size_t enough)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return 0;
+    size_t spare = 0;
+    for (int fd = 0; spare < enough && (rlim_t)fd < limit.rlim_cur; fd++)
+        spare += fcntl(fd, F_GETFD) < 0;
+    return spare;
+}

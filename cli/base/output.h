@@ -1,0 +1,39 @@
+/*
+ * Buffered output that writes whole records, at most PIPE_BUF bytes at a time, so that processes
+ * that share a pipe never tear each other's lines. It allocates nothing. The first error sticks.
+ */
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include "base/macros.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+
+#ifndef PIPE_BUF
+#define PIPE_BUF _POSIX_PIPE_BUF
+#endif
+
+struct output {
+    int fd;
+    int error; /* errno of the first write that failed */
+    size_t used;
+    size_t whole; /* where the last whole record ends */
+    char buffer[PIPE_BUF];
+};
+
+void output_bytes(struct output *output, const void *data, size_t size);
+void output_text(struct output *output, const char *text);
+
+/* For numbers and fixed text, up to 511 bytes. Names have no bound: use output_text(). */
+void output_format(struct output *output, const char *format, ...) PRINTF_LIKE(2);
+void output_format_list(struct output *output, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+void output_end_record(struct output *output, char terminator);
+
+/* Returns whether everything so far has been written. */
+bool output_flush(struct output *output);
+
+#endif

@@ -1,0 +1,96 @@
+#include "base/path.h"
+
+#include "base/io.h"
+#include "base/platform.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int open_piece(int directory, const char *path, int flags)
+{
+    int fd;
+    do
+        fd = openat(directory, path, flags | O_CLOEXEC | O_NOCTTY);
+    while (fd < 0 && errno == EINTR);
+    return fd;
+}
+
+/* Opens as many of the leading directories of a long path as fit one call, and steps past them. */
+static int open_leading(int directory, const char **path)
+{
+    size_t length = PATH_MAX - 1;
+    while (length > 0 && (*path)[length - 1] != '/')
+        length--;
+    if (length == 0) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    char piece[PATH_MAX];
+    memcpy(piece, *path, length);
+    piece[length] = '\0';
+    *path += length + strspn(*path + length, "/");
+    if (**path == '\0')
+        *path = ".";
+    return open_piece(directory, piece, platform_search_flags());
+}
+
+static void leave(int reached, int directory)
+{
+    if (reached != directory)
+        io_discard(reached);
+}
+
+/* Descends until the rest of the path is short enough for the system. Call leave() after it. */
+static bool approach(int directory, const char **path, int *reached)
+{
+    *reached = directory;
+    while (strnlen(*path, PATH_MAX) == PATH_MAX) {
+        const int deeper = open_leading(*reached, path);
+        leave(*reached, directory);
+        if (deeper < 0)
+            return false;
+        *reached = deeper;
+    }
+    return true;
+}
+
+int path_open(int directory, const char *path, int flags)
+{
+    int reached;
+    if (!approach(directory, &path, &reached))
+        return -1;
+    const int fd = open_piece(reached, path, flags);
+    leave(reached, directory);
+    return fd;
+}
+
+bool path_stat(int directory, const char *path, struct stat *status, int flags)
+{
+    int reached;
+    if (!approach(directory, &path, &reached))
+        return false;
+    int result;
+    do
+        result = fstatat(reached, path, status, flags);
+    while (result != 0 && errno == EINTR);
+    leave(reached, directory);
+    return result == 0;
+}
+
+const char *path_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_join(const char *directory, const char *name)
+{
+    char *path = malloc(strlen(directory) + strlen(name) + 2);
+    if (path)
+        stpcpy(stpcpy(stpcpy(path, directory), text_ends_with(directory, "/") ? "" : "/"), name);
+    return path;
+}

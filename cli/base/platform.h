@@ -1,0 +1,45 @@
+/* Everything beyond POSIX, each with a fallback. -DPOSIX_ONLY builds the fallbacks on Linux too. */
+#ifndef BASE_PLATFORM_H
+#define BASE_PLATFORM_H
+
+#include <dirent.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* The CPUs that this process may run on. */
+size_t platform_cpu_count(void);
+
+/* The width of a terminal, or 0 if unknown. */
+size_t platform_terminal_columns(int fd);
+
+/* The open() flags for a directory that is searched but not listed. */
+int platform_search_flags(void);
+
+/* The S_IFMT bits of a directory entry, or 0 if it takes a stat() to tell. */
+mode_t platform_entry_type(const struct dirent *entry);
+
+struct extent {
+    uint64_t start;
+    uint64_t end;
+};
+
+/*
+ * The first stretch of a file, from `offset` on, that may hold data. Its start is UINT64_MAX if
+ * there is only hole left. Moves the file's offset.
+ */
+struct extent platform_find_data(int fd, uint64_t offset);
+
+/* Makes reads bypass the page cache, or use it again. Fails, with errno, if they would not. */
+bool platform_set_direct(int fd, bool is_direct);
+
+/* Says that a file will be read from start to end. */
+void platform_expect_sequential(int fd);
+
+/* Tries to let a pipe hold `size` bytes, and returns whether it does. */
+bool platform_enlarge_pipe(int fd, size_t size);
+
+/* Moves up to `size` bytes between two pipes without copying them. Returns as read() does. */
+ssize_t platform_splice(int from, int to, size_t size);
+
+#endif
