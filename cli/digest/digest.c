@@ -1,0 +1,156 @@
+#include "digest/digest.h"
+
+#include "base/macros.h"
+#include "base/size.h"
+#include "base/text.h"
+#include "digest/crc.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <strings.h>
+
+struct digest digest_of_crc(uint32_t crc, uint32_t parts)
+{
+    struct digest digest = {.algorithm = ALGORITHM_CRC32C, .parts = parts};
+    crc_to_bytes(crc, digest.bytes);
+    return digest;
+}
+
+bool digest_equals(const struct digest *a, const struct digest *b)
+{
+    return a->algorithm == b->algorithm && a->parts == b->parts &&
+           memcmp(a->bytes, b->bytes, a->algorithm->size) == 0;
+}
+
+/* Both encodings cut the bytes into digits of a few bits, and pad the text to a multiple of 4. */
+static const struct radix {
+    size_t bits;
+    const char *digits;
+} radixes[] = {[ENCODING_HEX] = {4, TEXT_HEX_DIGITS}, [ENCODING_BASE64] = {6, TEXT_BASE64_DIGITS}};
+
+static size_t digit_count(size_t size, enum encoding encoding)
+{
+    return (8 * size + radixes[encoding].bits - 1) / radixes[encoding].bits;
+}
+
+static size_t padded_length(size_t size, enum encoding encoding)
+{
+    return (digit_count(size, encoding) + 3) / 4 * 4;
+}
+
+static size_t encode(const uint8_t *bytes, size_t size, enum encoding encoding, char *text)
+{
+    const struct radix *radix = &radixes[encoding];
+    const size_t length = padded_length(size, encoding);
+    memset(text, '=', length);
+    for (size_t bit = 0; bit < 8 * size; bit += radix->bits) {
+        const size_t at = bit / 8;
+        const uint32_t pair = (uint32_t)bytes[at] << 8 | (at + 1 < size ? bytes[at + 1] : 0U);
+        *text++ = radix->digits[(pair << bit % 8 & 0xffff) >> (16 - radix->bits)];
+    }
+    return length;
+}
+
+struct digest_text digest_format(const struct digest *digest, enum encoding encoding)
+{
+    struct digest_text result = {0};
+    const size_t length = encode(digest->bytes, digest->algorithm->size,
+                                 digest->parts > 0 ? ENCODING_BASE64 : encoding, result.text);
+    if (digest->parts > 0)
+        (void)snprintf(result.text + length, sizeof result.text - length, "-%" PRIu32,
+                       digest->parts);
+    return result;
+}
+
+static bool digit_value(char digit, enum encoding encoding, uint32_t *value)
+{
+    if (encoding == ENCODING_HEX && digit >= 'A' && digit <= 'F')
+        digit = (char)(digit - 'A' + 'a');
+    const char *digits = radixes[encoding].digits;
+    const char *found = memchr(digits, digit, (size_t)1 << radixes[encoding].bits);
+    if (found)
+        *value = (uint32_t)(found - digits);
+    return found != NULL;
+}
+
+static bool decode(const char *text, size_t length, enum encoding encoding, struct digest *digest)
+{
+    const size_t size = digest->algorithm->size;
+    const size_t digits = digit_count(size, encoding);
+    if (length != padded_length(size, encoding) ||
+        strncmp(text + digits, "==", length - digits) != 0)
+        return false;
+
+    uint8_t *next = digest->bytes;
+    uint32_t pending = 0;
+    size_t pending_bits = 0;
+    for (size_t i = 0; i < digits; i++) {
+        uint32_t value;
+        if (!digit_value(text[i], encoding, &value))
+            return false;
+        pending = pending << radixes[encoding].bits | value;
+        pending_bits += radixes[encoding].bits;
+        if (pending_bits >= 8) {
+            pending_bits -= 8;
+            *next++ = (uint8_t)(pending >> pending_bits);
+            pending &= (1U << pending_bits) - 1;
+        }
+    }
+    digest->encoding = encoding;
+    return pending == 0; /* else a mistyped last digit could pass */
+}
+
+static bool parse_part_count(const char *text, const char *end, uint32_t *parts)
+{
+    uint64_t count;
+    if (size_scan(text, UNITS_NONE, &count) != end || count < 1 || count > DIGEST_MAX_PARTS)
+        return false;
+    *parts = (uint32_t)count;
+    return true;
+}
+
+bool digest_parse(const char *text, size_t length, const struct algorithm *algorithm,
+                  struct digest *digest)
+{
+    *digest = (struct digest){.algorithm = algorithm};
+    const char *dash = memchr(text, '-', length);
+    if (dash)
+        return algorithm->is_crc && decode(text, (size_t)(dash - text), ENCODING_BASE64, digest) &&
+               parse_part_count(dash + 1, text + length, &digest->parts);
+    return decode(text, length, ENCODING_HEX, digest) ||
+           decode(text, length, ENCODING_BASE64, digest);
+}
+
+#define HEADER_SEPARATORS ", \t\r\n"
+
+/* Finds `name=VALUE`, or RFC 9530's `name=:VALUE:`. Of two, it can't tell which is meant. */
+static bool parse_header(const char *text, const struct algorithm *algorithm, struct digest *digest)
+{
+    const size_t name_length = strlen(algorithm->name);
+    size_t found = 0;
+    while (*(text += strspn(text, HEADER_SEPARATORS ":"))) {
+        if (strncasecmp(text, algorithm->name, name_length) == 0 && text[name_length] == '=') {
+            text += name_length + 1;
+            text += *text == ':';
+            if (!digest_parse(text, strcspn(text, HEADER_SEPARATORS ":"), algorithm, digest))
+                return false;
+            found++;
+        }
+        text += strcspn(text, HEADER_SEPARATORS ":");
+    }
+    return found == 1;
+}
+
+bool digest_parse_pasted(const char *text, const struct algorithm *algorithm, struct digest *digest)
+{
+    text += text_leading_blanks(text);
+    const size_t length = text_trimmed_length(text);
+    if (digest_parse(text, length, algorithm, digest))
+        return true;
+    const char *prefix = strncasecmp(text, "0x", 2) == 0 ? "0x" : algorithm->prefix;
+    const size_t skipped = strlen(prefix);
+    if (strncasecmp(text, prefix, skipped) == 0 &&
+        decode(text + skipped, length - skipped, ENCODING_HEX, digest))
+        return true;
+    return parse_header(text, algorithm, digest);
+}
