@@ -1,0 +1,105 @@
+#include "benchmark.h"
+
+#include "base/clock.h"
+#include "base/message.h"
+#include "digest/algorithm.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { ROUNDS = 25, MOST_KERNELS = 16 };
+
+/* Each sample hashes about this much, a call counting as CALL_BYTES more than its size. */
+#define SAMPLE_BYTES (4 * MIB)
+enum { CALL_BYTES = 64 };
+
+static const struct {
+    size_t bytes;
+    const char *label;
+} sizes[] = {{16, "16 B"},       {64, "64 B"},         {256, "256 B"},       {KIB, "1 KiB"},
+             {4 * KIB, "4 KiB"}, {16 * KIB, "16 KiB"}, {64 * KIB, "64 KiB"}, {MIB, "1 MiB"}};
+
+/* One of the two functions is set. */
+struct contender {
+    const char *algorithm;
+    const char *kernel_name;
+    castagnoli_kernel *kernel;
+    uint64_t (*hash_once)(const void *data, size_t size);
+    double best[COUNT_OF(sizes)];
+};
+
+static size_t list_contenders(struct contender *contenders)
+{
+    size_t count = 0;
+    for (const char *name; count < MOST_KERNELS && (name = castagnoli_kernel_name(count)); count++)
+        contenders[count] = (struct contender){ALGORITHM_CRC32C->name, name,
+                                               .kernel = castagnoli_kernel_find(name)};
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        const struct hash_functions *functions = algorithms[i].functions;
+        if (functions && functions->hash_once)
+            contenders[count++] =
+                (struct contender){algorithms[i].name, "", .hash_once = functions->hash_once};
+    }
+    return count;
+}
+
+/* In bytes a nanosecond, which is GB/s. */
+static double sample(const struct contender *contender, const uint8_t *data, size_t size)
+{
+    const size_t calls = SAMPLE_BYTES / (size + CALL_BYTES);
+    const uint64_t start = clock_now();
+    for (size_t i = 0; i < calls; i++) {
+        if (contender->kernel)
+            contender->kernel(0, data, size);
+        else
+            contender->hash_once(data, size);
+    }
+    return (double)(calls * size) / (double)(clock_now() - start + 1);
+}
+
+/* Rounds are interleaved, so that a busy moment doesn't fall on one contender. */
+static void measure(struct contender *contenders, size_t count, const uint8_t *data)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+            for (struct contender *each = contenders; each < contenders + count; each++) {
+                const double speed = sample(each, data, sizes[size].bytes);
+                each->best[size] = MAX(each->best[size], speed);
+            }
+        }
+    }
+}
+
+static void write_table(struct output *output, const struct contender *contenders, size_t count)
+{
+    output_format(output, "%-22s", "GB/s, best round");
+    for (size_t size = 0; size < COUNT_OF(sizes); size++)
+        output_format(output, "%7s", sizes[size].label);
+    output_end_record(output, '\n');
+    for (const struct contender *each = contenders; each < contenders + count; each++) {
+        output_format(output, "%-6s %-15s", each->algorithm, each->kernel_name);
+        for (size_t size = 0; size < COUNT_OF(sizes); size++)
+            output_format(output, "%7.1f", each->best[size]);
+        output_end_record(output, '\n');
+    }
+}
+
+bool benchmark_run(struct output *output)
+{
+    uint8_t *data = aligned_alloc(4 * KIB, MIB);
+    if (!data)
+        return message_error(NULL, ENOMEM);
+    for (size_t i = 0; i < MIB; i++)
+        data[i] = (uint8_t)(i * i >> 8);
+
+    struct contender contenders[MOST_KERNELS + ALGORITHM_COUNT];
+    const size_t count = list_contenders(contenders);
+    measure(contenders, count, data);
+    write_table(output, contenders, count);
+    free(data);
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        if (!algorithms[i].functions)
+            message(NULL, "%s is not available: " ALGORITHM_LACKING_TEXT, algorithms[i].name);
+    }
+    return true;
+}

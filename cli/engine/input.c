@@ -1,0 +1,101 @@
+#include "engine/input.h"
+
+#include "base/io.h"
+#include "base/platform.h"
+
+#include <unistd.h>
+
+/* A block device's size is not in its status, and standard input may be partly read. */
+static void measure(struct input *input)
+{
+    const bool is_device = S_ISBLK(input->status.st_mode);
+    if (!is_device && !S_ISREG(input->status.st_mode))
+        return;
+    const off_t origin = input->is_standard ? lseek(input->fd, 0, SEEK_CUR) : 0;
+    const off_t end = is_device ? lseek(input->fd, 0, SEEK_END) : input->status.st_size;
+    if (origin < 0 || end < 0)
+        return;
+    input->has_size = true;
+    input->origin = (uint64_t)origin;
+    input->size = end > origin ? (uint64_t)(end - origin) : 0;
+    /* Some of the small files that the kernel makes up refuse pread(). */
+    input->is_positional = is_device || input->size > INPUT_LARGE_BYTES;
+}
+
+bool input_adopt(struct input *input, int fd, bool is_standard, const struct stat *status)
+{
+    *input = (struct input){.fd = fd, .is_standard = is_standard, .relay = {.fd = fd}};
+    if (status) {
+        input->status = *status;
+    } else if (fstat(fd, &input->status) != 0) {
+        io_discard(is_standard ? -1 : fd);
+        return false;
+    }
+    measure(input);
+    if (input->is_positional)
+        platform_expect_sequential(fd);
+    return true;
+}
+
+void input_narrow(struct input *input, uint64_t start, uint64_t length)
+{
+    start = MIN(start, input->size);
+    input->origin += start;
+    input->size = MIN(length, input->size - start);
+    input->is_positional = true;
+}
+
+bool input_bypass_cache(struct input *input)
+{
+    input->is_direct = platform_set_direct(input->fd, true);
+    input->is_positional = true;
+    return input->is_direct;
+}
+
+ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
+                   const uint8_t **data)
+{
+    *data = buffer.bytes;
+    if (!input->is_positional)
+        return relay_read(&input->relay, buffer.bytes, (size_t)MIN(limit, buffer.size));
+
+    const size_t unit = input->is_direct ? INPUT_ALIGNMENT : 1;
+    const uint64_t position = input->origin + offset;
+    const size_t before = (size_t)(position % unit);
+    const size_t wanted = (size_t)MIN(limit, buffer.size - before);
+    const size_t asked = (before + wanted + unit - 1) / unit * unit;
+    const ssize_t count = io_read_at(input->fd, buffer.bytes, asked, position - before);
+    if (count < 0)
+        return -1;
+    *data += before;
+    return (size_t)count > before ? (ssize_t)MIN(wanted, (size_t)count - before) : 0;
+}
+
+bool input_may_have_holes(const struct input *input)
+{
+    enum { BLOCK_BYTES = 512 };
+    return !input->is_direct && S_ISREG(input->status.st_mode) &&
+           input->status.st_size > (off_t)INPUT_LARGE_BYTES &&
+           input->status.st_blocks < input->status.st_size / BLOCK_BYTES;
+}
+
+bool input_has_changed(const struct input *input)
+{
+    const struct stat *before = &input->status;
+    struct stat now;
+    if (!S_ISREG(before->st_mode) || before->st_size <= (off_t)INPUT_LARGE_BYTES)
+        return false;
+    return fstat(input->fd, &now) != 0 || now.st_size != before->st_size ||
+           now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+           now.st_mtim.tv_nsec != before->st_mtim.tv_nsec;
+}
+
+bool input_close(struct input *input, uint64_t bytes)
+{
+    relay_stop(&input->relay);
+    if (!input->is_standard)
+        return io_close(input->fd);
+    if (input->is_direct && !platform_set_direct(input->fd, false))
+        return false;
+    return !input->is_positional || lseek(input->fd, (off_t)(input->origin + bytes), SEEK_SET) >= 0;
+}

@@ -1,0 +1,118 @@
+#include "options/rules.h"
+
+#include "base/message.h"
+
+#define VERIFYING (OPTION(CHECK) | OPTION(EXPECT))
+#define MODES (VERIFYING | OPTION(RANGE) | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK))
+#define MARKERS (OPTION(BINARY) | OPTION(TEXT))
+#define LINE_STYLES (MARKERS | OPTION(TAG))
+#define VALUE_STYLES (OPTION(BASE64) | OPTION(NO_NAMES) | OPTION(RAW))
+#define NAME_LISTS (OPTION(FILES_FROM) | OPTION(FILES0_FROM))
+#define WALK_OPTIONS (OPTION(DEREFERENCE) | OPTION(EXCLUDE) | OPTION(ONE_FILE_SYSTEM))
+#define SILENCERS (OPTION(QUIET) | OPTION(STATUS))
+#define ALL_BUT(options) (~(option_set)(options))
+
+#define ONLY_WHEN_VERIFYING "is meaningful only when verifying checksums"
+
+/* Unless one of `needs` is given, `options` are refused: beside `excludes`, if it has any. */
+static const struct rule {
+    option_set options;
+    option_set excludes;
+    option_set needs;
+    const char *predicate; /* ends "the --name option ...", in place of the usual words */
+    const char *sentence;  /* in place of the whole message */
+} rules[] = {
+    /* sha256sum's, in its order and words */
+    {OPTION(TAG), .excludes = OPTION(CHECK),
+     .predicate = "is meaningless when verifying checksums"},
+    {MARKERS, .excludes = OPTION(CHECK),
+     .sentence = "the --binary and --text options are meaningless when verifying checksums"},
+    {OPTION(IGNORE_MISSING), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
+    {SILENCERS | OPTION(WARN) | OPTION(STRICT), .needs = VERIFYING,
+     .predicate = ONLY_WHEN_VERIFYING},
+    {OPTION(TEXT), .excludes = OPTION(TAG), .sentence = "--tag does not support --text mode"},
+
+    /* What each mode takes */
+    {MODES, .excludes = MODES},
+    {ALL_BUT(OPTION(BENCHMARK)), .excludes = OPTION(BENCHMARK)},
+    {ALL_BUT(OPTION(COMBINE) | OPTION(BASE64) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(ALGORITHM) |
+             OPTION(AN_OPERAND) | OPTION(SEVERAL_OPERANDS)),
+     .excludes = OPTION(COMBINE)},
+    {VALUE_STYLES | OPTION(OUTPUT) | OPTION(RECURSIVE) | OPTION(TEE), .excludes = OPTION(CHECK)},
+    {VALUE_STYLES | LINE_STYLES | OPTION(ZERO), .excludes = OPTION(EXPECT)},
+    {OPTION(TAG) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(TEE) | OPTION(RECURSIVE),
+     .excludes = OPTION(RANGE)},
+    {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
+     .excludes = OPTION(COMPARE)},
+    {OPTION(WARN) | OPTION(STRICT) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) |
+         OPTION(STRIP_COMPONENTS),
+     .needs = OPTION(CHECK)},
+
+    /* Within a mode */
+    {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(AUDIT)},
+    {NAME_LISTS, .excludes = NAME_LISTS | OPTION(AN_OPERAND)},
+    {OPTION(NO_NAMES), .excludes = LINE_STYLES},
+    {OPTION(RAW), .excludes = LINE_STYLES | VALUE_STYLES | OPTION(ZERO) | OPTION(PART_SIZE) |
+                              OPTION(RECURSIVE) | NAME_LISTS},
+    {OPTION(RAW), .excludes = OPTION(SEVERAL_OPERANDS), .needs = OPTION(COMBINE)},
+    {OPTION(OUTPUT), .excludes = SILENCERS},
+    {MARKERS | OPTION(PART_SIZE) | OPTION(RANGE) | OPTION(KERNEL), .excludes = OPTION(XXHASH)},
+};
+
+static enum option_id first_of(option_set options)
+{
+    enum option_id id = 0;
+    while (!(options & option_bit(id)))
+        id++;
+    return id;
+}
+
+static void write_name(struct output *output, enum option_id id, const char *algorithm)
+{
+    if (id == OPT_XXHASH)
+        output_format(output, "--algorithm=%s", algorithm);
+    else if (id >= OPTION_COUNT)
+        output_text(output, id == OPT_AN_OPERAND ? "an operand" : "more than one operand");
+    else
+        output_format(output, "--%s", option_rows[id].name);
+}
+
+static void explain(const struct rule *rule, enum option_id id, option_set clashes,
+                    const char *algorithm)
+{
+    struct output *output = message_begin(NULL);
+    if (rule->sentence) {
+        output_text(output, rule->sentence);
+        return;
+    }
+    output_text(output, id < OPTION_COUNT ? "the " : "");
+    write_name(output, id, algorithm);
+    output_text(output, id < OPTION_COUNT ? " option " : " ");
+    if (rule->predicate) {
+        output_text(output, rule->predicate);
+    } else if (clashes) {
+        output_text(output, "cannot be combined with ");
+        write_name(output, first_of(clashes), algorithm);
+    } else {
+        output_text(output, "is meaningful only with ");
+        for (option_set needs = rule->needs; needs; needs &= needs - 1) {
+            output_text(output, needs == rule->needs ? "" : " or ");
+            write_name(output, first_of(needs), algorithm);
+        }
+    }
+}
+
+bool rules_allow(option_set given, const char *algorithm)
+{
+    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        if (!(given & rule->options) || (given & rule->needs))
+            continue;
+        const enum option_id id = first_of(given & rule->options);
+        const option_set clashes = given & rule->excludes & ~option_bit(id);
+        if (clashes || !rule->excludes) {
+            explain(rule, id, clashes, algorithm);
+            return message_end_usage();
+        }
+    }
+    return true;
+}

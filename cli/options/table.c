@@ -1,0 +1,78 @@
+#include "options/table.h"
+
+#include "base/message.h"
+
+#include <string.h>
+
+/* clang-format off */
+const struct option_row option_rows[OPTION_COUNT] = {
+    [OPT_BINARY]           = {'b', "binary", NULL, "mark names with '*'; the bytes read are the same", "Computing"},
+    [OPT_TEXT]             = {'t', "text", NULL, "mark names with a space (the default)", NULL},
+    [OPT_TAG]              = {0, "tag", NULL, "write lines as: CRC32C (name) = sum", NULL},
+    [OPT_ZERO]             = {'z', "zero", NULL, "end records with NUL, and don't escape names", NULL},
+    [OPT_BASE64]           = {0, "base64", NULL, "write sums in base64, as GCS and S3 show them", NULL},
+    [OPT_NO_NAMES]         = {0, "no-names", NULL, "write each sum alone on its line", NULL},
+    [OPT_RAW]              = {0, "raw", NULL, "write one sum, as big-endian bytes", NULL},
+    [OPT_OUTPUT]           = {'o', "output", "FILE", "replace FILE with the sums, if all succeed", NULL},
+    [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart checksum, with parts of SIZE", NULL},
+    [OPT_RANGE]            = {0, "range", "START:LENGTH", "sum only those bytes, as a piece for --combine", NULL},
+    [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
+    [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the regular files under directories", "Choosing files"},
+    [OPT_DEREFERENCE]      = {'L', "dereference", NULL, "follow symbolic links in a walk", NULL},
+    [OPT_EXCLUDE]          = {0, "exclude", "GLOB", "leave what matches out of a walk", NULL},
+    [OPT_ONE_FILE_SYSTEM]  = {0, "one-file-system", NULL, "don't cross mount points in a walk", NULL},
+    [OPT_FILES_FROM]       = {0, "files-from", "FILE", "take operands from FILE, one a line", NULL},
+    [OPT_FILES0_FROM]      = {0, "files0-from", "FILE", "take NUL-ended operands from FILE", NULL},
+    [OPT_DIRECTORY]        = {'C', "directory", "DIR", "look for data files in DIR", NULL},
+    [OPT_CHECK]            = {'c', "check", NULL, "verify the manifests or bucket listings given", "Verifying"},
+    [OPT_EXPECT]           = {0, "expect", "SUM", "verify against SUM: hex, base64 or base64-N", NULL},
+    [OPT_QUIET]            = {0, "quiet", NULL, "don't list the files that are OK", NULL},
+    [OPT_STATUS]           = {0, "status", NULL, "give the verdict only as the exit status", NULL},
+    [OPT_WARN]             = {'w', "warn", NULL, "name each malformed line", NULL},
+    [OPT_STRICT]           = {0, "strict", NULL, "fail on malformed lines and misspelt names", NULL},
+    [OPT_IGNORE_MISSING]   = {0, "ignore-missing", NULL, "pass over listed files that don't exist", NULL},
+    [OPT_AUDIT]            = {0, "audit", "DIR", "also fail on files in DIR that aren't listed", NULL},
+    [OPT_STRIP_COMPONENTS] = {0, "strip-components", "N", "drop N leading components from listed names", NULL},
+    [OPT_TEE]              = {0, "tee", NULL, "copy input to stdout; sums go to stderr or -o", "Streams"},
+    [OPT_PROGRESS]         = {0, "progress", NULL, "always show progress", NULL},
+    [OPT_NO_PROGRESS]      = {0, "no-progress", NULL, "never show progress", NULL},
+    [OPT_ALGORITHM]        = {'a', "algorithm", "NAME", "crc32c (default), xxh32, xxh64, xxh3 or xxh128", "Comparing with xxHash"},
+    [OPT_COMPARE]          = {0, "compare", NULL, "run all five on the input, and time them", NULL},
+    [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each kernel and each xxHash in memory", NULL},
+    [OPT_JOBS]             = {'j', "jobs", "N", "use at most N threads", "Tuning"},
+    [OPT_BUFFER_SIZE]      = {0, "buffer-size", "SIZE", "read SIZE bytes at a time", NULL},
+    [OPT_DIRECT]           = {0, "direct", NULL, "read from the device, not from the page cache", NULL},
+    [OPT_KERNEL]           = {0, "kernel", "NAME", "use this CRC kernel", NULL},
+    [OPT_LIST_KERNELS]     = {0, "list-kernels", NULL, "list this CPU's kernels, the default first", NULL},
+    [OPT_HELP]             = {0, "help", NULL, "show this help", "About"},
+    [OPT_VERSION]          = {0, "version", NULL, "show the version", NULL},
+};
+/* clang-format on */
+
+static void write_row(struct output *output, const struct option_row *row)
+{
+    enum { NAME_COLUMNS = 22 };
+    if (row->heading)
+        output_format(output, "\n%s:\n", row->heading);
+    if (row->letter)
+        output_format(output, "  -%c, ", row->letter);
+    else
+        output_text(output, "      ");
+    output_format(output, "--%s%c%-*s%s", row->name, row->argument ? '=' : ' ',
+                  NAME_COLUMNS - (int)strlen(row->name), row->argument ? row->argument : "",
+                  row->help);
+    output_end_record(output, '\n');
+}
+
+void options_write_help(struct output *output)
+{
+    output_text(output,
+                "Usage: " PROGRAM_NAME " [OPTION]... [FILE]...\n"
+                "Print or verify CRC-32C checksums. No FILE, or -, means standard input.\n");
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        write_row(output, &option_rows[i]);
+    output_text(output,
+                "\nA SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
+                "The exit status is 0 if all went well, and 1 if not.\n"
+                "A CRC detects accidents, not tampering. For more, see: man " PROGRAM_NAME "\n");
+}

@@ -1,0 +1,77 @@
+/* The one list of options, from which getopt's tables and --help are made. */
+#ifndef OPTIONS_TABLE_H
+#define OPTIONS_TABLE_H
+
+#include "base/output.h"
+
+#include <stdint.h>
+
+enum option_id {
+    OPT_BINARY,
+    OPT_TEXT,
+    OPT_TAG,
+    OPT_ZERO,
+    OPT_BASE64,
+    OPT_NO_NAMES,
+    OPT_RAW,
+    OPT_OUTPUT,
+    OPT_PART_SIZE,
+    OPT_RANGE,
+    OPT_COMBINE,
+    OPT_RECURSIVE,
+    OPT_DEREFERENCE,
+    OPT_EXCLUDE,
+    OPT_ONE_FILE_SYSTEM,
+    OPT_FILES_FROM,
+    OPT_FILES0_FROM,
+    OPT_DIRECTORY,
+    OPT_CHECK,
+    OPT_EXPECT,
+    OPT_QUIET,
+    OPT_STATUS,
+    OPT_WARN,
+    OPT_STRICT,
+    OPT_IGNORE_MISSING,
+    OPT_AUDIT,
+    OPT_STRIP_COMPONENTS,
+    OPT_TEE,
+    OPT_PROGRESS,
+    OPT_NO_PROGRESS,
+    OPT_ALGORITHM,
+    OPT_COMPARE,
+    OPT_BENCHMARK,
+    OPT_JOBS,
+    OPT_BUFFER_SIZE,
+    OPT_DIRECT,
+    OPT_KERNEL,
+    OPT_LIST_KERNELS,
+    OPT_HELP,
+    OPT_VERSION,
+    OPTION_COUNT,
+    /* Not options, but the rules treat them so: */
+    OPT_AN_OPERAND = OPTION_COUNT,
+    OPT_SEVERAL_OPERANDS,
+    OPT_XXHASH,
+};
+
+typedef uint64_t option_set;
+#define OPTION(name) ((option_set)1 << OPT_##name)
+
+static inline option_set option_bit(enum option_id id)
+{
+    return (option_set)1 << id;
+}
+
+struct option_row {
+    char letter; /* or 0 */
+    const char *name;
+    const char *argument; /* or null */
+    const char *help;
+    const char *heading; /* of the group that it starts, or null */
+};
+
+extern const struct option_row option_rows[OPTION_COUNT];
+
+void options_write_help(struct output *output);
+
+#endif

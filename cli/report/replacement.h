@@ -1,0 +1,23 @@
+/* A new file that takes a path's place all at once, or not at all. Functions fail with errno. */
+#ifndef REPORT_REPLACEMENT_H
+#define REPORT_REPLACEMENT_H
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+struct replacement {
+    char *target;    /* the path, with links followed */
+    char *temporary; /* beside it; null once it is renamed or removed */
+};
+
+/* `existing` is null if there is no such file. Returns the descriptor to write to, or -1. */
+int replacement_open(struct replacement *replacement, const char *path,
+                     const struct stat *existing);
+
+/* After the descriptor has been synced and closed. */
+bool replacement_commit(struct replacement *replacement);
+
+/* Removes the temporary file, unless it is to be kept or has been committed. */
+void replacement_free(struct replacement *replacement, bool keeps_temporary);
+
+#endif

@@ -1,0 +1,19 @@
+/* The table that ends --compare. */
+#ifndef REPORT_TIMINGS_H
+#define REPORT_TIMINGS_H
+
+#include "job.h"
+
+/* Zero it to start. */
+struct timings {
+    uint64_t bytes;
+    uint64_t files;
+    uint64_t nanoseconds[ALGORITHM_COUNT];
+};
+
+void timings_add(struct timings *timings, const struct job *job);
+
+/* Prints to standard error, and returns whether that worked. */
+bool timings_print(const struct timings *timings);
+
+#endif

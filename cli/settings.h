@@ -1,0 +1,83 @@
+/* What a run was asked to do. The options fill it in; after that it is read-only. */
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include "base/path.h"
+#include "digest/digest.h"
+
+enum mode {
+    MODE_SUM,
+    MODE_CHECK,
+    MODE_EXPECT,
+    MODE_RANGE,
+    MODE_COMBINE,
+    MODE_COMPARE,
+    MODE_BENCHMARK,
+    /* These act as soon as they are seen: */
+    MODE_HELP,
+    MODE_VERSION,
+    MODE_LIST_KERNELS,
+};
+
+enum verbosity { VERBOSITY_NORMAL, VERBOSITY_WARN, VERBOSITY_QUIET, VERBOSITY_STATUS };
+enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
+
+struct settings {
+    enum mode mode;
+    const struct algorithm *algorithm;
+    bool is_algorithm_chosen;
+    uint64_t part_size; /* 0 if not given */
+    uint64_t range_start;
+    uint64_t range_length;
+
+    /* Choosing files */
+    char *const *operands;
+    size_t operand_count;
+    const char *name_list; /* --files-from or --files0-from */
+    bool name_list_has_nuls;
+    const char *directory; /* -C */
+    bool recursive;
+    bool dereference;
+    bool one_file_system;
+    const char **excludes;
+    size_t exclude_count;
+
+    /* Verifying */
+    struct digest expected;
+    enum verbosity verbosity;
+    bool strict;
+    bool ignore_missing;
+    const char *audit;
+    uint64_t strip_components;
+
+    /* Output */
+    const char *output;
+    enum encoding encoding;
+    bool binary;
+    bool tag;
+    bool zero;
+    bool no_names;
+    bool raw;
+    bool tee;
+    enum progress_choice progress;
+
+    /* Tuning */
+    uint64_t jobs; /* 0 for the default */
+    size_t buffer_size;
+    bool direct;
+    castagnoli_kernel *kernel;
+};
+
+/* The files around a run, known once it has started. */
+struct surroundings {
+    int data_directory;        /* -C, or AT_FDCWD */
+    struct identity redirect;  /* the regular file that results are written straight to */
+    struct identity replaced;  /* the file that -o will replace */
+    struct identity temporary; /* and the one that will replace it */
+    struct identity copy;      /* where --tee's copy goes, if that can be read back */
+};
+
+#define INPUT_IS_OUTPUT_TEXT "an input cannot also be the --output file"
+#define INPUT_IS_COPY_TEXT "an input cannot also be the file that --tee writes to"
+
+#endif

@@ -1,0 +1,90 @@
+#include "source/audit.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void audit_start(struct audit *audit, const struct settings *settings,
+                 const struct surroundings *surroundings)
+{
+    *audit = (struct audit){.settings = settings,
+                            .surroundings = surroundings,
+                            .walk = {.settings = settings, .base = surroundings->data_directory},
+                            .is_over = !settings->audit};
+    if (audit->is_over)
+        return;
+    walk_start(&audit->walk, settings->audit);
+    audit->current_directory = realpath(".", NULL);
+    if (audit->current_directory)
+        audit->data_directory = realpath(settings->directory ? settings->directory : ".", NULL);
+    if (!audit->data_directory)
+        audit->error = errno;
+}
+
+static void add(struct audit *audit, const char *base, const char *name)
+{
+    if (!audit->is_over && audit->error == 0 && !name_set_add(&audit->listed, base, name))
+        audit->error = errno;
+}
+
+void audit_add_file(struct audit *audit, const char *name)
+{
+    add(audit, audit->data_directory, name);
+}
+
+void audit_add_manifest(struct audit *audit, const char *name)
+{
+    struct stat status;
+    if (audit->is_over)
+        return;
+    if (text_equals(name, "-")) {
+        if (fstat(STDIN_FILENO, &status) == 0)
+            audit->piped_manifest = identity_of(&status);
+        return;
+    }
+    add(audit, audit->current_directory, name);
+    char *target = realpath(name, NULL);
+    if (target)
+        add(audit, audit->current_directory, target);
+    free(target);
+}
+
+static bool is_part_of_this_run(const struct audit *audit, const char *path)
+{
+    struct stat status;
+    return path_stat(audit->walk.base, path, &status, 0) &&
+           (identity_matches(audit->piped_manifest, &status) ||
+            identity_matches(audit->surroundings->redirect, &status));
+}
+
+enum pull audit_next(struct audit *audit, struct job *job)
+{
+    while (!audit->is_over && audit->error == 0) {
+        const char *path;
+        const enum pull pull = walk_next(&audit->walk, &path, job);
+        if (!path)
+            return pull;
+        bool is_listed;
+        if (!name_set_find(&audit->listed, audit->data_directory, path, &is_listed)) {
+            audit->error = errno;
+        } else if (!is_listed && !is_part_of_this_run(audit, path)) {
+            job_start(job, JOB_UNLISTED, path);
+            return PULL_READY;
+        }
+    }
+    if (audit->is_over)
+        return PULL_END;
+    audit->is_over = true;
+    job_start_error(job, audit->settings->audit, (struct trouble){"cannot audit", audit->error});
+    return PULL_READY;
+}
+
+void audit_free(struct audit *audit)
+{
+    free(audit->current_directory);
+    free(audit->data_directory);
+    name_set_free(&audit->listed);
+    walk_free(&audit->walk);
+}

@@ -1,0 +1,28 @@
+/* --audit: remembers what the manifests name, then walks a tree for the files that they don't. */
+#ifndef SOURCE_AUDIT_H
+#define SOURCE_AUDIT_H
+
+#include "source/name_set.h"
+#include "source/walk.h"
+
+struct audit {
+    const struct settings *settings;
+    const struct surroundings *surroundings;
+    char *current_directory; /* absolute; manifests are named from it */
+    char *data_directory;    /* absolute */
+    struct identity piped_manifest;
+    struct name_set listed;
+    struct walk walk;
+    int error; /* a name was lost, so the audit can't be trusted */
+    bool is_over;
+};
+
+/* Without --audit, none of these does anything. */
+void audit_start(struct audit *audit, const struct settings *settings,
+                 const struct surroundings *surroundings);
+void audit_add_file(struct audit *audit, const char *name);
+void audit_add_manifest(struct audit *audit, const char *name);
+enum pull audit_next(struct audit *audit, struct job *job);
+void audit_free(struct audit *audit);
+
+#endif

@@ -1,0 +1,23 @@
+/* The source for -c: each operand is a manifest, and any audit follows the last. */
+#ifndef SOURCE_CHECK_H
+#define SOURCE_CHECK_H
+
+#include "source/audit.h"
+#include "source/manifest.h"
+#include "source/operands.h"
+
+struct check {
+    const struct settings *settings;
+    int data_directory;
+    struct operands operands;
+    const char *next_name; /* taken from the operands, but not yet opened */
+    bool is_reading;
+    struct manifest manifest;
+    struct audit audit;
+};
+
+struct source check_start(struct check *check, const struct settings *settings,
+                          const struct surroundings *surroundings);
+void check_free(struct check *check);
+
+#endif

@@ -1,0 +1,95 @@
+#include "source/locate.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum respelling { CUT_BLANKS = 1, TURN_SLASHES = 2, BOTH = CUT_BLANKS | TURN_SLASHES };
+
+/* Skips a component, and the slashes after it. */
+static const char *next_component(const char *path)
+{
+    path += strcspn(path, "/");
+    return path + strspn(path, "/");
+}
+
+static bool leaves_directory(const char *path)
+{
+    if (path[0] == '/')
+        return true;
+    for (size_t depth = 0; *path; path = next_component(path)) {
+        const size_t length = strcspn(path, "/");
+        const size_t dots = strspn(path, ".") == length ? length : 0;
+        if (dots == 2 && depth == 0)
+            return true;
+        if (dots != 1)
+            depth = dots == 2 ? depth - 1 : depth + 1;
+    }
+    return false;
+}
+
+static struct location place(const struct settings *settings, const char *listed)
+{
+    const char *name = listed;
+    if (settings->strip_components > 0) {
+        name += strspn(name, "/");
+        for (uint64_t i = 0; i < settings->strip_components && *name; i++)
+            name = next_component(name);
+        if (*name == '\0')
+            return (struct location){.name = listed,
+                                     .trouble.reason = "--strip-components leaves no name"};
+    }
+    if (settings->directory && leaves_directory(name))
+        return (struct location){.name = name,
+                                 .trouble.reason = "the name leads out of the --directory; drop "
+                                                   "its leading part with --strip-components"};
+    return (struct location){.name = name};
+}
+
+static bool is_absent(const struct locator *locator, struct location location)
+{
+    struct stat status;
+    return trouble_is_set(location.trouble) ||
+           (!path_stat(locator->directory, location.name, &status, 0) &&
+            (errno == ENOENT || errno == ENAMETOOLONG));
+}
+
+static void respell(char *name, enum respelling how)
+{
+    if (how & CUT_BLANKS)
+        name[text_trimmed_length(name)] = '\0';
+    while ((how & TURN_SLASHES) && (name = strchr(name, '\\')))
+        *name = '/';
+}
+
+struct location locate(struct locator *locator, const char *listed)
+{
+    struct location as_listed = place(locator->settings, listed);
+    const size_t length = strlen(listed);
+    const bool can_respell = text_trimmed_length(listed) < length || strchr(listed, '\\');
+    if (locator->settings->strict || !can_respell || !is_absent(locator, as_listed))
+        return as_listed;
+
+    char *spelling = array_reserve(locator->spelling, &locator->capacity, length + 1, 1);
+    if (!spelling) {
+        as_listed.trouble.error = errno;
+        return as_listed;
+    }
+    locator->spelling = spelling;
+    for (enum respelling how = CUT_BLANKS; how <= BOTH; how++) {
+        stpcpy(spelling, listed);
+        respell(spelling, how);
+        struct location respelled = place(locator->settings, spelling);
+        respelled.is_respelled = true;
+        if (!is_absent(locator, respelled))
+            return respelled;
+    }
+    return as_listed;
+}
+
+void locator_free(struct locator *locator)
+{
+    free(locator->spelling);
+}

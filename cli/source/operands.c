@@ -1,0 +1,103 @@
+#include "source/operands.h"
+
+#include "base/io.h"
+#include "base/standard.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+int operands_open_list(const char *name)
+{
+    if (!text_equals(name, "-"))
+        return path_open(AT_FDCWD, name, O_RDONLY);
+    errno = EBADF;
+    return standard_input();
+}
+
+bool operands_close_list(int fd)
+{
+    return fd <= STDIN_FILENO || io_close(fd);
+}
+
+void operands_start(struct operands *operands, const struct settings *settings)
+{
+    *operands = (struct operands){
+        .settings = settings,
+        .list_fd = -1,
+        .list = {.stream = stream_of_descriptor(&operands->list_fd),
+                 .ends = settings->name_list_has_nuls ? ENDS_NUL : ENDS_LF},
+    };
+}
+
+static enum pull fail_list(const struct operands *operands, struct trouble trouble,
+                           struct job *error)
+{
+    const char *name = operands->settings->name_list;
+    job_start_error(error, text_equals(name, "-") ? "standard input" : name, trouble);
+    error->line = trouble.reason ? operands->list.number : 0;
+    return PULL_READY;
+}
+
+static enum pull end_list(struct operands *operands, enum line_status status, struct job *error)
+{
+    struct trouble trouble = {0};
+    if (status == LINE_HAS_NUL)
+        trouble.reason = "the line holds a NUL byte; for NUL-ended names, use --files0-from";
+    else if (status == LINE_TOO_LONG)
+        trouble.reason = LINE_TOO_LONG_TEXT;
+    else if (status == LINE_ERROR)
+        trouble.error = errno;
+    if (!operands_close_list(operands->list_fd) && !trouble_is_set(trouble))
+        trouble.error = errno;
+    operands->list_fd = -1;
+    operands->is_spent = true;
+    return trouble_is_set(trouble) ? fail_list(operands, trouble, error) : PULL_END;
+}
+
+static enum pull next_listed(struct operands *operands, bool may_wait, const char **name,
+                             struct job *error)
+{
+    const char *list_name = operands->settings->name_list;
+    if (operands->list_fd < 0)
+        operands->list_fd = operands_open_list(list_name);
+    if (operands->list_fd < 0)
+        return end_list(operands, LINE_ERROR, error);
+
+    struct line line;
+    const enum line_status status = lines_next(&operands->list, may_wait, &line);
+    if (status == LINE_WOULD_WAIT)
+        return PULL_WOULD_WAIT;
+    if (status != LINE_READY)
+        return end_list(operands, status, error);
+    if (text_equals(line.text, "-") && text_equals(list_name, "-"))
+        return fail_list(operands, (struct trouble){.reason = "'-' is the list of names itself"},
+                         error);
+    *name = line.text;
+    return PULL_READY;
+}
+
+enum pull operands_next(struct operands *operands, bool may_wait, const char **name,
+                        struct job *error)
+{
+    const struct settings *settings = operands->settings;
+    *name = NULL;
+    if (operands->is_spent)
+        return PULL_END;
+    if (settings->name_list)
+        return next_listed(operands, may_wait, name, error);
+    if (settings->operand_count > 0)
+        *name = settings->operands[operands->taken++];
+    else
+        *name = settings->recursive ? "." : "-";
+    operands->is_spent = operands->taken == settings->operand_count;
+    return PULL_READY;
+}
+
+void operands_free(struct operands *operands)
+{
+    if (operands->list_fd > STDIN_FILENO)
+        io_discard(operands->list_fd);
+    lines_free(&operands->list);
+}

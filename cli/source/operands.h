@@ -1,0 +1,29 @@
+/* The run's operands: from the command line, from a name list, or the default. */
+#ifndef SOURCE_OPERANDS_H
+#define SOURCE_OPERANDS_H
+
+#include "base/lines.h"
+#include "job.h"
+#include "settings.h"
+
+struct operands {
+    const struct settings *settings;
+    size_t taken;
+    bool is_spent;
+    int list_fd; /* -1 until the name list is open */
+    struct lines list;
+};
+
+void operands_start(struct operands *operands, const struct settings *settings);
+
+/* When ready, `*name` is good until the next call; or it is null, and `error` has been filled. */
+enum pull operands_next(struct operands *operands, bool may_wait, const char **name,
+                        struct job *error);
+
+void operands_free(struct operands *operands);
+
+/* Opens a manifest or a name list, `-` included. Returns -1, with errno, if it can't. */
+int operands_open_list(const char *name);
+bool operands_close_list(int fd);
+
+#endif
