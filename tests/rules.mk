@@ -1,10 +1,156 @@
 # Tests, checks and benchmarks. The top Makefile includes this.
 
-FLAGS.tests := -fPIE -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+BATS ?= bats
+CLANG ?= clang
+FUZZ_SECONDS ?= 60
+# A prefix with isa-l, and perhaps aws-checksums and Google's libcrc32c. Empty means the system's.
+PEERS ?=
+
+.PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
+	test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
+
+# `make -j setup test` must not start on the tests before their packages are there.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+FLAGS.tests/lib/emulated.c := -msse4.2 -mpclmul -Wno-psabi
+
+bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib}" \
+	BATS_TEST_TIMEOUT=600 $(BATS) $(BATS_FLAGS)
+# Runs make again on a build of its own: $(call variant,name,compiler flags).
+variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
+
+# ---- Programs that the tests run
 
 LIB_TESTS := $(addprefix $(BUILD)/tests/,kernel arithmetic choice)
+TOOLS := $(addprefix $(BUILD)/tests/,plumb grow-tree)
+ORACLE := $(call objects,tests/lib/oracle.c)
 
-$(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c tests/lib/oracle.c) \
-		$(BUILD)/libcastagnoli.a
+$(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
 	$(link)
+
+$(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
+	@mkdir -p $(@D)
+	$(link) -lutil
+
+$(BUILD)/tests/emulated: $(call objects,tests/lib/kernel.c tests/lib/emulated.c lib/constants.c) \
+		$(ORACLE)
+	@mkdir -p $(@D)
+	$(link)
+
+# Never instrumented: it runs inside the program's allocator.
+$(BUILD)/tests/faults.so: tests/tools/faults.c
+	@mkdir -p $(@D)
+	$(CC) $(call source_flags,$<) -O1 -shared -o $@ $< -ldl
+
+test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS)
+
+# ---- Tests
+
+test: test-programs
+	$(bats) tests
+
+test-slow: test-faults test-threads test-sanitizers test-fuzz test-cross test-install
+
+test-faults: test-programs $(BUILD)/tests/faults.so
+	$(bats) tests/slow/faults.bats
+
+test-threads: test-programs
+	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8) CC=$(CLANG) $(BUILD)/tsan/crc32c
+	$(bats) tests/slow/threads.bats
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+test-sanitizers:
+	+INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+		$(call variant,asan,-O1 -g $(SANITIZERS)) test
+
+test-cross:
+	$(bats) tests/slow/cross.bats
+
+test-install:
+	$(bats) tests/slow/install.bats
+
+coverage:
+	rm -rf $(BUILD)/coverage
+	+INSTRUMENTED=1 $(call variant,coverage,-O0 -g --coverage -fprofile-update=atomic) \
+		test test-faults
+	gcovr --root . --filter cli/ --filter lib/ --print-summary $(BUILD)/coverage
+	gcovr --root . --filter cli/ --filter lib/ --branches $(BUILD)/coverage
+
+# ---- Fuzzing
+
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/report/sums.c,$(CLI_SOURCES))
+
+$(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
+	$(link) -fsanitize=fuzzer -pthread $(XXHASH_LIBS)
+
+.SECONDARY:
+
+fuzzers:
+	+$(call variant,fuzz,-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)) CC=$(CLANG) \
+		$(FUZZERS:%=$(BUILD)/fuzz/fuzz-%)
+
+fuzz: fuzzers
+	set -e; for name in $(FUZZERS); do \
+		mkdir -p $(BUILD)/fuzz/corpus-$$name; \
+		$(BUILD)/fuzz/fuzz-$$name -dict=tests/fuzz/words.dict -max_total_time=$(FUZZ_SECONDS) \
+			-artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus-$$name; \
+	done
+
+test-fuzz: fuzzers
+	$(bats) tests/slow/fuzz.bats
+
+# ---- Lint
+
+C_FILES := $(wildcard lib/*.[ch] lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] tests/*/*.[ch])
+SHELL_FILES := $(wildcard .ci/run cli/*.sh cli/completions/*.bash tests/*.sh tests/*.bash \
+	tests/*.bats tests/*/*.sh tests/*/*.bats)
+TIDIED := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+tidy_target = $(if $(filter lib/arm/%,$1),--target=aarch64-linux-gnu)
+
+.PHONY: $(TIDIED)
+$(TIDIED): tidy/%:
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(call source_flags,$*) $(call tidy_target,$*) -fno-caret-diagnostics
+
+every-object: $(call objects,$(filter-out lib/%,$(filter %.c,$(C_FILES))) $(LIB_SOURCES) \
+	lib/gen/generate.c)
+
+lint: $(TIDIED)
+	clang-format --dry-run -Werror $(C_FILES)
+	+$(call variant,lint-gcc,-O2 -Werror) -s CC=gcc every-object
+	+$(call variant,lint-clang,-O2 -Werror) -s CC=$(CLANG) every-object
+	shellcheck $(SHELL_FILES)
+	zsh -n cli/completions/crc32c.zsh
+	fish --no-execute cli/completions/crc32c.fish
+	mandoc -T lint -W warning man/*
+
+format:
+	clang-format -i $(C_FILES)
+
+# ---- Benchmarks
+
+$(BUILD)/bench/library: $(call objects,$(addprefix tests/bench/,library.c peaks.c samples.c)) \
+		$(ORACLE)
+	@mkdir -p $(@D)
+	$(link) -ldl
+
+$(BUILD)/bench/race: $(call objects,tests/bench/race.c tests/bench/samples.c)
+	@mkdir -p $(@D)
+	$(link)
+
+bench:
+	@$(MAKE) --no-print-directory bench-library
+	@$(MAKE) --no-print-directory bench-command
+
+bench-library: all $(BUILD)/bench/library
+	@tests/packages.sh bench
+	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(PEERS)
+
+bench-command: all $(BUILD)/bench/race $(TOOLS)
+	@tests/packages.sh bench
+	tests/bench/command.sh $(BUILD)

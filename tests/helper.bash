@@ -1,0 +1,114 @@
+# Loaded by every test file. Each test starts in an empty directory, with the build on its PATH.
+# Literal sums are published values; all others come from rhash or xxhsum.
+bats_require_minimum_version 1.5.0
+bats_load_library bats-support
+bats_load_library bats-assert
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+export ROOT BUILD PATH="$BUILD:$BUILD/tests:$PATH" LC_ALL=C
+
+# The standard check value, and IANA's example.
+export CHECK=e3069283 CHECK64=4waSgw== DOG=0a72a4df DOG64=CnKk3w==
+
+enter_scratch() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir work
+    cd work || return
+    printf 123456789 >check
+    printf dog >dog
+    : >empty
+}
+
+setup() {
+    enter_scratch
+}
+
+# Runs a command with its two outputs apart: in $output and $stderr.
+try() {
+    local expected=$1
+    shift
+    run --separate-stderr "$@"
+    # shellcheck disable=SC2154 # set by run
+    assert_equal "status $status${stderr:+, said: $stderr}" "status $expected${stderr:+, said: $stderr}"
+}
+
+# The same for a line of shell.
+try_shell() {
+    try "$1" bash -o pipefail -c "$2"
+}
+
+assert_stderr() {
+    assert_equal "$stderr" "$1"
+}
+
+assert_stderr_has() {
+    [[ $stderr == *"$1"* ]] || fail "standard error lacks '$1': $stderr"
+}
+
+assert_lines() {
+    assert_output "$(printf '%s\n' "$@")"
+}
+
+# The CRC-32C of a file, or of standard input, according to rhash.
+reference() {
+    rhash --printf='%{crc32c}\n' - <"${1:-/dev/stdin}"
+}
+
+# Bytes that never repeat, the same on every run.
+numbers() {
+    seq 30000000 | head -c "$1"
+}
+
+# Copies the first bytes of numbers() to a file, faster than making them again.
+make_file() {
+    local stock=$BATS_RUN_TMPDIR/numbers
+    [[ -e $stock ]] || numbers 40000000 >"$stock"
+    head -c "$2" "$stock" >"$1"
+}
+
+unhex() {
+    local i
+    for ((i = 0; i < ${#1}; i += 2)); do printf '%b' "\\x${1:i:2}"; done
+}
+
+# S3's composite of a file in parts of a size, from split, rhash and base64.
+reference_composite() {
+    local sums
+    sums=$(split -b "$2" --filter="rhash --printf='%{crc32c}' -" "$1")
+    echo "$(unhex "$(unhex "$sums" | reference)" | base64)-$((${#sums} / 8))"
+}
+
+# Root can read anything, unless it gives up the right to.
+without_privilege() {
+    if ((EUID == 0)); then
+        setpriv --bounding-set=-dac_override,-dac_read_search "$@"
+    else
+        "$@"
+    fi
+}
+
+# Polls for up to ten seconds.
+wait_until() {
+    local i
+    for ((i = 0; i < 200; i++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "timed out waiting for: $*"
+}
+
+# Writes the system calls of a command to ../trace. The leak checker can't run under strace.
+trace() {
+    local calls=$1
+    shift
+    ASAN_OPTIONS=detect_leaks=0 strace -f -qq -s 0 -y -o ../trace -e "trace=$calls" "$@"
+}
+
+needs_strace() {
+    strace -qq -o /dev/null true 2>/dev/null || skip "strace is not allowed here"
+}
+
+needs_plain_build() {
+    [[ -z ${INSTRUMENTED:-} ]] || skip "an instrumented build needs more memory and descriptors"
+}

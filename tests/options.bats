@@ -1,0 +1,117 @@
+# The command line, and that every description of it is complete.
+load helper
+
+refused() {
+    local expected=$1
+    shift
+    try 1 crc32c "$@" </dev/null
+    assert_output ""
+    assert_stderr_has "$expected"
+    assert_stderr_has $'\n'"Try 'crc32c --help' for more information."
+}
+
+long_options() {
+    sed -n 's/^ *\[OPT_[A-Z0-9_]*\] *= {[^"]*"\([a-z0-9-]*\)".*/\1/p' "$ROOT/cli/options/table.c"
+}
+
+@test "--help and --version act when reached" {
+    try 0 crc32c -c --tag -o out --tee --help --foo
+    assert_line --index 0 "Usage: crc32c [OPTION]... [FILE]..."
+    refute_line --regexp '.{81}'
+    assert [ ! -e out ]
+    try 0 crc32c --version
+    assert_output "crc32c $(sed -n 's/.*CASTAGNOLI_VERSION "\(.*\)"/\1/p' "$ROOT/lib/castagnoli.h")"
+}
+
+@test "there is one mode a run" {
+    local modes=(--check "--expect=$CHECK" --range=0:1 --combine --compare --benchmark) a b
+    for a in "${modes[@]}"; do
+        for b in "${modes[@]}"; do
+            [[ $a == "$b" ]] && continue
+            refused "cannot be combined with" "$a" "$b"
+            assert_stderr_has "${a%=*}"
+            assert_stderr_has "${b%=*}"
+        done
+    done
+}
+
+@test "an option with no meaning is refused by name" {
+    local name words
+    while read -r name words; do
+        read -ra words <<<"$words"
+        refused "$name" "${words[@]}"
+    done <<'CASES'
+--output -c -o out
+--tee -c --tee
+--recursive -c -r
+--base64 -c --base64
+--tag --expect=e3069283 --tag
+--strict --expect=e3069283 --strict
+--status --expect=e3069283 --status -o out
+--audit --audit=.
+--strip-components --strip-components=1
+--dereference -L
+--exclude -c --exclude=a
+--one-file-system --one-file-system
+--files-from --files-from=list check
+--files0-from --files-from=list --files0-from=list
+--raw --raw check dog
+--raw --raw -r
+--raw --raw --base64
+--no-names --no-names --tag
+--part-size --range=0:1 --part-size=1
+--jobs --combine -j2
+--algorithm --compare -a xxh3
+--kernel --benchmark --kernel=portable
+operand --benchmark check
+xxh64 -a xxh64 --part-size=8M
+xxh3 -a xxh3 --range=0:1
+xxh128 -a xxh128 --combine
+once --expect=e3069283 --expect=0a72a4df
+CASES
+}
+
+@test "a bad size, count or name says what is accepted" {
+    local value
+    for value in '' 0 -1 +1 ' 1' 1.5M 1KB 1Ki 1x 1B 2G 16777216T 18446744073709551616; do
+        refused "expected from 1 to 1G" --buffer-size="$value"
+    done
+    for value in 0 8X M 99999999999T; do refused "such as 8388608" --part-size="$value"; done
+    for value in 0 two 1K; do refused "1 or more" -j "$value"; done
+    for value in 1 1: :1 1-2 1KB:1 18446744073709551615:1; do refused START:LENGTH --range="$value"; done
+    refused "0 or more" -c --strip-components=-1
+    refused "crc32c, xxh32, xxh64, xxh3, xxh128" -a md5
+    refused "portable" --kernel=quantum
+    refused "expected a name" -o ''
+}
+
+@test "sizes are powers of 1024, in any letter case" {
+    try 0 crc32c --range=1t:1 --no-names empty
+    assert_output "00000000:1099511627776+0/0"
+    try 0 crc32c --range=3gIb:1TiB --no-names empty
+    assert_output "00000000:3221225472+0/0"
+}
+
+@test "every option is in --help, the man page and each completion" {
+    local options name
+    mapfile -t options < <(long_options)
+    assert [ "${#options[@]}" -ge 40 ]
+    crc32c --help >help
+    for name in "${options[@]}"; do
+        grep -qE -e "--${name}[ =]" help || fail "--help lacks --$name"
+        grep -qE "^\.It Fl.* -$name( |$)" "$ROOT/man/crc32c.1" || fail "the man page lacks --$name"
+        grep -qE -e "--$name( |=|$)" "$ROOT/cli/completions/crc32c.bash" || fail "bash lacks --$name"
+        grep -qE -e "--${name}[]=[}]" "$ROOT/cli/completions/crc32c.zsh" || fail "zsh lacks --$name"
+        grep -qE -e "-l $name " "$ROOT/cli/completions/crc32c.fish" || fail "fish lacks --$name"
+    done
+}
+
+@test "bash completes options and their values" {
+    complete_last() {
+        bash -c 'source "$ROOT/cli/completions/crc32c.bash"
+            COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _crc32c; echo "${COMPREPLY[*]}"' _ crc32c "$@"
+    }
+    assert_equal "$(complete_last --no-)" "--no-names --no-progress"
+    assert_equal "$(complete_last -a xxh3)" "xxh32 xxh3"
+    assert_equal "$(complete_last --kernel = po)" portable
+}

@@ -1,0 +1,60 @@
+#!/bin/sh
+# Usage: packages.sh GROUP...
+# Installs the Debian packages of each group that are missing. Without apt, it names what it can
+# see to be missing.
+set -eu
+
+packages_of() {
+    case $1 in
+    build) echo gcc libc6-dev make pkg-config libxxhash-dev ;;
+    test) echo bats bats-assert bats-support parallel rhash strace time tmux xxhash ;;
+    lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev \
+        gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
+    slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \
+        gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
+        gcc-i686-linux-gnu libc6-dev-i386-cross ;;
+    bench) echo libisal-dev rhash time xxhash ;;
+    *) echo "packages.sh: no group '$1'" >&2 && return 1 ;;
+    esac
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+is_installed() {
+    if has apt-get; then
+        dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed'
+        return
+    fi
+    case $1 in
+    gcc | libc6-dev) has "${CC:-cc}" ;;
+    libxxhash-dev) has pkg-config && pkg-config --exists libxxhash ;;
+    xxhash) has xxhsum ;;
+    bats-*) has bats ;;
+    *) has "$1" ;;
+    esac
+}
+
+missing=
+for group in "$@"; do
+    packages=$(packages_of "$group")
+    for package in $packages; do
+        is_installed "$package" || missing="$missing $package"
+    done
+done
+[ -n "$missing" ] || exit 0
+
+if ! has apt-get; then
+    echo "Building and testing need these (Debian's names); please install them:$missing" >&2
+    exit 0
+fi
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+echo "Installing:$missing"
+as_root apt-get update -qq || echo "Going on with the package lists as they are." >&2
+echo "$missing" | as_root env DEBIAN_FRONTEND=noninteractive \
+    xargs apt-get install -y -qq --no-install-recommends

@@ -1,0 +1,74 @@
+# What shows on a real terminal, which tmux provides, and progress in a file.
+load helper
+
+teardown() {
+    in_tmux kill-server 2>/dev/null || true
+}
+
+in_tmux() {
+    tmux -S "$BATS_TEST_TMPDIR/tmux" -f /dev/null "$@" 3>&-
+}
+
+# Runs a line of shell in a terminal of some width, and then prints END.
+open_terminal() {
+    in_tmux new-session -d -x "$1" -y 20 bash -c "trap : INT; $2; echo END; sleep 60"
+}
+
+screen() {
+    in_tmux capture-pane -p | sed '/^$/d'
+}
+
+shows() {
+    screen | grep -qE -e "$1"
+}
+
+slowly() {
+    echo "for _ in {1..$1}; do head -c 9999 /dev/zero; sleep 0.1; done"
+}
+
+@test "verdicts are shell-quoted, so that a name can't send escape codes" {
+    cp dog $'a \e[31m'
+    crc32c a* >m
+    open_terminal 80 'crc32c -c m'
+    wait_until shows END
+    assert_equal "$(screen)" "'a '\$'\\033''[31m': OK"$'\nEND'
+}
+
+@test "a list of zlib's CRC-32 is named as the suspect, on a terminal only" {
+    rhash --crc32 --simple check dog >m
+    open_terminal 150 'crc32c -c m'
+    wait_until shows "may be zlib's CRC-32"
+    try 1 crc32c -c m
+    assert_stderr "crc32c: WARNING: 2 computed checksums did NOT match"
+}
+
+@test "progress shows by itself, and erases itself" {
+    open_terminal 80 "$(slowly 20) | crc32c check - dog --no-names"
+    wait_until shows 'KiB/s'
+    wait_until shows END
+    assert_equal "$(screen | xargs)" "$CHECK $(head -c 199980 /dev/zero | reference) $DOG END"
+}
+
+@test "progress stays away from a background job, and with --no-progress" {
+    open_terminal 80 "set -m; $(slowly 50) | crc32c & $(slowly 50) | crc32c --no-progress"
+    sleep 2
+    assert_equal "$(screen)" ""
+}
+
+@test "a known total gets a bar that fits any width, and Ctrl-C leaves no trace of it" {
+    truncate -s 1T huge || skip "this file system has no 1 TiB files"
+    open_terminal 100 'stty -echoctl; crc32c -a xxh32 --progress huge'
+    wait_until shows '^ +0%  .* of 1.0 TiB .*/s .* left  \[-+\]$'
+    in_tmux resize-window -x 24
+    wait_until shows '^ +0%(  .* of 1.0 TiB)?$'
+    in_tmux send-keys C-c
+    wait_until shows END
+    assert_equal "$(screen | tail -n1)" END
+}
+
+@test "forced into a file, progress is plain lines, with one at the end" {
+    try_shell 0 "$(slowly 15) | crc32c --progress"
+    assert_regex "$stderr" $'^([0-9.]+ KiB  [0-9.]+ KiB/s\n)+146.5 KiB  [0-9.]+ KiB/s$'
+    try_shell 0 "$(slowly 12) | crc32c"
+    assert_stderr ""
+}

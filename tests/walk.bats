@@ -1,0 +1,119 @@
+# -r and name lists.
+load helper
+
+names() {
+    local status=0
+    crc32c "$@" >../sums || status=$?
+    cut -c11- ../sums
+    return "$status"
+}
+
+@test "files come in the bytewise order of their whole paths" {
+    mkdir -p t/{a,a.b,a-,B}/sub
+    touch t/{a,a.b,a-,B}/{z,sub/x,sub.x,sub0} t/{a0,'a b',é,.hidden}
+    try 0 names -r t
+    assert_output "$(find t -type f | sort)"
+    try 0 names -r t/a/ check
+    assert_lines t/a/sub.x t/a/sub/x t/a/sub0 t/a/z check
+}
+
+@test "with no operand, names have no ./, except ./-" {
+    cp dog ./-
+    try 0 crc32c -r
+    assert_lines "$DOG  ./-" "$CHECK  check" "$DOG  dog" "00000000  empty"
+}
+
+@test "links, FIFOs and the run's own output are passed over" {
+    mkfifo fifo
+    ln -s check link
+    ln -s gone dangling
+    ln -s . cycle
+    try_shell 0 'timeout 10 crc32c -r >sums; timeout 10 crc32c -r -o sums; cut -c11- sums'
+    assert_lines check dog empty
+}
+
+@test "-L follows links, and goes on after a cycle or a dangling one" {
+    mkdir -p t/real
+    cp dog t/real
+    ln -s real t/alias
+    ln -s ../check t/file
+    ln -s gone t/dangling
+    ln -s . t/cycle
+    ln -s /dev/zero t/device
+    try 1 names -rL t
+    assert_lines t/alias/dog t/file t/real/dog
+    assert_stderr_has "crc32c: t/cycle: directory cycle"
+    assert_stderr_has "crc32c: t/dangling: No such file or directory"
+}
+
+@test "--exclude matches base names, or whole paths if it has a slash" {
+    mkdir -p t/{.git,a/b,b}
+    touch t/{.git/x,a/b/x,a/y.o,b/x,z}
+    try 0 names -r --exclude=.git --exclude='*.o' --exclude=t/b t
+    assert_lines t/a/b/x t/z
+}
+
+@test "--one-file-system stays on the file system" {
+    [[ $(stat -c %d /proc/sys) != $(stat -c %d .) ]] || skip "there is no /proc to cross into"
+    ln -s /proc/sys/fs elsewhere
+    try 0 names -rL --one-file-system
+    assert_lines check dog empty
+    run names -rL
+    assert_line elsewhere/file-max
+}
+
+@test "nothing unreadable is skipped in silence" {
+    mkdir -p t/{closed,unsearchable}
+    touch t/{closed/x,unsearchable/x,secret,z}
+    chmod 0 t/closed t/secret
+    chmod 444 t/unsearchable
+    try 1 without_privilege crc32c -r t
+    chmod -R u+rwx t
+    assert_output "00000000  t/z"
+    assert_stderr "$(printf 'crc32c: t/%s: Permission denied\n' closed secret unsearchable/x)"
+}
+
+@test "a tree far past PATH_MAX is walked, verified and audited with 16 descriptors" {
+    local step
+    step=$(printf 'directory/%.0s' {1..100})
+    mkdir t
+    (
+        cd t
+        for _ in {1..12}; do
+            mkdir -p "$step"
+            cd "$step"
+            printf dog | tee f{1..9} >/dev/null
+        done
+    )
+    try_shell 0 'ulimit -n 16; crc32c -j8 -r t >m && crc32c -j8 -c --quiet --audit=./t m'
+    assert_equal "$(cut -c1-8 m | uniq -c)" "    108 $DOG"
+    assert_equal "$(cut -c11- m)" "$(find t -type f | sort)"
+}
+
+@test "name lists take the place of operands" {
+    cp dog $'a\nb'
+    mkdir sub
+    cp dog sub
+    try 0 crc32c -r --files-from=- < <(printf 'check\nsub')
+    assert_lines "$CHECK  check" "$DOG  sub/dog"
+    printf '%s\0' $'a\nb' - >list
+    try 0 crc32c --files0-from=list <check
+    assert_lines "\\$DOG  a\\nb" "$CHECK  -"
+    run -0 crc32c --files-from=empty <check
+    assert_output ""
+}
+
+@test "a bad name list is an error" {
+    try 1 crc32c --files-from=gone
+    assert_stderr "crc32c: gone: No such file or directory"
+    try 1 crc32c --files-from=.
+    assert_stderr "crc32c: .: Is a directory"
+    try 1 crc32c --files-from=- < <(printf 'check\0dog\0')
+    assert_stderr_has --files0-from
+    try 1 crc32c --files-from=- < <(head -c 2000000 /dev/zero | tr '\0' x)
+    assert_stderr_has "longer than 1 MiB"
+    try 1 crc32c --files-from=- <<<$'-\n\ndog'
+    assert_output "$DOG  dog"
+    assert_stderr_has "'standard input': 1: '-' is the list of names itself"
+    assert_stderr_has "'': No such file or directory"
+}
