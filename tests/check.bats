@@ -185,3 +185,9 @@ load helper
     try 1 crc32c -c --audit=gone m
     assert_stderr "crc32c: gone: No such file or directory"
 }
+
+@test "--audit calls nothing unlisted if a manifest could not be read" {
+    try 1 crc32c -c --audit=. gone
+    assert_output ""
+    assert_stderr_has "crc32c: .: not audited, because a manifest was not read whole"
+}

@@ -183,8 +183,10 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ "$4" 'café 🐕'; 
         try 1 crc32c -c dog.crc32c
         assert_output "dog: FAILED"
     done
-    crc32c dog >named.crc32c
+    cp dog ' '
+    crc32c ' ' dog >named.crc32c
     try 0 crc32c -c named.crc32c
+    assert_lines " : OK" "dog: OK"
     try 1 crc32c -c <<<"$CHECK"
     assert_stderr_has "no properly formatted"
 }

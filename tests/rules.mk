@@ -15,10 +15,9 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 endif
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
-FLAGS.tests/lib/emulated.c := -msse4.2 -mpclmul -Wno-psabi
 
 bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib}" \
-	BATS_TEST_TIMEOUT=600 $(BATS) $(BATS_FLAGS)
+	BATS_TEST_TIMEOUT=600 $(BATS) --print-output-on-failure $(BATS_FLAGS)
 # Runs make again on a build of its own: $(call variant,name,compiler flags).
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
 
@@ -36,10 +35,12 @@ $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(link) -lutil
 
-$(BUILD)/tests/emulated: $(call objects,tests/lib/kernel.c tests/lib/emulated.c lib/constants.c) \
-		$(ORACLE)
+# Few CPUs and no qemu run the 512-bit kernel, so SIMDe's plain C stands in for its instructions.
+$(BUILD)/tests/emulated: tests/lib/emulated.c lib/x86/fused_512.c $(wildcard lib/*.h) \
+		$(call objects,tests/lib/kernel.c lib/constants.c) $(ORACLE)
 	@mkdir -p $(@D)
-	$(link)
+	$(CC) -O2 -Ilib -msse4.2 -mpclmul -Wno-psabi -include immintrin.h -DSIMDE_ENABLE_NATIVE_ALIASES \
+		-include simde/x86/avx512.h -include simde/x86/clmul.h -o $@ $(filter-out %.h,$^)
 
 # Never instrumented: it runs inside the program's allocator.
 $(BUILD)/tests/faults.so: tests/tools/faults.c
@@ -67,10 +68,10 @@ test-sanitizers:
 	+INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(call variant,asan,-O1 -g $(SANITIZERS)) test
 
-test-cross:
+test-cross: all
 	$(bats) tests/slow/cross.bats
 
-test-install:
+test-install: all
 	$(bats) tests/slow/install.bats
 
 coverage:

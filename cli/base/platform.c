@@ -24,6 +24,7 @@ static size_t online_cpu_count(void)
 
 #if defined(__linux__) && !defined(POSIX_ONLY)
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/vfs.h>
 
@@ -33,6 +34,13 @@ size_t platform_cpu_count(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return online_cpu_count();
     return (size_t)CPU_COUNT(&allowed);
+}
+
+void platform_use_one_heap(void)
+{
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 int platform_search_flags(void)
@@ -100,6 +108,10 @@ ssize_t platform_splice(int from, int to, size_t size)
 size_t platform_cpu_count(void)
 {
     return online_cpu_count();
+}
+
+void platform_use_one_heap(void)
+{
 }
 
 int platform_search_flags(void)

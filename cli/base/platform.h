@@ -10,6 +10,9 @@
 /* The CPUs that this process may run on. */
 size_t platform_cpu_count(void);
 
+/* Makes all threads allocate from one heap. glibc would reserve 64 MiB for each. */
+void platform_use_one_heap(void);
+
 /* The width of a terminal, or 0 if unknown. */
 size_t platform_terminal_columns(int fd);
 

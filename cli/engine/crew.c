@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 /* Memory and disks are saturated long before either. */
 enum { MOST_THREADS_BY_DEFAULT = 32, MOST_THREADS = 1024 };
@@ -38,18 +39,35 @@ void crew_wake(struct crew *crew)
         pthread_cond_broadcast(&crew->change);
 }
 
+static size_t threads_with_descriptors(size_t wanted)
+{
+    const size_t spare = io_spare_descriptors(DESCRIPTORS_SHARED + wanted * DESCRIPTORS_EACH);
+    return (spare - MIN(spare, DESCRIPTORS_SHARED)) / DESCRIPTORS_EACH;
+}
+
+/* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
+static size_t threads_with_memory(size_t wanted, int resource, size_t buffer_size)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return wanted;
+    platform_use_one_heap();
+    return (size_t)MIN(wanted, limit.rlim_cur / 4 / (buffer_size + STACK_BYTES));
+}
+
+/* No result may depend on -j, so threads must never use up what one alone would have had. */
 static size_t thread_limit(const struct settings *settings)
 {
     /* A copy must keep its order, and a comparison is timed. */
     if (settings->tee || settings->mode == MODE_COMPARE)
         return 1;
-    const size_t cpus = settings->jobs > 0 ? 0 : platform_cpu_count();
-    const size_t wanted = settings->jobs > 0 ? (size_t)MIN(settings->jobs, MOST_THREADS)
-                                             : MIN(cpus, MOST_THREADS_BY_DEFAULT);
-    const size_t spare = io_spare_descriptors(DESCRIPTORS_SHARED + wanted * DESCRIPTORS_EACH);
-    return spare >= DESCRIPTORS_SHARED + DESCRIPTORS_EACH
-               ? (spare - DESCRIPTORS_SHARED) / DESCRIPTORS_EACH
-               : 1;
+    const size_t cpus = platform_cpu_count();
+    size_t limit = settings->jobs > 0 ? (size_t)MIN(settings->jobs, MOST_THREADS)
+                                      : MIN(cpus, MOST_THREADS_BY_DEFAULT);
+    limit = threads_with_memory(limit, RLIMIT_AS, settings->buffer_size);
+    limit = threads_with_memory(limit, RLIMIT_DATA, settings->buffer_size);
+    limit = threads_with_descriptors(limit);
+    return MAX(limit, 1);
 }
 
 static void free_member(struct member *member)

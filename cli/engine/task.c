@@ -102,7 +102,7 @@ static enum stage try_regular(struct task *task, const struct stat *status)
 
 enum stage task_try(struct worker *worker, struct job *job)
 {
-    if (job->kind != JOB_INPUT)
+    if (job->kind != JOB_INPUT || trouble_is_set(job->trouble))
         return STAGE_DONE;
     if (job->is_standard_input || worker->settings->tee)
         return STAGE_IN_TURN;

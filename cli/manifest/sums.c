@@ -101,7 +101,8 @@ bool read_sidecar_value(struct parser *parser, char *line, struct entry *entry)
         return false;
     const char *value = line + text_leading_blanks(line);
     const size_t length = text_trimmed_length(value);
-    if (strcspn(value, TEXT_BLANKS) < length ||
+    const bool has_blank_name = text_starts_with(value + length, "  ") && value[length + 2] != '\0';
+    if (strcspn(value, TEXT_BLANKS) < length || has_blank_name ||
         !(parse_untagged_value(parser, value, length, entry) ||
           digest_parse_pasted(value, parser->preferred, &entry->digest)))
         return false;

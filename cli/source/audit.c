@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define NOT_AUDITED "not audited"
+
 void audit_start(struct audit *audit, const struct settings *settings,
                  const struct surroundings *surroundings)
 {
@@ -20,13 +22,14 @@ void audit_start(struct audit *audit, const struct settings *settings,
     if (audit->current_directory)
         audit->data_directory = realpath(settings->directory ? settings->directory : ".", NULL);
     if (!audit->data_directory)
-        audit->error = errno;
+        audit->loss = (struct trouble){NOT_AUDITED, errno};
 }
 
 static void add(struct audit *audit, const char *base, const char *name)
 {
-    if (!audit->is_over && audit->error == 0 && !name_set_add(&audit->listed, base, name))
-        audit->error = errno;
+    if (!audit->is_over && !trouble_is_set(audit->loss) &&
+        !name_set_add(&audit->listed, base, name))
+        audit->loss = (struct trouble){NOT_AUDITED, errno};
 }
 
 void audit_add_file(struct audit *audit, const char *name)
@@ -51,6 +54,11 @@ void audit_add_manifest(struct audit *audit, const char *name)
     free(target);
 }
 
+void audit_abandon(struct audit *audit)
+{
+    audit->loss = (struct trouble){.reason = NOT_AUDITED ", because a manifest was not read whole"};
+}
+
 static bool is_part_of_this_run(const struct audit *audit, const char *path)
 {
     struct stat status;
@@ -61,14 +69,14 @@ static bool is_part_of_this_run(const struct audit *audit, const char *path)
 
 enum pull audit_next(struct audit *audit, struct job *job)
 {
-    while (!audit->is_over && audit->error == 0) {
+    while (!audit->is_over && !trouble_is_set(audit->loss)) {
         const char *path;
         const enum pull pull = walk_next(&audit->walk, &path, job);
         if (!path)
             return pull;
         bool is_listed;
         if (!name_set_find(&audit->listed, audit->data_directory, path, &is_listed)) {
-            audit->error = errno;
+            audit->loss = (struct trouble){NOT_AUDITED, errno};
         } else if (!is_listed && !is_part_of_this_run(audit, path)) {
             job_start(job, JOB_UNLISTED, path);
             return PULL_READY;
@@ -77,7 +85,7 @@ enum pull audit_next(struct audit *audit, struct job *job)
     if (audit->is_over)
         return PULL_END;
     audit->is_over = true;
-    job_start_error(job, audit->settings->audit, (struct trouble){"cannot audit", audit->error});
+    job_start_error(job, audit->settings->audit, audit->loss);
     return PULL_READY;
 }
 

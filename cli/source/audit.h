@@ -13,7 +13,7 @@ struct audit {
     struct identity piped_manifest;
     struct name_set listed;
     struct walk walk;
-    int error; /* a name was lost, so the audit can't be trusted */
+    struct trouble loss; /* of a listed name: its file would be called unlisted */
     bool is_over;
 };
 
@@ -22,6 +22,7 @@ void audit_start(struct audit *audit, const struct settings *settings,
                  const struct surroundings *surroundings);
 void audit_add_file(struct audit *audit, const char *name);
 void audit_add_manifest(struct audit *audit, const char *name);
+void audit_abandon(struct audit *audit); /* a manifest could not be read to its end */
 enum pull audit_next(struct audit *audit, struct job *job);
 void audit_free(struct audit *audit);
 

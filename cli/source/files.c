@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <errno.h>
+
 static void start_input(const struct files *files, const char *name, struct job *job)
 {
     job_start(job, JOB_INPUT, name);
@@ -9,25 +11,33 @@ static void start_input(const struct files *files, const char *name, struct job 
     job->expected.algorithm = files->settings->algorithm;
 }
 
+/* Whatever feeds a stream may be writing the later operands: `tee copy | crc32c - copy`. */
+static void start_stream(const struct files *files, const char *name, struct job *job)
+{
+    start_input(files, name, job);
+    job->is_standard_input = text_equals(name, "-");
+    job->is_barrier |= !files->operands.is_spent;
+}
+
 /* Returns false if the operand became a walk, not a job. */
 static bool take_operand(struct files *files, const char *name, struct job *job)
 {
     const struct settings *settings = files->settings;
-    const bool is_standard_input = text_equals(name, "-");
-    struct stat status;
-    const bool exists = !is_standard_input && path_stat(files->walk.base, name, &status, 0);
-    if (exists && S_ISDIR(status.st_mode) && settings->recursive) {
+    struct stat status = {0};
+    if (!text_equals(name, "-") && !path_stat(files->walk.base, name, &status, 0)) {
+        const int error = errno;
+        start_input(files, name, job);
+        job->trouble.error = error;
+    } else if (S_ISDIR(status.st_mode) && settings->recursive) {
         walk_start(&files->walk, settings->operand_count > 0 || settings->name_list ? name : NULL);
         return false;
-    }
-    start_input(files, name, job);
-    job->is_standard_input = is_standard_input;
-    job->is_known_regular = exists && S_ISREG(status.st_mode);
-    if (job->is_known_regular)
+    } else if (S_ISREG(status.st_mode)) {
+        start_input(files, name, job);
+        job->is_known_regular = true;
         job->planned_bytes = (uint64_t)status.st_size;
-    /* Whatever feeds a stream may be writing the later operands: `tee copy | crc32c - copy`. */
-    else if (is_standard_input || exists)
-        job->is_barrier |= !files->operands.is_spent;
+    } else {
+        start_stream(files, name, job);
+    }
     return true;
 }
 

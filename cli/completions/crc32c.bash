@@ -1,0 +1,32 @@
+# bash completion for crc32c
+
+_crc32c() {
+    local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} choices
+    # Bash makes three words of --option=value.
+    if [[ $word == = ]]; then
+        word=
+    elif [[ $option == = ]]; then
+        option=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
+    case $option in
+    -a | --algorithm) choices=(-W 'crc32c xxh32 xxh64 xxh3 xxh128') ;;
+    --kernel) choices=(-W "$("${COMP_WORDS[0]}" --list-kernels 2>/dev/null)") ;;
+    -C | --directory | --audit) choices=(-d) ;;
+    -j | --jobs | --buffer-size | --part-size | --range | --expect | --strip-components) return ;;
+    *)
+        choices=(-f)
+        [[ $word != -* ]] || choices=(-W '
+            --binary --text --tag --zero --base64 --no-names --raw --output --part-size --range
+            --combine --recursive --dereference --exclude --one-file-system --files-from
+            --files0-from --directory --check --expect --quiet --status --warn --strict
+            --ignore-missing --audit --strip-components --tee --progress --no-progress --algorithm
+            --compare --benchmark --jobs --buffer-size --direct --kernel --list-kernels --help
+            --version
+        ')
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen "${choices[@]}" -- "$word")
+}
+
+complete -o filenames -F _crc32c crc32c

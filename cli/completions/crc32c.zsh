@@ -1,0 +1,44 @@
+#compdef crc32c
+
+_arguments -s -S \
+    '(-b --binary)'{-b,--binary}'[mark names with an asterisk; the bytes read are the same]' \
+    '(-t --text)'{-t,--text}'[mark names with a space (the default)]' \
+    '--tag[write lines as\: CRC32C (name) = sum]' \
+    '(-z --zero)'{-z,--zero}'[end records with NUL, and do not escape names]' \
+    '--base64[write sums in base64, as GCS and S3 show them]' \
+    '--no-names[write each sum alone on its line]' \
+    '--raw[write one sum, as big-endian bytes]' \
+    '(-o --output)'{-o+,--output=}'[replace FILE with the sums, if all succeed]:file:_files' \
+    '--part-size=[the multipart checksum of S3, with parts of SIZE]:size: ' \
+    '--range=[sum only those bytes, as a piece for --combine]:start and length: ' \
+    '--combine[join pieces (SUM\:BYTES, or from --range)]' \
+    '(-r --recursive)'{-r,--recursive}'[sum the regular files under directories]' \
+    '(-L --dereference)'{-L,--dereference}'[follow symbolic links in a walk]' \
+    '*--exclude=[leave what matches out of a walk]:glob: ' \
+    '--one-file-system[do not cross mount points in a walk]' \
+    '--files-from=[take operands from FILE, one a line]:file:_files' \
+    '--files0-from=[take NUL-ended operands from FILE]:file:_files' \
+    '(-C --directory)'{-C+,--directory=}'[look for data files in DIR]:dir:_files -/' \
+    '(-c --check)'{-c,--check}'[verify the manifests or bucket listings given]' \
+    '--expect=[verify against SUM\: hex, base64 or base64-N]:sum: ' \
+    '--quiet[do not list the files that are OK]' \
+    '--status[give the verdict only as the exit status]' \
+    '(-w --warn)'{-w,--warn}'[name each malformed line]' \
+    '--strict[fail on malformed lines and misspelt names]' \
+    '--ignore-missing[pass over listed files that do not exist]' \
+    '--audit=[also fail on files in DIR that are not listed]:dir:_files -/' \
+    '--strip-components=[drop N leading components from listed names]:n: ' \
+    '--tee[copy input to stdout; sums go to stderr or -o]' \
+    '--progress[always show progress]' \
+    '--no-progress[never show progress]' \
+    '(-a --algorithm)'{-a+,--algorithm=}'[crc32c (default), xxh32, xxh64, xxh3 or xxh128]:name:(crc32c xxh32 xxh64 xxh3 xxh128)' \
+    '--compare[run all five on the input, and time them]' \
+    '--benchmark[time each kernel and each xxHash in memory]' \
+    '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \
+    '--buffer-size=[read SIZE bytes at a time]:size: ' \
+    '--direct[read from the device, not from the page cache]' \
+    '--kernel=[use this CRC kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
+    '--list-kernels[list the usable kernels, the default first]' \
+    '--help[show this help]' \
+    '--version[show the version]' \
+    '*:file:_files'

@@ -1,0 +1,44 @@
+/* Digests: what is printed reads back, and what is read prints the same. */
+#include "digest/digest.h"
+#include "base/macros.h"
+#include "fuzz.h"
+
+#include <strings.h>
+
+static void check_printing(const struct digest *digest)
+{
+    for (enum encoding encoding = ENCODING_HEX; encoding <= ENCODING_BASE64; encoding++) {
+        const struct digest_text printed = digest_format(digest, encoding);
+        struct digest read;
+        REQUIRE(digest_parse_pasted(printed.text, digest->algorithm, &read));
+        REQUIRE(digest_equals(&read, digest));
+    }
+}
+
+static void check_reading(const char *text, const struct algorithm *algorithm)
+{
+    struct digest digest;
+    if (digest_parse(text, strlen(text), algorithm, &digest)) {
+        /* A count of parts may have leading zeros. */
+        const struct digest_text printed = digest_format(&digest, digest.encoding);
+        const size_t length = strcspn(text, "-");
+        REQUIRE((digest.encoding == ENCODING_HEX ? strncasecmp : strncmp)(printed.text, text,
+                                                                          length + 1) == 0);
+    }
+    if (digest_parse_pasted(text, algorithm, &digest))
+        check_printing(&digest);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = text_of(data, size);
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        struct digest digest = {.algorithm = &algorithms[i]};
+        memcpy(digest.bytes, data, MIN(size, sizeof digest.bytes));
+        digest.parts = algorithms[i].is_crc ? (uint32_t)size % DIGEST_MAX_PARTS : 0;
+        check_printing(&digest);
+        check_reading(text, &algorithms[i]);
+    }
+    free(text);
+    return 0;
+}

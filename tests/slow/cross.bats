@@ -1,0 +1,91 @@
+# Other CPUs and other compilers, under qemu-user.
+load ../helper
+
+# Builds statically into $TARGET, with warnings as errors.
+build_for() {
+    TARGET=$BUILD/cross-$1
+    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$TARGET" CC="$2" CFLAGS='-O2 -Werror' \
+        LDFLAGS=-static XXHASH=0 "$TARGET"/{crc32c,tests/{kernel,arithmetic,choice}}
+}
+
+# Takes the kernels to expect, and then the emulator's command.
+works_under() {
+    local kernels check
+    read -ra kernels <<<"$1"
+    shift
+    assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
+    for check in lengths alignments guards splits; do
+        run -0 "$@" "$TARGET/tests/kernel" "$check" "${kernels[@]}"
+    done
+    run -0 "$@" "$TARGET/tests/arithmetic"
+
+    make_file data 20000000
+    try 0 "$@" "$TARGET/crc32c" -j2 -o m check data
+    assert_equal "$(cat m)" "$CHECK  check"$'\n'"$(reference data)  data"
+    printf '\xef\xbb\xbf%s\n' "SikfQQ==-3  data" | iconv -f UTF-8 -t UTF-16BE >wide
+    try 0 "$@" "$TARGET/crc32c" -c --strict m wide
+}
+
+on_x86() {
+    [[ $(uname -m) == x86_64 ]] || skip "this needs a compiler for x86-64"
+}
+
+@test "AArch64, with gcc" {
+    build_for aarch64 aarch64-linux-gnu-gcc
+    works_under 'pmull-128 three-way portable' qemu-aarch64
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/choice" crc32)" "three-way portable"
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/choice" clmul)" portable
+}
+
+@test "AArch64, with clang" {
+    build_for aarch64-clang 'clang --target=aarch64-linux-gnu'
+    works_under 'pmull-128 three-way portable' qemu-aarch64
+}
+
+@test "s390x, which is big-endian" {
+    build_for s390x s390x-linux-gnu-gcc
+    works_under portable qemu-s390x
+}
+
+@test "32-bit x86, with a file over 4 GiB" {
+    build_for i686 i686-linux-gnu-gcc
+    works_under portable qemu-i386
+    truncate -s 4G huge
+    cat data >>huge
+    try 0 qemu-i386 "$TARGET/crc32c" --no-names huge
+    assert_output "$(reference huge)"
+    try 0 qemu-i386 "$TARGET/crc32c" --no-names --range=4G:1T huge
+    assert_output "$(reference data):4294967296+20000000/4314967296"
+}
+
+@test "x86-64 without SSE4.2, without CLMUL, without AVX, and with AVX that the system can't save" {
+    on_x86
+    build_for x86-64 gcc
+    works_under portable qemu-x86_64 -cpu Conroe
+    works_under 'three-way portable' qemu-x86_64 -cpu Nehalem
+    works_under 'three-way-clmul three-way portable' qemu-x86_64 -cpu Westmere
+    try 0 qemu-x86_64 -cpu Haswell,-xsave "$TARGET/crc32c" --list-kernels
+    assert_line --index 0 three-way-clmul
+    try 0 qemu-x86_64 -cpu Haswell "$TARGET/crc32c" --list-kernels
+    assert_line --index 0 pclmul-128
+}
+
+@test "x86-64, with clang" {
+    on_x86
+    build_for x86-64-clang clang
+    works_under "$(crc32c --list-kernels | xargs)" env
+}
+
+@test "the 512-bit kernel, on emulated vectors" {
+    on_x86
+    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/emulated"
+    for check in lengths alignments guards splits; do
+        run -0 emulated "$check" vpclmul-512
+    done
+}
+
+@test "the POSIX fallbacks" {
+    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD/posix" CPPFLAGS=-DPOSIX_ONLY \
+        CFLAGS='-O2 -Werror' test-programs
+    POSIX_ONLY=1 BUILD=$BUILD/posix run -0 "$BATS_ROOT/bin/bats" "$ROOT"/tests/{walk,tee,engine}.bats
+}

@@ -1,0 +1,116 @@
+# Whatever fails: the right answer, or a message and a failure. Never a wrong sum, crash or hang.
+load ../helper
+
+setup() {
+    enter_scratch
+    mkdir -p tree/sub
+    cp check tree
+    cp dog tree/sub
+    make_file tree/large 1700000
+}
+
+sweep() {
+    run -0 "$ROOT/tests/slow/sweep.sh" "$@"
+}
+
+with_fault() {
+    LD_PRELOAD=$BUILD/tests/faults.so FAULT=$1 crc32c "${@:2}"
+}
+
+@test "faults: sums" {
+    truncate -s 3000000 sparse
+    cat dog >>sparse
+    sweep 'open stat seek read write close alloc thread' 'faulty check tree/large sparse - <dog'
+}
+
+@test "faults: sums of a name list, with xxHash and with parts" {
+    printf '%s\n' check tree/large tree/large >list
+    sweep 'open read close alloc thread' 'faulty -a xxh3 --files-from=list'
+    sweep 'read alloc' 'faulty --part-size=30K tree/large - < <(cat tree/large)'
+    sweep 'read alloc' 'faulty --range=1:1600000 tree/large'
+    sweep 'alloc' 'faulty --compare check'
+}
+
+@test "faults: -r" {
+    ln -s ../dog tree/link
+    touch tree/"$(printf %0200d 1)"
+    sweep 'open stat readdir read write close alloc thread' 'faulty -rL tree'
+}
+
+@test "faults: -c" {
+    { crc32c -r tree; printf '%s\n' 'gs://bucket/dog:' "  Hash (CRC32C): $DOG64"; } >m
+    echo "$CHECK" >check.crc32c
+    sweep 'open stat readdir read write close alloc thread' 'faulty -c --audit=tree m check.crc32c'
+}
+
+@test "faults: --tee" {
+    sweep 'open read write splice close alloc' \
+        'faulty --tee -o sums check - < <(head -c 600000 tree/large) | cat >copy'
+}
+
+@test "faults: -o" {
+    sweep 'open stat read write close chmod fsync rename alloc thread' 'faulty -o sums check tree/large'
+}
+
+@test "a file that shrinks or grows mid-read has the sum of what it became, and a warning" {
+    local jobs size
+    for jobs in 1 4; do
+        for size in 0 100000 5000000 9000001; do
+            make_file data 8000000
+            try 0 with_fault "resize:3:$size" -j"$jobs" --no-names data
+            assert_output "$(reference data)"
+            assert_stderr "crc32c: data: warning: the file changed while it was read"
+        done
+    done
+}
+
+@test "what is cut off a sparse file is not taken for a hole" {
+    make_file data 100000
+    truncate -s 50000000 data
+    try 0 with_fault resize:1:2000000 -j1 --no-names data
+    assert_output "$(reference data)"
+}
+
+@test "a range of a file that shrinks has no sum" {
+    make_file data 8000000
+    try 1 with_fault resize:3:1000000 --range=0:4M data
+    assert_output ""
+}
+
+@test "any mix of closed standard descriptors" {
+    crc32c -r tree >right
+    for closed in '<&-' '>&-' '2>&-' '<&- >&- 2>&-'; do
+        try_shell 0 "crc32c -r tree -o sums $closed && crc32c -c --status sums $closed"
+        run -0 cmp sums right
+    done
+    try_shell 1 'crc32c --tee -o sums check >&-'
+    assert_stderr_has "write error: Bad file descriptor"
+    try_shell 1 'crc32c -o sums gone check <&- >&- 2>&-'
+    assert_equal "$(cat sums .crc32c-*)" "$(cat right)"$'\n'"$CHECK  check"
+}
+
+@test "few descriptors and little memory still give the right answer" {
+    needs_plain_build
+    grow-tree tree 1 500 wild
+    crc32c -j1 -r tree >right
+    local limit jobs
+    for limit in '-n 12' '-v 12000'; do
+        for jobs in 1 64; do
+            try_shell 0 "ulimit $limit; crc32c -j$jobs -r tree -o sums && crc32c -j$jobs -c --quiet --audit=tree sums"
+            run -0 cmp sums right
+            try_shell 0 "ulimit $limit; cat tree/large | crc32c -j$jobs --tee | cmp - tree/large"
+        done
+    done
+    try_shell 1 'ulimit -v 12000; crc32c --buffer-size=1G check'
+    assert_stderr_has "Cannot allocate memory"
+}
+
+@test "an endless line or a binary file is refused, briefly and in little memory" {
+    needs_plain_build
+    local feed
+    for feed in "head -c 300M /dev/zero | tr '\0' a" "tr '\0' a </dev/zero" 'cat /dev/zero' "cat '$BUILD/crc32c'"; do
+        try_shell 1 "(ulimit -v 12000; timeout 10 crc32c -c -w) < <({ $feed; } 2>/dev/null)"
+        assert_output ""
+        assert_regex "$stderr" $'^crc32c: \'standard input\': 1: the line [^\n]*$'
+    done
+}

@@ -1,0 +1,108 @@
+# Installing: from a clone, from the tarball and from the package, each outside the checkout.
+load ../helper
+
+setup() {
+    enter_scratch
+    VERSION=$(crc32c --version | cut -d' ' -f2)
+    unset BUILD MAKEFLAGS MAKELEVEL CFLAGS CC
+}
+
+build() {
+    make -s -j"$(nproc)" "$@"
+}
+
+unpack_tarball() {
+    build -C "$ROOT" BUILD="$PWD/dist" dist
+    tar xzf "dist/crc32c-$VERSION.tar.gz"
+    mv "crc32c-$VERSION" source
+}
+
+does_the_main_job() {
+    try 0 "$1" check
+    assert_output "$CHECK  check"
+    try 0 "$1" -c <<<"$output"
+}
+
+# Builds the man page's example as C and as C++, with the flags that pkg-config gives.
+links_a_program() {
+    local flags compiler
+    read -ra flags < <(pkg-config --cflags --libs libcastagnoli)
+    sed -n '/^#include <castagnoli.h>/,/^\.Ed/{/^\.Ed/d; s/\\e/\\/g; p}' "$ROOT/man/castagnoli.3" >example.c
+    for compiler in gcc g++; do
+        "$compiler" -Wall -Werror example.c "${flags[@]}" -o example
+        assert_equal "$(./example | xargs)" "$CHECK $CHECK"
+    done
+    assert_regex "$(readelf -d example)" 'NEEDED.*libcastagnoli\.so\.1\]'
+    assert_equal "$(pkg-config --modversion libcastagnoli)" "$VERSION"
+}
+
+@test "from a clone, into a prefix, and out again" {
+    git -C "$ROOT" rev-parse HEAD &>/dev/null || skip "this is not a git checkout"
+    git clone -q "file://$ROOT" source
+    build -C source install PREFIX="$PWD/prefix"
+    assert_equal "$(git -C source status --porcelain)" ""
+    does_the_main_job prefix/bin/crc32c
+    PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib links_a_program
+    assert_equal "$(find prefix ! -type d | wc -l)" 11
+    build -C source uninstall PREFIX="$PWD/prefix"
+    assert_equal "$(find prefix ! -type d)" ""
+}
+
+@test "from the tarball, staged, hardened, and with the GNU directory variables" {
+    unpack_tarball
+    build -C source install DESTDIR="$PWD/a stage" prefix=/opt bindir=/opt/tools libdir=/opt/lib64
+    local binary='a stage/opt/tools/crc32c'
+    does_the_main_job "$binary"
+    assert_regex "$(cat 'a stage/opt/lib64/pkgconfig/libcastagnoli.pc')" $'\nlibdir=/opt/lib64\n'
+    run -0 readelf -W -d -l --dyn-syms "$binary"
+    for sign in 'Flags: NOW PIE' GNU_RELRO __stack_chk_fail __vsnprintf_chk; do
+        assert_output --partial "$sign"
+    done
+}
+
+@test "a change to a header or to the flags rebuilds, and nothing else does" {
+    unpack_tarball
+    build -C source CFLAGS=-O0
+    run -0 make -C source CFLAGS=-O0
+    refute_output --partial ' -c '
+    touch source/cli/base/size.h
+    run -0 make -C source CFLAGS=-O0
+    assert_output --partial cli/base/size.c
+    refute_output --partial lib/portable.c
+    run -0 make -C source CFLAGS=-O0 CPPFLAGS=-DANOTHER build/libcastagnoli.a
+    assert_output --regexp 'DANOTHER.*lib/portable.c'
+}
+
+@test "from the package" {
+    unpack_tarball
+    build -C source deb
+    local package
+    package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb
+    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0 \('
+    dpkg-deb --extract "$package" unpacked
+    does_the_main_job unpacked/usr/bin/crc32c
+
+    [[ -n ${CI:-} ]] && ((EUID == 0)) || skip "only CI, as root, installs it on the system"
+    dpkg --install "$package"
+    run does_the_main_job /usr/bin/crc32c
+    local job_status=$status
+    run links_a_program
+    dpkg --purge crc32c
+    assert_success
+    assert_equal "$job_status" 0
+}
+
+@test "with musl, static, and without xxHash" {
+    unpack_tarball
+    build -C source CC=musl-gcc CFLAGS='-O2 -Werror' LDFLAGS=-static XXHASH=0
+    local binary=source/build/crc32c
+    does_the_main_job "$binary"
+    refute_regex "$(readelf -d "$binary")" NEEDED
+    assert_equal "$("$binary" -j4 -r source/cli source/build)" "$(crc32c -j1 -r source/cli source/build)"
+    for option in --algorithm=xxh3 --compare; do
+        try 1 "$binary" "$option" check
+        assert_stderr_has "built without xxHash"
+    done
+    try 1 "$binary" -c < <(crc32c check; crc32c -a xxh3 dog)
+    assert_stderr_has "crc32c: dog: this crc32c was built without xxHash"
+}

@@ -1,0 +1,53 @@
+# The scheduler, under ThreadSanitizer and with a ring of 8 slots. A small buffer makes tiny ranges.
+load ../helper
+
+everything() {
+    local status=0
+    TSAN_OPTIONS=halt_on_error=1 "$@" 2>&1 || status=$?
+    echo "status $status"
+}
+
+# Whatever the threads, the output is what the plain build gives with one.
+same_for_every_j() {
+    local jobs
+    everything crc32c -j1 "$@" <tree.tar >../expected
+    for jobs in 1 2 3 16; do
+        everything "$BUILD/tsan/crc32c" -j"$jobs" --buffer-size=$((jobs * 2))K "$@" <tree.tar >../actual
+        run -0 diff -a ../expected ../actual
+    done
+}
+
+# Spoils some lines in each way, at random.
+spoil() {
+    awk -v seed="$1" 'BEGIN { srand(seed) } {
+        dice = int(rand() * 30)
+        if (dice == 0) print "junk"
+        if (dice == 1) $0 = $0 "x"
+        if (dice == 2) sub(/[0-9a-f]  /, "0  ")
+        if (dice == 3) print "00000000  -"
+        if (dice != 4) print
+    }'
+}
+
+@test "random trees and manifests give the same bytes for every -j" {
+    local seed
+    for seed in ${SEEDS:-1 2 3 4 5}; do
+        rm -rf tree
+        grow-tree tree "$seed" 200 wild
+        tar cf tree.tar tree
+        assert_equal "$(crc32c -rz tree | cut -zc1-8 | tr '\0' '\n')" \
+            "$(find tree -type f -print0 | sort -z | while IFS= read -rd '' name; do reference "$name"; done)"
+        { crc32c -r tree; crc32c -r -a xxh3 tree; crc32c -r --part-size=1M tree; } | spoil "$seed" >m
+        same_for_every_j -r tree gone - tree.tar tree
+        same_for_every_j -r -a xxh128 tree
+        same_for_every_j -r --part-size=100K tree
+        same_for_every_j -c -w --audit=tree m gone m
+    done
+}
+
+@test "progress and a failed write are free of races" {
+    grow-tree tree 1 400 wild
+    run -0 "$BUILD/tsan/crc32c" -j8 --buffer-size=2K --progress -r tree tree tree
+    try_shell 1 "'$BUILD/tsan/crc32c' -j8 --buffer-size=2K -r tree >/dev/full"
+    assert_stderr "crc32c: write error: No space left on device"
+}

@@ -1,0 +1,141 @@
+/*
+ * An LD_PRELOAD library that makes glibc's calls misbehave. FAULT says how:
+ *
+ *     CALL:N          the Nth such call fails: with ENOMEM, EAGAIN for a thread, or else EIO
+ *     resize:N:SIZE   the file of the Nth pread is first given this size
+ *     nuisance        reads and writes are in turn interrupted, not ready, short and whole
+ *
+ * When a fault strikes, it creates the file that FAULT_MARK names.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Declares a stand-in under another C name, so that it can't clash with libc's declaration. */
+#define STAND_IN(type, name, ...)                                                                  \
+    type faulty_##name(__VA_ARGS__) __asm__(#name);                                                \
+    type faulty_##name(__VA_ARGS__)
+
+/* Declares `real`, the function that a stand-in hides. */
+#define FIND_REAL(name)                                                                            \
+    __typeof__(faulty_##name) *real;                                                               \
+    *(void **)&real = dlsym(RTLD_NEXT, #name)
+
+/* A stand-in that only fails. */
+#define FAILING(type, name, call, error, failure, arguments, ...)                                  \
+    STAND_IN(type, name, __VA_ARGS__)                                                              \
+    {                                                                                              \
+        FIND_REAL(name);                                                                           \
+        return strikes(call, error) ? (failure) : real arguments;                                  \
+    }
+
+/* Global, as stand-ins have no context. A run's last act is to close standard output. */
+static atomic_ulong calls;
+static atomic_bool is_run_over;
+
+/* Returns what follows `call` in FAULT, or null. */
+static const char *fault_for(const char *call)
+{
+    const char *fault = getenv("FAULT");
+    return fault && strncmp(fault, call, strlen(call)) == 0 ? fault + strlen(call) : NULL;
+}
+
+static void mark(void)
+{
+    const char *path = getenv("FAULT_MARK");
+    if (path)
+        mknod(path, S_IFREG | 0600, 0);
+}
+
+static bool strikes(const char *call, int error)
+{
+    const char *rest = fault_for(call);
+    if (!rest || *rest != ':' || (is_run_over && error == ENOMEM) ||
+        ++calls != strtoul(rest + 1, NULL, 10))
+        return false;
+    mark();
+    errno = error;
+    return true;
+}
+
+static bool transfer_fails(const char *call, size_t *size)
+{
+    if (!fault_for("nuisance"))
+        return strikes(call, EIO);
+    mark();
+    const unsigned long turn = calls++ % 4;
+    if (turn == 2)
+        *size = *size / 3 + (*size > 0);
+    errno = turn == 0 ? EINTR : EAGAIN;
+    return turn < 2;
+}
+
+STAND_IN(ssize_t, read, int fd, void *buffer, size_t size)
+{
+    FIND_REAL(read);
+    return transfer_fails("read", &size) ? -1 : real(fd, buffer, size);
+}
+
+STAND_IN(ssize_t, pread64, int fd, void *buffer, size_t size, off_t offset)
+{
+    FIND_REAL(pread64);
+    char path[32];
+    if (strikes("resize", 0) &&
+        (snprintf(path, sizeof path, "/dev/fd/%d", fd) < 0 ||
+         truncate(path, strtol(strrchr(fault_for("resize"), ':') + 1, NULL, 10)) != 0))
+        abort();
+    return transfer_fails("read", &size) ? -1 : real(fd, buffer, size, offset);
+}
+
+STAND_IN(ssize_t, write, int fd, const void *data, size_t size)
+{
+    FIND_REAL(write);
+    return transfer_fails("write", &size) ? -1 : real(fd, data, size);
+}
+
+STAND_IN(ssize_t, splice, int from, off_t *from_at, int to, off_t *to_at, size_t size,
+         unsigned flags)
+{
+    FIND_REAL(splice);
+    return transfer_fails("splice", &size) ? -1 : real(from, from_at, to, to_at, size, flags);
+}
+
+/* As the real ones do, these two let go of the descriptor even when they fail. */
+STAND_IN(int, close, int fd)
+{
+    FIND_REAL(close);
+    const int result = real(fd);
+    if (fd == STDOUT_FILENO)
+        is_run_over = true;
+    return strikes("close", EIO) ? -1 : result;
+}
+
+STAND_IN(int, closedir, void *directory)
+{
+    FIND_REAL(closedir);
+    const int result = real(directory);
+    return strikes("close", EIO) ? -1 : result;
+}
+
+/* clang-format off */
+FAILING(int, openat64, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
+FAILING(int, __openat64_2, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
+FAILING(int, mkstemp64, "open", EIO, -1, (pattern), char *pattern)
+FAILING(int, pipe, "open", EIO, -1, (ends), int *ends)
+FAILING(int, fstatat64, "stat", EIO, -1, (at, path, to, flags), int at, const char *path, void *to, int flags)
+FAILING(off_t, lseek64, "seek", EIO, -1, (fd, offset, whence), int fd, off_t offset, int whence)
+FAILING(int, fchmod, "chmod", EIO, -1, (fd, mode), int fd, mode_t mode)
+FAILING(int, fsync, "fsync", EIO, -1, (fd), int fd)
+FAILING(int, rename, "rename", EIO, -1, (from, to), const char *from, const char *to)
+FAILING(void *, readdir64, "readdir", EIO, NULL, (directory), void *directory)
+FAILING(void *, malloc, "alloc", ENOMEM, NULL, (size), size_t size)
+FAILING(void *, calloc, "alloc", ENOMEM, NULL, (count, size), size_t count, size_t size)
+FAILING(void *, realloc, "alloc", ENOMEM, NULL, (old, size), void *old, size_t size)
+FAILING(void *, aligned_alloc, "alloc", ENOMEM, NULL, (unit, size), size_t unit, size_t size)
+FAILING(int, pthread_create, "thread", EAGAIN, EAGAIN, (thread, how, run, with), void *thread, void *how, void *run, void *with)
