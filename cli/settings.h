@@ -24,48 +24,49 @@ enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
 
 struct settings {
     enum mode mode;
-    const struct algorithm *algorithm;
-    bool is_algorithm_chosen;
-    uint64_t part_size; /* 0 if not given */
-    uint64_t range_start;
-    uint64_t range_length;
+    enum encoding encoding;
+    enum verbosity verbosity;
+    enum progress_choice progress;
 
-    /* Choosing files */
     char *const *operands;
     size_t operand_count;
-    const char *name_list; /* --files-from or --files0-from */
-    bool name_list_has_nuls;
-    const char *directory; /* -C */
-    bool recursive;
-    bool dereference;
-    bool one_file_system;
     const char **excludes;
     size_t exclude_count;
 
-    /* Verifying */
-    struct digest expected;
-    enum verbosity verbosity;
-    bool strict;
-    bool ignore_missing;
+    /* Null if not given */
+    const char *name_list; /* --files-from or --files0-from */
+    const char *directory; /* -C */
     const char *audit;
-    uint64_t strip_components;
-
-    /* Output */
     const char *output;
-    enum encoding encoding;
-    bool binary;
-    bool tag;
-    bool zero;
-    bool no_names;
-    bool raw;
-    bool tee;
-    enum progress_choice progress;
 
-    /* Tuning */
-    uint64_t jobs; /* 0 for the default */
-    size_t buffer_size;
-    bool direct;
+    /* 0 if not given */
+    uint64_t part_size;
+    uint64_t range_start;
+    uint64_t range_length;
+    uint64_t strip_components;
+    uint64_t jobs;
+
+    const struct algorithm *algorithm;
     castagnoli_kernel *kernel;
+    size_t buffer_size;
+    struct digest expected;
+
+    bool is_algorithm_chosen;
+    bool name_list_has_nuls;
+
+    /* The options of the same names */
+    bool binary;
+    bool dereference;
+    bool direct;
+    bool ignore_missing;
+    bool no_names;
+    bool one_file_system;
+    bool raw;
+    bool recursive;
+    bool strict;
+    bool tag;
+    bool tee;
+    bool zero;
 };
 
 /* The files around a run, known once it has started. */

@@ -28,6 +28,8 @@
 #include "chain.h"
 #include "constants.h"
 
+#include <stdbool.h>
+
 #define FOLD_STEP (MIX_VECTORS * sizeof(vector))
 #define LANE_STEP (MIX_WORDS * WORD_BYTES)
 #define TURN_BYTES (FOLD_STEP + MIX_CHAINS * LANE_STEP)
@@ -76,10 +78,11 @@ static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *
     return (uint32_t)crc_64(chain_words(0, (const uint8_t *)words, LAST), words[LAST] ^ moved);
 }
 
-/* `upcoming` is a block to prefetch, or null. */
-static ALWAYS_INLINE uint32_t fuse_block(uint32_t crc, const uint8_t *data, size_t turns,
-                                         const uint8_t *upcoming)
+/* `size` is that of the whole input from `data` on. */
+static ALWAYS_INLINE uint32_t fuse_block(uint32_t crc, const uint8_t *data, size_t size,
+                                         size_t turns, bool prefetches)
 {
+    const uint8_t *const upcoming = upcoming_block(data, size, BLOCK_BYTES);
     const size_t lane = turns * LANE_STEP;
     const uint8_t *const vectors = data + MIX_CHAINS * lane;
     chain_register chains[MIX_CHAINS] = {crc};
@@ -87,7 +90,7 @@ static ALWAYS_INLINE uint32_t fuse_block(uint32_t crc, const uint8_t *data, size
 
     start_sums(sums, vectors);
     for (size_t turn = 1; turn < turns; turn++, data += LANE_STEP) {
-        if (upcoming)
+        if (prefetches)
             prefetch(upcoming + turn * TURN_BYTES, TURN_BYTES);
         step_sums(sums, vectors + turn * FOLD_STEP);
         step_chains(chains, MIX_CHAINS, data, lane, MIX_WORDS);
@@ -102,13 +105,13 @@ static NEVER_INLINE uint32_t fuse_short(uint32_t crc, const uint8_t *data, size_
     const size_t turns = size / TURN_BYTES;
     const size_t odd = size % TURN_BYTES;
     crc = chain(~crc, data, odd);
-    return ~(turns > 0 ? fuse_block(crc, data + odd, turns, NULL) : crc);
+    return ~(turns > 0 ? fuse_block(crc, data + odd, size - odd, turns, false) : crc);
 }
 
 static NEVER_INLINE uint32_t fuse_long(uint32_t crc, const uint8_t *data, size_t size)
 {
     for (; size >= BLOCK_BYTES; size -= BLOCK_BYTES, data += BLOCK_BYTES)
-        crc = ~fuse_block(~crc, data, MIX_TURNS, upcoming_block(data, size, BLOCK_BYTES));
+        crc = ~fuse_block(~crc, data, size, MIX_TURNS, true);
     return fuse_short(crc, data, size);
 }
 

@@ -197,7 +197,7 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ "$4" 'café 🐕'; 
     printf '%s\n' "$CHECK  check "$'\t' "$DOG  sub\\dog" "$DOG  sub\\dog " >m
     try 0 crc32c -c m
     assert_lines "check: OK" "sub/dog: OK" "sub/dog: OK"
-    assert_regex "$stderr" $'^crc32c: check: note: [^\n]*$'
+    assert_stderr_matches $'^crc32c: check: note: [^\n]*$'
     try 1 crc32c -c --strict m
     refute_output --partial OK
     try 0 crc32c -c --strip-components=2 <<<"$DOG  C:\\data\\sub\\dog"

@@ -7,10 +7,8 @@ transcript() (
     local tool=$1 script=$2
     export T=$3 C=$4 D=$5 E=$6
     rm -rf ../case && cp -a . ../case && cd ../case || return
-    sum() { (exec -a "${TOOL##*/}" "$TOOL" "$@"); }
-    export -f sum
     local status=0
-    TOOL=$(command -v "$tool") bash -c "$script" >../out 2>../err </dev/null || status=$?
+    bash -c "sum() { (exec -a '${tool##*/}' '$tool' \"\$@\"); }; $script" >../out 2>../err </dev/null || status=$?
     { cat ../out; echo "-- status $status"; cat ../err; } |
         sed "s/$C/<C>/g; s/$D/<D>/g; s/$E/<E>/g; s/$T/<T>/g; s/${tool##*/}/<P>/g" | cat -v
 )

@@ -16,7 +16,7 @@ peak_kib() {
     sum=$(reference data)
     for jobs in 1 2 7; do
         for size in 1 6K 192K 16M; do
-            try 0 crc32c -j"$jobs" --buffer-size="$size" --no-names data - data <data
+            try_shell 0 "crc32c -j$jobs --buffer-size=$size --no-names data - data <data"
             assert_lines "$sum" "$sum" "$sum"
         done
     done
@@ -54,7 +54,7 @@ peak_kib() {
     # For each read of data: the thread, the file and the offset.
     sed -En 's/^([0-9]+) +pread64\([0-9]+<.*\/([ab])>.*, ([0-9]+)\) .*/\1 \2 \3/p' ../trace >reads
     assert [ -s reads ]
-    run -0 awk '{ at = ($2 == "b") * 1e9 + $3; if (at < last[$1]) exit 1; last[$1] = at }' reads
+    assert_equal "$(sort -s -k1,1n reads)" "$(sort -k1,1n -k2,2 -k3,3n reads)"
 }
 
 @test "sparse files have the sums of their dense twins" {

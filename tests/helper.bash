@@ -24,13 +24,12 @@ setup() {
     enter_scratch
 }
 
-# Runs a command with its two outputs apart: in $output and $stderr.
+# Runs a command with its two outputs apart, in $output and $stderr, and asserts its status.
 try() {
     local expected=$1
     shift
-    run --separate-stderr "$@"
-    # shellcheck disable=SC2154 # set by run
-    assert_equal "status $status${stderr:+, said: $stderr}" "status $expected${stderr:+, said: $stderr}"
+    stderr=
+    run "-$expected" --separate-stderr "$@"
 }
 
 # The same for a line of shell.
@@ -44,6 +43,10 @@ assert_stderr() {
 
 assert_stderr_has() {
     [[ $stderr == *"$1"* ]] || fail "standard error lacks '$1': $stderr"
+}
+
+assert_stderr_matches() {
+    assert_regex "$stderr" "$1"
 }
 
 assert_lines() {
@@ -76,7 +79,7 @@ unhex() {
 reference_composite() {
     local sums
     sums=$(split -b "$2" --filter="rhash --printf='%{crc32c}' -" "$1")
-    echo "$(unhex "$(unhex "$sums" | reference)" | base64)-$((${#sums} / 8))"
+    echo "$(unhex "$(reference <(unhex "$sums"))" | base64)-$((${#sums} / 8))"
 }
 
 # Root can read anything, unless it gives up the right to.

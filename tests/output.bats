@@ -42,8 +42,8 @@ has_partial_temporary() {
     echo old >sums
     try 1 crc32c -o sums check gone
     assert_equal "$(cat sums)" old
-    assert_stderr_has "crc32c: sums: left as it was; the results so far are in .crc32c-"
-    assert_equal "$(cat "${stderr##* }")" "$CHECK  check"
+    assert_stderr_has "crc32c: sums: left as it was; the results so far are in $(echo .crc32c-*)"
+    assert_equal "$(cat .crc32c-*)" "$CHECK  check"
 }
 
 @test "a run with no sums fails, and leaves nothing behind" {

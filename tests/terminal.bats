@@ -68,7 +68,7 @@ slowly() {
 
 @test "forced into a file, progress is plain lines, with one at the end" {
     try_shell 0 "$(slowly 15) | crc32c --progress"
-    assert_regex "$stderr" $'^([0-9.]+ KiB  [0-9.]+ KiB/s\n)+146.5 KiB  [0-9.]+ KiB/s$'
+    assert_stderr_matches $'^([0-9.]+ KiB  [0-9.]+ KiB/s\n)+146.5 KiB  [0-9.]+ KiB/s$'
     try_shell 0 "$(slowly 12) | crc32c"
     assert_stderr ""
 }

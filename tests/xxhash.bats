@@ -72,7 +72,7 @@ their_value() {
     assert_lines "CRC32C (-) = $(reference data)" "XXH32 (-) = $(their_value xxh32 data)" \
         "XXH64 (-) = $(their_value xxh64 data)" "XXH3 (-) = $(their_value xxh3 data)" \
         "XXH128 (-) = $(their_value xxh128 data)"
-    assert_regex "$stderr" 'CRC32C +[0-9.]+ +[0-9.]+ +1\.00x.*XXH128 +[0-9.]+ .*3000001 bytes'
+    assert_stderr_matches 'CRC32C +[0-9.]+ +[0-9.]+ +1\.00x.*XXH128 +[0-9.]+ .*3000001 bytes'
     try_shell 0 'crc32c --compare check data | crc32c -c --strict'
     assert_equal "${#lines[@]}" 10
 }

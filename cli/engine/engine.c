@@ -26,14 +26,14 @@ struct engine {
     struct crew crew; /* first: steps get from a member's crew to the engine */
     struct source source;
     struct reporter reporter;
-    bool is_refilling;
-    bool is_reporting;
-    bool is_source_spent;
     uint64_t source_rests_until;   /* the head has reached this */
     const struct member *splitter; /* who has the one file that may be handing out ranges */
     struct split *split;           /* that file, once it is open */
-    _Alignas(CREW_PADDING) atomic_bool is_stopping; /* read after every block, without the lock */
-    _Alignas(CREW_PADDING) struct ring ring;
+    bool is_refilling;
+    bool is_reporting;
+    bool is_source_spent;
+    struct ring ring;
+    atomic_bool is_stopping; /* read after every block, so it lies far from the lock */
 };
 
 static struct engine *engine_of(const struct member *member)

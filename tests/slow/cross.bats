@@ -10,12 +10,12 @@ build_for() {
 
 # Takes the kernels to expect, and then the emulator's command.
 works_under() {
-    local kernels check
+    local kernels kind
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
-    for check in lengths alignments guards splits; do
-        run -0 "$@" "$TARGET/tests/kernel" "$check" "${kernels[@]}"
+    for kind in lengths alignments guards splits; do
+        run -0 "$@" "$TARGET/tests/kernel" "$kind" "${kernels[@]}"
     done
     run -0 "$@" "$TARGET/tests/arithmetic"
 
@@ -79,8 +79,8 @@ on_x86() {
 @test "the 512-bit kernel, on emulated vectors" {
     on_x86
     MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/emulated"
-    for check in lengths alignments guards splits; do
-        run -0 emulated "$check" vpclmul-512
+    for kind in lengths alignments guards splits; do
+        run -0 emulated "$kind" vpclmul-512
     done
 }
 

@@ -1,0 +1,92 @@
+#!/bin/bash
+# Usage: command.sh BUILD [SECTION]...
+# Races whole commands against their peers, on data in BUILD/bench/data (about 4 GiB, kept).
+set -euo pipefail
+build=$(cd "$1" && pwd)
+shift
+export PATH="$build:$build/bench:$build/tests:$PATH" LC_ALL=C
+mkdir -p "$build/bench/data"
+cd "$build/bench/data"
+
+make_data() {
+    head -c 1G /dev/urandom >1GiB
+    head -c 100M 1GiB >100MiB
+    head -c 4K 1GiB >4KiB
+    truncate -s 1T sparse
+    for place in {0..15}; do
+        dd if=1GiB of=sparse bs=256K count=1 seek=$((place * 250000)) conv=notrunc status=none
+    done
+    grow-tree tree 1 50000 even
+    grow-tree tree-tenth 1 5000 even
+    crc32c -r tree >tree.sums
+    for directory in {0..999}; do
+        mkdir -p "million/$directory"
+        touch "million/$directory/"{0..999}
+    done
+    crc32c -r million >million.sums
+    mkdir tenth
+    cp -al million/1?? tenth
+    crc32c -r tenth >tenth.sums
+    sync
+    touch complete
+}
+
+file() {
+    echo "A cached file"
+    race 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
+        'dd if=1GiB of=/dev/null bs=192K' 'rhash --crc32c 1GiB'
+}
+
+uncached() {
+    echo "The same, dropped from the cache before each run"
+    race -p 'dd if=1GiB iflag=nocache count=0' 11 'xxhsum -H3 1GiB' 'crc32c 1GiB' \
+        'crc32c -j1 1GiB' 'crc32c --direct 1GiB' 'dd if=1GiB of=/dev/null bs=192K'
+}
+
+trees() {
+    echo "50,000 files of about 4 KiB, and a tenth of them"
+    race 15 'rhash --crc32c -r tree' 'crc32c -r tree' 'crc32c -j1 -r tree' 'crc32c -r tree-tenth'
+    race 15 'rhash --crc32c -c tree.sums' 'crc32c -c tree.sums'
+}
+
+pipes() {
+    echo "Pipes"
+    race 15 'cat 1GiB | xxhsum -H3' 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | crc32c'
+    race 7 'cat 1GiB | tee >(rhash --crc32c - >&2) | cat' 'cat 1GiB | crc32c --tee | cat'
+}
+
+small() {
+    echo "Start to exit, and holes"
+    race 1001 'sha256sum 4KiB' 'crc32c 4KiB'
+    race 21 'crc32c 100MiB' 'crc32c sparse'
+}
+
+parts() {
+    echo "S3 composites: a given part size, then searches for 128 parts and for 2"
+    race 21 'crc32c 1GiB' 'crc32c --part-size=8M 1GiB' \
+        "crc32c --expect=$(crc32c --no-names --part-size=8M 1GiB) 1GiB" \
+        "crc32c --expect=$(crc32c --no-names --part-size=570M 1GiB) 1GiB"
+}
+
+buffers() {
+    echo "The read buffer"
+    race 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,384,768,1536,6144}'K 1GiB'
+}
+
+scale() {
+    echo "100,000 and a million empty files"
+    race 3 'crc32c -c tenth.sums' 'crc32c -c million.sums'
+    race 3 'crc32c -c --audit=tenth tenth.sums' 'crc32c -c --audit=million million.sums'
+    echo "Peak memory on 2 threads"
+    for words in 1GiB '-r million' '-c million.sums' '-c --audit=million million.sums'; do
+        read -ra arguments <<<"$words"
+        { command time -f "%M KiB: crc32c $words" crc32c -j2 "${arguments[@]}" >/dev/null; } 2>&1
+    done
+}
+
+[[ -e complete ]] || { rm -rf ./* && make_data; }
+(($# > 0)) || set -- file uncached trees pipes small parts buffers scale
+for section; do
+    "$section"
+    echo
+done

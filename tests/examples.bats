@@ -1,0 +1,55 @@
+# The examples in the man page and the README, as they are written there.
+load helper
+
+setup() {
+    enter_scratch
+    mkdir -p photos/sub backup stand-ins
+    cp check photos
+    cp dog photos/sub
+    cp -r photos backup
+    make_file big.iso 20000000
+    # The cloud clients are played by scripts that print what the real ones would.
+    printf '%s\n' '#!/bin/sh' 'echo SikfQQ==-3' >stand-ins/aws
+    cat >stand-ins/gcloud <<SCRIPT
+#!/bin/sh
+[ "\$2" = ls ] || exec echo $(unhex "$(reference big.iso)" | base64)
+printf 'gs://bucket/2026/photos/%s:\n  Hash (CRC32C):  %s\n' check $CHECK64 sub/dog $DOG64
+SCRIPT
+    chmod +x stand-ins/*
+    export PATH=$PWD/stand-ins:$PATH PARALLEL_HOME=$BATS_TEST_TMPDIR PARALLEL=--will-cite
+}
+
+man_examples() {
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; s/\\(aq/'\''/g; p}}' \
+        "$ROOT/man/crc32c.1"
+}
+
+@test "the man page's examples" {
+    try 0 bash -e -o pipefail -c "$(man_examples)"
+    assert_lines "photos.tar: OK" "big.iso: OK" "check: OK" "sub/dog: OK" "big.iso: OK" \
+        "$(unhex "$(cat check dog | reference)" | base64)" "$(reference big.iso)" \
+        "photos/check: OK" "photos/sub/dog: OK"
+}
+
+@test "the recipes for GNU parallel, with many pieces" {
+    try_shell 0 "$(man_examples | grep -A1 '^seq' | sed 's/>> 30/>> 20/; s/G:1G/M:1M/')"
+    assert_output "$(reference big.iso)"
+
+    grow-tree tree 1 50 even
+    crc32c -r tree >photos.sums
+    local recipe
+    recipe=$(man_examples | grep -e --pipe | sed 's/10000/7/')
+    try_shell 0 "$recipe"
+    assert_output "$(crc32c -c photos.sums)"
+    echo more >>tree/d0/f33
+    try_shell 1 "$recipe"
+    assert_line "tree/d0/f33: FAILED"
+}
+
+@test "the README's examples" {
+    local examples
+    examples=$(sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; /^...$/d; p}}' "$ROOT/README.md")
+    try 0 bash -e -o pipefail -c "$examples"
+    assert_line "big.iso: OK"
+    assert_line "sub/dog: OK"
+}
