@@ -38,8 +38,7 @@ PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
 
 ifeq ($(XXHASH),1)
 XXHASH_CFLAGS := -DHAVE_XXHASH $(shell $(PKG_CONFIG) --cflags libxxhash 2>/dev/null)
-XXHASH_LIBS = $(or $(shell $(PKG_CONFIG) --libs libxxhash 2>/dev/null),$(error \
-	pkg-config can't find libxxhash: run `make setup`, or do without it: `make XXHASH=0`))
+XXHASH_LIBS := -ldl # the library itself is loaded when it is first needed
 endif
 
 # A source file gets FLAGS.<its top directory> and FLAGS.<its path>. Only a kernel's own file may
@@ -67,7 +66,7 @@ LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
 CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxh.c),$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-.PHONY: all setup generate install uninstall dist deb clean FORCE
+.PHONY: all setup have-xxhash generate install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/libcastagnoli.so
@@ -85,6 +84,11 @@ $(BUILD)/settings: FORCE
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings Makefile
 	@mkdir -p $(@D)
 	$(compile)
+
+$(call objects,cli/digest/xxh.c): | have-xxhash
+have-xxhash:
+	@$(PKG_CONFIG) --exists libxxhash || { echo >&2 "pkg-config can't find libxxhash." \
+		"Run 'make setup', or do without it: 'make XXHASH=0'."; exit 1; }
 
 $(BUILD)/libcastagnoli.a: $(call objects,$(LIB_SOURCES))
 	rm -f $@
@@ -157,6 +161,6 @@ deb: all
 	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/crc32c' prefix=/usr \
 		libdir=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 		zshcompletiondir=/usr/share/zsh/vendor-completions
-	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
+	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(if $(XXHASH_CFLAGS),'libxxhash0 (>= 0.8.0)')
 
 include tests/rules.mk

@@ -36,7 +36,10 @@ static size_t list_contenders(struct contender *contenders)
                                                .kernel = castagnoli_kernel_find(name)};
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         const struct hash_functions *functions = algorithms[i].functions;
-        if (functions && functions->hash_once)
+        const char *failure = algorithm_load(&algorithms[i]);
+        if (failure)
+            message(algorithms[i].name, "%s", failure);
+        else if (functions->hash_once)
             contenders[count++] =
                 (struct contender){algorithms[i].name, "", .hash_once = functions->hash_once};
     }
@@ -97,9 +100,5 @@ bool benchmark_run(struct output *output)
     measure(contenders, count, data);
     write_table(output, contenders, count);
     free(data);
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (!algorithms[i].functions)
-            message(NULL, "%s is not available: " ALGORITHM_LACKING_TEXT, algorithms[i].name);
-    }
     return true;
 }

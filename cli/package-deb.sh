@@ -1,6 +1,7 @@
 #!/bin/sh
-# Usage: package-deb.sh WORK VERSION OUTPUT_DIRECTORY
+# Usage: package-deb.sh WORK VERSION OUTPUT_DIRECTORY [DEPENDENCY]
 # Makes a Debian package of the files that `make deb` has installed in WORK/debian/crc32c.
+# DEPENDENCY is what the command loads at run time, which dpkg-shlibdeps cannot see.
 set -eu
 umask 022
 version=$2
@@ -24,7 +25,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${depends#shlibs:Depends=}
+Depends: ${depends#shlibs:Depends=}${4:+, $4}
 Section: utils
 Priority: optional
 Description: print and verify CRC-32C checksums

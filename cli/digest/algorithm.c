@@ -28,6 +28,13 @@ const struct algorithm *algorithm_named(const char *name)
     return NULL;
 }
 
+const char *algorithm_load(const struct algorithm *algorithm)
+{
+    if (!algorithm->functions)
+        return "this crc32c was built without xxHash (XXHASH=0)";
+    return algorithm->functions->load ? algorithm->functions->load() : NULL;
+}
+
 void *hashers_start(struct hashers *hashers, const struct algorithm *algorithm)
 {
     void **state = &hashers->states[algorithm - algorithms];

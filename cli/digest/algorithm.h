@@ -9,6 +9,7 @@
 enum { ALGORITHM_COUNT = 5, DIGEST_MAX_BYTES = 16 };
 
 struct hash_functions {
+    const char *(*load)(void); /* returns why it failed, or null; may itself be null */
     void *(*create)(castagnoli_kernel *kernel); /* null without memory */
     void (*destroy)(void *state);
     void (*reset)(void *state);
@@ -32,9 +33,10 @@ struct algorithm {
 extern const struct algorithm algorithms[ALGORITHM_COUNT];
 #define ALGORITHM_CRC32C (&algorithms[0])
 
-#define ALGORITHM_LACKING_TEXT "this crc32c was built without xxHash (XXHASH=0)"
-
 const struct algorithm *algorithm_named(const char *name);
+
+/* Call it before using an algorithm's functions. Returns why they can't be used, or null. */
+const char *algorithm_load(const struct algorithm *algorithm);
 
 /* One thread's hash states, each made when first needed. Set `kernel`, and zero the rest. */
 struct hashers {

@@ -47,4 +47,4 @@ static void finish(void *context, uint8_t *big_endian)
     crc_to_bytes(state->crc, big_endian);
 }
 
-const struct hash_functions crc_functions = {create, free, reset, update, finish, NULL};
+const struct hash_functions crc_functions = {NULL, create, free, reset, update, finish, NULL};

@@ -1,4 +1,8 @@
-/* The system's libxxhash, as rows of the algorithm table. Not built with XXHASH=0. */
+/*
+ * The system's libxxhash, as rows of the algorithm table. Not built with XXHASH=0.
+ *
+ * It is loaded when first needed: linking it made every run on a small file 10% slower.
+ */
 #ifndef DIGEST_XXH_H
 #define DIGEST_XXH_H
 

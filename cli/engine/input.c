@@ -71,6 +71,16 @@ ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, u
     return (size_t)count > before ? (ssize_t)MIN(wanted, (size_t)count - before) : 0;
 }
 
+/*
+ * Two witnesses must agree: the size of a file that is really stored, which those in /proc and /sys
+ * are not, and a read that had room for more. It spares a small file one system call in five.
+ */
+bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer)
+{
+    return input->has_size && input->status.st_blocks > 0 && offset == input->size &&
+           offset < buffer.size;
+}
+
 bool input_may_have_holes(const struct input *input)
 {
     enum { BLOCK_BYTES = 512 };

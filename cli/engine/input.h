@@ -46,6 +46,9 @@ bool input_bypass_cache(struct input *input);
 ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data);
 
+/* Whether it is plain, without one more read, that the input ends at `offset`. */
+bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer);
+
 bool input_may_have_holes(const struct input *input);
 
 /* Whether a large regular file's size or time differ from when it was opened. */

@@ -42,6 +42,8 @@ static bool read_in_order(struct task *task, const struct method *method, struct
         task->offset += (uint64_t)count;
         if (!worker->advance(worker, (uint64_t)count))
             return task_fail(task, NULL, ECANCELED);
+        if (input_is_exhausted(&task->input, task->offset, worker->buffer))
+            break;
     }
     return true;
 }

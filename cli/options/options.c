@@ -146,8 +146,10 @@ static void apply_switches(struct settings *settings, option_set given)
 static bool has_algorithms(const struct settings *settings)
 {
     for (const struct algorithm *each = algorithms; each < algorithms + ALGORITHM_COUNT; each++) {
-        if (!each->functions && (each == settings->algorithm || settings->mode == MODE_COMPARE)) {
-            message(NULL, "%s is not available: " ALGORITHM_LACKING_TEXT, each->name);
+        const bool is_needed = each == settings->algorithm || settings->mode == MODE_COMPARE;
+        const char *failure = is_needed ? algorithm_load(each) : NULL;
+        if (failure) {
+            message(each->name, "%s", failure);
             return false;
         }
     }

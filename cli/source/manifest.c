@@ -47,7 +47,7 @@ static const char *why_unverifiable(const struct settings *settings, const struc
         return "the listing has no checksum for it";
     if (settings->is_algorithm_chosen && entry->digest.algorithm != settings->algorithm)
         return "its checksum is of another algorithm than --algorithm names";
-    return entry->digest.algorithm->functions ? NULL : ALGORITHM_LACKING_TEXT;
+    return algorithm_load(entry->digest.algorithm);
 }
 
 static void start_file_job(struct manifest *manifest, const struct entry *entry, struct job *job)
