@@ -144,6 +144,10 @@ $(BUILD)/bench/race: $(call objects,tests/bench/race.c tests/bench/samples.c)
 	@mkdir -p $(@D)
 	$(link)
 
+$(BUILD)/bench/discard: $(call objects,tests/bench/discard.c)
+	@mkdir -p $(@D)
+	$(link)
+
 bench:
 	@$(MAKE) --no-print-directory bench-library
 	@$(MAKE) --no-print-directory bench-command
@@ -152,6 +156,6 @@ bench-library: all $(BUILD)/bench/library
 	@tests/packages.sh bench
 	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(PEERS)
 
-bench-command: all $(BUILD)/bench/race $(TOOLS)
+bench-command: all $(BUILD)/bench/race $(BUILD)/bench/discard $(TOOLS)
 	@tests/packages.sh bench
 	tests/bench/command.sh $(BUILD)

@@ -41,6 +41,8 @@ void meter_start(struct meter *meter, const struct settings *settings)
         meter->style = METER_ON_TERMINAL;
     else if (meter->is_forced)
         meter->style = METER_AS_LINES;
+    else
+        return;
     meter->start_time = clock_now();
     meter->next_time = meter->start_time + (meter->is_forced && can_redraw ? 0 : SECOND);
 }

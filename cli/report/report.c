@@ -74,8 +74,10 @@ struct reporter report_start(struct report *report, const struct settings *setti
 bool report_finish(struct report *report)
 {
     meter_finish(&report->meter, report->bytes);
+    if (report->timings.files > 0 && !timings_print(&report->timings))
+        return false;
     if (!is_verifying(report->settings))
-        return timings_print(&report->timings) && !report->has_failure;
+        return !report->has_failure;
     if (report->jobs == 0) {
         message(NULL, "no input, so nothing was verified");
         return false;

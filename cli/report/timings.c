@@ -33,8 +33,6 @@ static void write_table(struct output *output, const struct timings *timings)
 bool timings_print(const struct timings *timings)
 {
     struct output output = {.fd = STDERR_FILENO};
-    if (timings->files == 0)
-        return true;
     if (timings->bytes < LEAST_BYTES || timings->bytes / timings->files < LEAST_BYTES_A_FILE)
         output_text(&output, "The input is too small to time: that takes 1 MiB, in files of 4 KiB "
                              "on average. Try --benchmark.\n");

@@ -51,13 +51,17 @@ trees() {
 
 pipes() {
     echo "Pipes"
-    race 15 'cat 1GiB | xxhsum -H3' 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | crc32c'
+    race 15 'cat 1GiB | xxhsum -H3' 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | crc32c' \
+        'cat 1GiB | discard'
     race 7 'cat 1GiB | tee >(rhash --crc32c - >&2) | cat' 'cat 1GiB | crc32c --tee | cat'
 }
 
 small() {
-    echo "Start to exit, and holes"
-    race 1001 'sha256sum 4KiB' 'crc32c 4KiB'
+    echo "Start to exit, in the C locale and in C.UTF-8; and holes"
+    # No PATH search, which would favour one.
+    ln -sf "$(command -v sha256sum)" "$build/crc32c" .
+    race 1001 './sha256sum 4KiB' './crc32c 4KiB'
+    LC_ALL=C.UTF-8 race 1001 './sha256sum 4KiB' './crc32c 4KiB'
     race 21 'crc32c 100MiB' 'crc32c sparse'
 }
 
