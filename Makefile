@@ -1,6 +1,18 @@
 # Builds and installs crc32c and libcastagnoli. Tests, checks and benchmarks: tests/rules.mk.
 # Needs GNU make.
 
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# What follows asks the compiler questions, so the goals go to a new make, once there is one.
+.PHONY: $(MAKECMDGOALS)
+setup:
+	@CC='$(CC)' tests/packages.sh build test
+	@$(MAKE) --no-print-directory $(patsubst setup,all,$(MAKECMDGOALS))
+$(filter-out setup,$(MAKECMDGOALS)): setup
+	@:
+
+else
+
 BUILD ?= build
 XXHASH ?= 1
 CFLAGS ?= -O2 -g
@@ -66,14 +78,10 @@ LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
 CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxh.c),$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-.PHONY: all setup have-xxhash generate install uninstall dist deb clean FORCE
+.PHONY: all have-xxhash generate install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/libcastagnoli.so
-
-setup:
-	@CC='$(CC)' tests/packages.sh build test
-	@$(MAKE) --no-print-directory all
 
 # Rewritten only when the settings change, which then rebuilds everything.
 SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(XXHASH_CFLAGS))
@@ -164,3 +172,5 @@ deb: all
 	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(if $(XXHASH_CFLAGS),'libxxhash0 (>= 0.8.0)')
 
 include tests/rules.mk
+
+endif

@@ -93,7 +93,7 @@ struct reporter {
     void (*report)(void *context, const struct job *job);
     /* Follows each run of reports. Returning false stops the engine. */
     bool (*flush)(void *context);
-    /* Called several times a second while bytes flow. May be null. */
+    /* Called several times a second while an input is read. May be null. */
     void (*show_progress)(void *context, struct progress progress);
     void *context;
 };

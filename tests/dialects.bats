@@ -59,7 +59,7 @@ windows_listing() { gcloud_listing "$@" | sed 's/$/\r/' | to_utf16 LE; }
 gsutil_hashes() { printf 'Hashes [%s] for %s:\n\tHash (crc32c):\t\t%s\n\tHash (md5):\t\t00\n' "$@"; }
 gsutil_hash() { gsutil_hashes base64 check "$3" base64 'café 🐕' "$4"; }
 gsutil_hash_hex() { gsutil_hashes hex check "${1^^}" hex 'café 🐕' "${2^^}"; }
-object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ "$4" 'café 🐕'; }
+object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ ' "$4" 'café 🐕'; }
 
 @test "base64 values" {
     both_ways in_base64
@@ -233,4 +233,10 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ "$4" 'café 🐕'; 
     md5sum check dog >m
     try 1 crc32c -c m
     assert_stderr_has "no untagged line matched as XXH128; they may be MD5"
+}
+
+@test "more objects with no checksum than can be held still fail the check" {
+    { yes $'\t'"$(printf %0999d 0 | tr 0 x)" | head -n 1100; object_values '' '' "$CHECK64" "$DOG64"; } >m
+    try 1 crc32c -c m
+    assert_stderr_has "an earlier line is an object with no checksum"
 }

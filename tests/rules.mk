@@ -9,11 +9,6 @@ PEERS ?=
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
 	test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
-# `make -j setup test` must not start on the tests before their packages are there.
-ifneq ($(filter setup,$(MAKECMDGOALS)),)
-.NOTPARALLEL:
-endif
-
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
 bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib}" \
@@ -54,7 +49,8 @@ test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS)
 test: test-programs
 	$(bats) tests
 
-test-slow: test-faults test-threads test-sanitizers test-fuzz test-cross test-install
+test-slow:
+	+$(foreach part,faults threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats
@@ -113,7 +109,7 @@ SHELL_FILES := $(wildcard .ci/run cli/*.sh cli/completions/*.bash tests/*.sh tes
 TIDIED := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy_target = $(if $(filter lib/arm/%,$1),--target=aarch64-linux-gnu)
 
-.PHONY: $(TIDIED)
+.PHONY: $(TIDIED) every-object
 $(TIDIED): tidy/%:
 	@echo clang-tidy $*
 	@clang-tidy --quiet $* -- $(call source_flags,$*) $(call tidy_target,$*) -fno-caret-diagnostics

@@ -49,6 +49,11 @@ slowly() {
     assert_equal "$(screen | xargs)" "$CHECK $(head -c 199980 /dev/zero | reference) $DOG END"
 }
 
+@test "progress shows while a pipe is silent" {
+    open_terminal 80 '{ cat check; sleep 30; } | crc32c'
+    wait_until shows '^9 B  '
+}
+
 @test "progress stays away from a background job, and with --no-progress" {
     open_terminal 80 "set -m; $(slowly 50) | crc32c & $(slowly 50) | crc32c --no-progress"
     sleep 2
@@ -71,4 +76,14 @@ slowly() {
     assert_stderr_matches $'^([0-9.]+ KiB  [0-9.]+ KiB/s\n)+146.5 KiB  [0-9.]+ KiB/s$'
     try_shell 0 "$(slowly 12) | crc32c"
     assert_stderr ""
+}
+
+@test "a known total gives a share, the time left and a bar" {
+    make_file data 3145728
+    local slow_copy='crc32c --tee --progress data | { sleep 1.2; cat >/dev/null; }'
+    try_shell 0 "$slow_copy"
+    assert_stderr_matches '^ *6%  192.0 KiB of 3.0 MiB  .*B/s  00:[0-9]{2} left  \[#+-+\]'
+    open_terminal 30 "$slow_copy"
+    wait_until shows END
+    assert_regex "$(screen)" "^$(reference data)  data"$'\n3.0 MiB  [^\n]*/s\nEND$'
 }

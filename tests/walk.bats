@@ -117,3 +117,12 @@ names() {
     assert_stderr_has "'standard input': 1: '-' is the list of names itself"
     assert_stderr_has "'': No such file or directory"
 }
+
+@test "a path past PATH_MAX gets the error that a short one would" {
+    local long
+    long=$(printf './%.0s' {1..3000})
+    try 0 crc32c --no-names "${long}check"
+    assert_output "$CHECK"
+    try 1 crc32c "gone/${long}check" "${long//./\/}" "$(printf %05000d 0)"
+    assert_stderr_matches 'check: No such file or directory.*/: Is a directory.*0: File name too long'
+}

@@ -68,9 +68,9 @@ void io_discard(int fd)
     errno = error;
 }
 
-bool io_is_ready(int fd)
+bool io_is_ready(int fd, int milliseconds)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
 size_t io_spare_descriptors(size_t enough)

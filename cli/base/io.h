@@ -18,8 +18,8 @@ void io_discard(int fd);
 /* After a failed call: whether to repeat it, having waited for the poll() `events` if need be. */
 bool io_should_retry(int fd, short events);
 
-/* Whether a read would return at once. */
-bool io_is_ready(int fd);
+/* Waits up to that long, and returns whether a read would then return at once. */
+bool io_is_ready(int fd, int milliseconds);
 
 /* How many more descriptors the process may open, counting no further than `enough`. */
 size_t io_spare_descriptors(size_t enough);

@@ -35,10 +35,10 @@ void parts_plan_search(struct part_plan *plan, uint64_t file_size, uint32_t part
     }
     *plan = (struct part_plan){.most_parts = parts};
     const uint64_t smallest = divide_rounding_up(file_size, parts);
-    for (uint64_t i = 0; i < PARTS_MIB_SIZES; i++)
-        consider(plan, file_size, (divide_rounding_up(smallest, MIB) + i) * MIB);
     for (uint64_t size = 1; size <= 4 * (uint64_t)GIB; size *= 2)
         consider(plan, file_size, size);
+    for (uint64_t i = 0; i < PARTS_MIB_SIZES; i++)
+        consider(plan, file_size, (divide_rounding_up(smallest, MIB) + i) * MIB);
     consider(plan, file_size, S3_CONSOLE_PART_SIZE);
     consider(plan, file_size, smallest);
 }

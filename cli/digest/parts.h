@@ -20,7 +20,7 @@ uint64_t parts_count(uint64_t file_size, uint64_t part_size);
 
 void parts_plan_one(struct part_plan *plan, uint64_t part_size);
 
-/* The sizes that uploaders choose, and that cut this file into this many parts. */
+/* The sizes that uploaders choose, and that cut this file into this many parts, likeliest first. */
 void parts_plan_search(struct part_plan *plan, uint64_t file_size, uint32_t parts);
 
 /* The first cut after `offset`, or UINT64_MAX. */

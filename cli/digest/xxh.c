@@ -1,6 +1,7 @@
 #include "digest/xxh.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -44,12 +45,19 @@ static bool find_all(void *handle)
     return has_all;
 }
 
+static const char *why_not_open(void)
+{
+    /* Without memory, glibc 2.36's dlerror() returns garbage. */
+    return errno == ENOMEM ? strerror(ENOMEM) : dlerror();
+}
+
 static void load_library(void)
 {
+    errno = 0;
     void *handle = dlopen(LIBRARY_NAME, RTLD_NOW);
     if (!handle || !find_all(handle)) {
-        (void)snprintf(library.failure, sizeof library.failure, "cannot load xxHash: %s",
-                       handle ? LIBRARY_NAME " is older than 0.8" : dlerror());
+        (void)snprintf(library.failure, sizeof library.failure, "cannot load " LIBRARY_NAME ": %s",
+                       handle ? "it is older than 0.8" : why_not_open());
         return;
     }
     /* It chooses its vector code on first use, with no lock, and threads must not race to. */

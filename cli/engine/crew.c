@@ -76,13 +76,13 @@ static void free_member(struct member *member)
     free(member);
 }
 
-static struct member *new_member(struct crew *crew, const struct worker *model)
+static struct member *new_member(struct crew *crew)
 {
     struct member *member = aligned_alloc(_Alignof(struct member), sizeof *member);
     if (!member)
         return NULL;
     *member = (struct member){.crew = crew, .next = crew->members};
-    if (worker_start(&member->worker, model))
+    if (worker_start(&member->worker, crew->model))
         return member;
     free_member(member);
     return NULL;
@@ -110,14 +110,13 @@ static bool start_thread(struct member *member)
 
 void crew_recruit(struct crew *crew)
 {
-    const struct worker *model = &crew->members->worker;
     if (crew->limit == 0)
-        crew->limit = thread_limit(model->settings);
+        crew->limit = thread_limit(crew->model->settings);
     crew_wake(crew);
     if (crew->idle > 0 || crew->count >= crew->limit)
         return;
 
-    struct member *member = new_member(crew, model);
+    struct member *member = new_member(crew);
     if (member && start_thread(member)) {
         crew->members = member;
         crew->count++;
@@ -155,8 +154,9 @@ bool crew_run(struct crew *crew, const struct worker *model, void (*work)(struct
     *crew = (struct crew){.lock = PTHREAD_MUTEX_INITIALIZER,
                           .change = PTHREAD_COND_INITIALIZER,
                           .work = work,
+                          .model = model,
                           .count = 1};
-    crew->members = new_member(crew, model);
+    crew->members = new_member(crew);
     if (!crew->members) {
         errno = ENOMEM;
         return false;

@@ -23,6 +23,7 @@ struct crew {
     pthread_mutex_t lock;
     pthread_cond_t change;
     void (*work)(struct member *member); /* entered and left with the lock held */
+    const struct worker *model;
     struct member *members;
     size_t count;
     size_t limit; /* 0 until a second thread is wanted */

@@ -244,7 +244,7 @@ static bool advance(struct worker *worker, uint64_t bytes)
 {
     struct member *member = (struct member *)worker;
     struct engine *engine = engine_of(member);
-    if (engine->reporter.show_progress) {
+    if (worker->shows_progress) {
         member->bytes_hashed += bytes;
         const uint64_t now = clock_now();
         if (now >= member->next_progress) {
@@ -277,8 +277,11 @@ bool engine_run(const struct settings *settings, const struct surroundings *surr
     static struct engine engine;
     engine.source = source;
     engine.reporter = reporter;
-    const struct worker model = {
-        .settings = settings, .surroundings = surroundings, .advance = advance, .share = share};
+    const struct worker model = {.settings = settings,
+                                 .surroundings = surroundings,
+                                 .shows_progress = reporter.show_progress != NULL,
+                                 .advance = advance,
+                                 .share = share};
     const bool has_run = crew_run(&engine.crew, &model, work);
     ring_clear(&engine.ring);
     return has_run;

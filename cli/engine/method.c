@@ -97,7 +97,7 @@ static bool ledger_update(struct task *task, const uint8_t *data, size_t size)
            task_fail(task, NULL, errno);
 }
 
-/* Of the values that the file could have, picks the expected one, or else one of the same kind. */
+/* Of the values that the file could have, picks the expected one, or else the first of its kind. */
 static void choose_composite(const struct ledger *ledger, uint64_t size, struct job *job)
 {
     for (size_t i = 0; i < ledger->plan.count; i++) {
@@ -107,7 +107,7 @@ static void choose_composite(const struct ledger *ledger, uint64_t size, struct 
         if (job->expected.parts == 0)
             composite.parts = 0;
         const bool matches = digest_equals(&composite, &job->expected);
-        if (matches || job->expected.parts > 0)
+        if (matches || (job->expected.parts > 0 && job->computed.parts == 0))
             job->computed = composite;
         if (matches)
             return;

@@ -24,12 +24,23 @@ static bool settle_copy(struct task *task)
     return duplicate < 0 || io_close(duplicate) || fail_copy(task);
 }
 
+/* Keeps the progress display alive while a pipe is silent. */
+static void await_input(const struct task *task)
+{
+    enum { TICK_MILLISECONDS = 100 };
+    struct worker *worker = task->worker;
+    while (worker->shows_progress && !task->input.has_size &&
+           !io_is_ready(task->input.fd, TICK_MILLISECONDS) && worker->advance(worker, 0))
+        continue;
+}
+
 /* Reads from the task's offset to the end, whatever the size said. `copy` may be null. */
 static bool read_in_order(struct task *task, const struct method *method, struct relay *copy,
                           uint64_t end)
 {
     struct worker *worker = task->worker;
     while (task->offset < end) {
+        await_input(task);
         const uint8_t *data;
         const ssize_t count =
             input_read(&task->input, worker->buffer, task->offset, end - task->offset, &data);

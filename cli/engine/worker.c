@@ -7,15 +7,10 @@ bool worker_start(struct worker *worker, const struct worker *model)
     const struct settings *settings = model->settings;
     const size_t aligned =
         (settings->buffer_size + INPUT_ALIGNMENT - 1) / INPUT_ALIGNMENT * INPUT_ALIGNMENT;
-    *worker = (struct worker){
-        .settings = settings,
-        .surroundings = model->surroundings,
-        .buffer = {aligned_alloc(INPUT_ALIGNMENT, aligned),
-                   settings->direct ? aligned : settings->buffer_size},
-        .hashers = {.kernel = settings->kernel},
-        .advance = model->advance,
-        .share = model->share,
-    };
+    *worker = *model;
+    worker->buffer.bytes = aligned_alloc(INPUT_ALIGNMENT, aligned);
+    worker->buffer.size = settings->direct ? aligned : settings->buffer_size;
+    worker->hashers.kernel = settings->kernel;
     return worker->buffer.bytes != NULL;
 }
 

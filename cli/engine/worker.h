@@ -17,14 +17,14 @@ struct worker {
     size_t blocks_compared;
 
     /* Supplied by the scheduler: */
-
+    bool shows_progress;
     /* Counts bytes as hashed. Returns false if the run is stopping. */
     bool (*advance)(struct worker *worker, uint64_t bytes);
     /* Hashes all of a split's ranges, with the help of any idle threads. */
     void (*share)(struct worker *worker, struct split *split);
 };
 
-/* Takes the settings, surroundings and callbacks of `model`. Fails without memory. */
+/* Copies `model`, which has no buffer or states of its own. Fails without memory. */
 bool worker_start(struct worker *worker, const struct worker *model);
 void worker_free(struct worker *worker);
 

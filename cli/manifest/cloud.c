@@ -22,7 +22,8 @@ static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hash
 void describe_object(const char *name, const struct digest *digest, struct entry *entry)
 {
     const struct digest empty = digest_of_crc(0, 0);
-    const bool is_folder = name[0] == '\0' || text_ends_with(name, "/");
+    const size_t length = text_trimmed_length(name); /* an editor may have added blanks */
+    const bool is_folder = name[0] == '\0' || (length > 0 && name[length - 1] == '/');
     entry->name = name;
     entry->is_literal = true;
     entry->is_untagged = false;

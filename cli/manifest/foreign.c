@@ -76,7 +76,7 @@ const char *foreign_hint(const char *text, bool *is_entry)
     *is_entry = starts_with_crc64(text);
     if (*is_entry)
         return CRC64NVME_HINT;
-    if (ends_in_hex_word(text, 8) && !strstr(text, "= "))
+    if (ends_in_hex_word(text, 8) && !strchr(")=", strrchr(text, ' ')[-1]))
         return USE("an SFV list, of zlib's CRC-32", "cksfv -f or rhash -c");
     return NULL;
 }

@@ -48,12 +48,18 @@ static struct location place(const struct settings *settings, const char *listed
     return (struct location){.name = name};
 }
 
-static bool is_absent(const struct locator *locator, struct location location)
+/* If it can't tell, the location gets the error. */
+static bool is_absent(const struct locator *locator, struct location *location)
 {
     struct stat status;
-    return trouble_is_set(location.trouble) ||
-           (!path_stat(locator->directory, location.name, &status, 0) &&
-            (errno == ENOENT || errno == ENAMETOOLONG));
+    if (trouble_is_set(location->trouble))
+        return true;
+    if (path_stat(locator->directory, location->name, &status, 0))
+        return false;
+    if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
+        return true;
+    location->trouble.error = errno;
+    return false;
 }
 
 static void respell(char *name, enum respelling how)
@@ -69,7 +75,7 @@ struct location locate(struct locator *locator, const char *listed)
     struct location as_listed = place(locator->settings, listed);
     const size_t length = strlen(listed);
     const bool can_respell = text_trimmed_length(listed) < length || strchr(listed, '\\');
-    if (locator->settings->strict || !can_respell || !is_absent(locator, as_listed))
+    if (locator->settings->strict || !can_respell || !is_absent(locator, &as_listed))
         return as_listed;
 
     char *spelling = array_reserve(locator->spelling, &locator->capacity, length + 1, 1);
@@ -82,9 +88,10 @@ struct location locate(struct locator *locator, const char *listed)
         stpcpy(spelling, listed);
         respell(spelling, how);
         struct location respelled = place(locator->settings, spelling);
-        respelled.is_respelled = true;
-        if (!is_absent(locator, respelled))
+        if (!is_absent(locator, &respelled)) {
+            respelled.is_respelled = !trouble_is_set(respelled.trouble);
             return respelled;
+        }
     }
     return as_listed;
 }

@@ -56,7 +56,7 @@ static void start_file_job(struct manifest *manifest, const struct entry *entry,
     job->trouble = location.trouble;
     if (!trouble_is_set(job->trouble))
         job->trouble.reason = why_unverifiable(manifest->settings, entry);
-    job_start(job, trouble_is_set(job->trouble) ? JOB_UNVERIFIABLE : JOB_INPUT, location.name);
+    job_start(job, job->trouble.reason ? JOB_UNVERIFIABLE : JOB_INPUT, location.name);
     job->expected = entry->digest;
     job->is_untagged = entry->is_untagged;
     job->is_respelled = location.is_respelled;

@@ -28,7 +28,7 @@ with_fault() {
     sweep 'open read close alloc thread' 'faulty -a xxh3 --files-from=list'
     sweep 'read alloc' 'faulty --part-size=30K tree/large - < <(cat tree/large)'
     sweep 'read alloc' 'faulty --range=1:1600000 tree/large'
-    sweep 'alloc' 'faulty --compare check'
+    sweep 'read alloc' 'faulty --compare check'
 }
 
 @test "faults: -r" {
@@ -39,8 +39,11 @@ with_fault() {
 
 @test "faults: -c" {
     { crc32c -r tree; printf '%s\n' 'gs://bucket/dog:' "  Hash (CRC32C): $DOG64"; } >m
+    printf '%s\n' "$DOG  tree\\sub\\dog" >>m
     echo "$CHECK" >check.crc32c
-    sweep 'open stat readdir read write close alloc thread' 'faulty -c --audit=tree m check.crc32c'
+    sweep 'open stat readdir read write close alloc thread' 'faulty -c --quiet --audit=tree m check.crc32c'
+    crc32c -r tree >m
+    sweep 'open read write close' 'faulty -c m'
 }
 
 @test "faults: --tee" {
