@@ -82,7 +82,7 @@ slowly() {
     make_file data 3145728
     local slow_copy='crc32c --tee --progress data | { sleep 1.2; cat >/dev/null; }'
     try_shell 0 "$slow_copy"
-    assert_stderr_matches '^ *6%  192.0 KiB of 3.0 MiB  .*B/s  00:[0-9]{2} left  \[#+-+\]'
+    assert_stderr_matches '^ *12%  384.0 KiB of 3.0 MiB  .*B/s  00:[0-9]{2} left  \[#+-+\]'
     open_terminal 30 "$slow_copy"
     wait_until shows END
     assert_regex "$(screen)" "^$(reference data)  data"$'\n3.0 MiB  [^\n]*/s\nEND$'

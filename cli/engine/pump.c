@@ -6,9 +6,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Enough that the scheduler's lock is rarely taken, and few enough that threads stay close. */
-enum { BUFFERS_IN_A_RANGE = 4 };
-
 #define SIZE_IS_UNTRUE "the file does not end where its size says, so it has no ranges"
 
 static bool fail_copy(struct task *task)
@@ -79,9 +76,8 @@ static bool has_byte_at(struct task *task, uint64_t offset, bool *has_byte)
 static bool read_in_ranges(struct task *task)
 {
     struct worker *worker = task->worker;
-    struct split split = {.input = &task->input,
-                          .ledger = &worker->ledger,
-                          .range_size = (uint64_t)worker->buffer.size * BUFFERS_IN_A_RANGE};
+    struct split split = {
+        .input = &task->input, .ledger = &worker->ledger, .range_size = worker->buffer.size};
     worker->share(worker, &split);
     if (split.error != 0)
         return task_fail(task, NULL, split.error);

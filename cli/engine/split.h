@@ -11,7 +11,7 @@
 struct split {
     struct input *input;
     struct ledger *ledger;
-    uint64_t range_size;
+    size_t range_size; /* one read: longer ranges are no faster, and scatter the reads */
     uint64_t next;     /* the start of the next range */
     uint64_t data_end; /* no need to look for holes before this */
     size_t ranges_out;

@@ -12,7 +12,7 @@
  * A whole number of the three-way kernel's HIGH stripes, and of pages. One stripe is far too few:
  * each read costs as much as copying several. See the sweep in tests/bench/README.md.
  */
-#define DEFAULT_BUFFER_SIZE (CASTAGNOLI_CHUNK_HIGH * 3 * 32)
+#define DEFAULT_BUFFER_SIZE (CASTAGNOLI_CHUNK_HIGH * 3 * 64)
 
 /* Getopt returns a letter, or this plus the option's id. */
 enum { FIRST_LONG_CODE = 256 };

@@ -34,13 +34,13 @@ make_data() {
 file() {
     echo "A cached file"
     race 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
-        'dd if=1GiB of=/dev/null bs=192K' 'rhash --crc32c 1GiB'
+        'dd if=1GiB of=/dev/null bs=384K' 'rhash --crc32c 1GiB'
 }
 
 uncached() {
     echo "The same, dropped from the cache before each run"
     race -p 'dd if=1GiB iflag=nocache count=0' 11 'xxhsum -H3 1GiB' 'crc32c 1GiB' \
-        'crc32c -j1 1GiB' 'crc32c --direct 1GiB' 'dd if=1GiB of=/dev/null bs=192K'
+        'crc32c -j1 1GiB' 'crc32c --direct 1GiB' 'dd if=1GiB of=/dev/null bs=384K'
 }
 
 trees() {
@@ -74,7 +74,7 @@ parts() {
 
 buffers() {
     echo "The read buffer"
-    race 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,384,768,1536,6144}'K 1GiB'
+    race 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
 }
 
 scale() {

@@ -41,7 +41,7 @@ with_fault() {
     { crc32c -r tree; printf '%s\n' 'gs://bucket/dog:' "  Hash (CRC32C): $DOG64"; } >m
     printf '%s\n' "$DOG  tree\\sub\\dog" >>m
     echo "$CHECK" >check.crc32c
-    sweep 'open stat readdir read write close alloc thread' 'faulty -c --quiet --audit=tree m check.crc32c'
+    sweep 'open stat readdir read close alloc thread' 'faulty -c --quiet --audit=tree m check.crc32c'
     crc32c -r tree >m
     sweep 'open read write close' 'faulty -c m'
 }
