@@ -9,7 +9,7 @@ static const struct kernel kernels[] = {
 #if defined(CPU_IS_X86)
     {"vpclmul-512", CRC32_AND_CLMUL | CPU_VPCLMUL | CPU_AVX2 | CPU_AVX512, castagnoli_fused_512},
     {"vpclmul-256", CRC32_AND_CLMUL | CPU_VPCLMUL | CPU_AVX2, castagnoli_fused_256},
-    /* Before AVX2, a multiply took eight cycles or more, which is too slow to fold with. */
+    /* Before AVX2, a multiply took about eight cycles, which is too slow to fold with. */
     {"pclmul-128", CRC32_AND_CLMUL | CPU_AVX2, castagnoli_fused_128},
     {"three-way-clmul", CRC32_AND_CLMUL, castagnoli_three_way_clmul},
     {"three-way", CPU_CRC32, castagnoli_three_way},

@@ -85,7 +85,7 @@ FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/report/sums.c,$(CL
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
 	$(link) -fsanitize=fuzzer -pthread $(XXHASH_LIBS)
 
-.SECONDARY:
+.SECONDARY: $(call objects,$(FUZZERS:%=tests/fuzz/%.c))
 
 fuzzers:
 	+$(call variant,fuzz,-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)) CC=$(CLANG) \
@@ -124,7 +124,7 @@ lint: $(TIDIED)
 	shellcheck $(SHELL_FILES)
 	zsh -n cli/completions/crc32c.zsh
 	fish --no-execute cli/completions/crc32c.fish
-	mandoc -T lint -W warning man/*
+	mandoc -T lint -W style man/*
 
 format:
 	clang-format -i $(C_FILES)

@@ -11,8 +11,8 @@
 
 static bool is_open_on(int fd, const struct stat *status)
 {
-    struct stat open_file;
-    return fstat(fd, &open_file) == 0 && identity_matches(identity_of(&open_file), status);
+    struct stat opened;
+    return fstat(fd, &opened) == 0 && identity_matches(identity_of(&opened), status);
 }
 
 /* What is written to a terminal, a socket or /dev/null doesn't come back when it is read. */
