@@ -117,6 +117,7 @@ $(TIDIED): tidy/%:
 every-object: $(call objects,$(filter-out lib/%,$(filter %.c,$(C_FILES))) $(LIB_SOURCES) \
 	lib/gen/generate.c)
 
+# At its style level, mandoc wants every page that is referred to to be installed.
 lint: $(TIDIED)
 	clang-format --dry-run -Werror $(C_FILES)
 	+$(call variant,lint-gcc,-O2 -Werror) -s CC=gcc every-object
@@ -124,7 +125,7 @@ lint: $(TIDIED)
 	shellcheck $(SHELL_FILES)
 	zsh -n cli/completions/crc32c.zsh
 	fish --no-execute cli/completions/crc32c.fish
-	mandoc -T lint -W style man/*
+	mandoc -T lint -W warning man/*
 
 format:
 	clang-format -i $(C_FILES)
