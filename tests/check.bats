@@ -5,7 +5,7 @@ load helper
     crc32c -z check dog >m
     try 1 crc32c -c m
     assert_output ""
-    assert_stderr "crc32c: m: 1: the line holds a NUL byte; if this is a list of NUL-ended records, use -z"
+    assert_stderr "crc32c: m: 1: the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark"
 }
 
 @test "a line may have 1 MiB, and no more" {

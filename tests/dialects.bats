@@ -105,6 +105,17 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ '
     assert_stderr "crc32c: m: 3: two lists were joined in the middle of a line"
 }
 
+@test "neither a comment nor a title can hide an entry" {
+    local hidden
+    for hidden in $'# note\r' $'Title\r\r' $'# note\xef\xbb\xbf'; do
+        { plain "$CHECK" "$DOG"; printf '%s\r' "$hidden$CHECK  dog" junk; } >m
+        try 1 crc32c -c m
+        assert_stderr_matches '^crc32c: m: 3: (the list mixes|two lists)'
+    done
+    { printf '# a\rnote\n'; plain "$CHECK" "$DOG"; } >m
+    try 0 crc32c -c --strict m
+}
+
 @test "NUL-ended records, with -z" {
     both_ways with_nuls -z
     cp dog $'a\\n\n\r'

@@ -46,6 +46,13 @@ has_partial_temporary() {
     assert_equal "$(cat .crc32c-*)" "$CHECK  check"
 }
 
+@test "a write that fails keeps the old file" {
+    echo old >sums
+    try_shell 1 '(ulimit -f 0; crc32c -o sums check) 2>&1 | cat'
+    assert_line "crc32c: sums: write error: File too large"
+    assert_equal "$(cat sums)" old
+}
+
 @test "a run with no sums fails, and leaves nothing behind" {
     echo old >sums
     try 1 crc32c -o sums --files-from=empty

@@ -38,11 +38,30 @@ static void release(struct parser *parser, struct entry *entry)
         parser->were_any_dismissed = true;
 }
 
-/* Tells a harmless stray line from what is left of an entry. */
-static const char *damage_in(const struct parser *parser, const char *text, bool is_terminated)
+static bool has_entry_after_cr(const struct parser *parser, char *text)
+{
+    bool is_found = false;
+    for (char *cr = strchr(text, '\r'); cr && !is_found;) {
+        char *piece = cr + 1;
+        cr = strchr(piece, '\r');
+        if (cr)
+            *cr = '\0';
+        struct parser trial = {.preferred = parser->preferred};
+        is_found = read_sum_line(&trial, piece, &(struct entry){0});
+        if (cr)
+            *cr = '\r';
+    }
+    return is_found;
+}
+
+/* Tells a harmless comment or stray line from one that hides an entry, or is what is left of one.
+ */
+static const char *damage_in(const struct parser *parser, char *text, bool is_terminated)
 {
     if (strstr(text, UTF8_MARK))
         return "two lists were joined in the middle of a line";
+    if (has_entry_after_cr(parser, text))
+        return "the list mixes lines that end in LF with lines that end in CR alone";
     if (is_terminated)
         return NULL;
     if (parser->is_utf16 && (uint8_t)text[0] >= 0x80)
@@ -52,8 +71,8 @@ static const char *damage_in(const struct parser *parser, const char *text, bool
     return NULL;
 }
 
-static void read_unknown_line(struct parser *parser, const char *text, bool is_terminated,
-                              struct entry *entry)
+static void read_other_line(struct parser *parser, char *text, bool is_terminated,
+                            struct entry *entry)
 {
     const bool may_be_object = text[0] == '\t' && !text_is_made_of(text, TEXT_BLANKS);
     entry->text = damage_in(parser, text, is_terminated);
@@ -61,7 +80,7 @@ static void read_unknown_line(struct parser *parser, const char *text, bool is_t
         entry->kind = ENTRY_DAMAGE;
     } else if (may_be_object && hold(parser, text + 1, entry->line)) {
         entry->kind = ENTRY_UNDECIDED;
-    } else {
+    } else if (text[0] != '#') {
         entry->kind = ENTRY_MALFORMED;
         entry->text = foreign_hint(text, &entry->is_foreign);
         parser->were_any_dismissed |= may_be_object;
@@ -76,13 +95,13 @@ static void read_line(struct parser *parser, const struct line *line, struct ent
     text = remove_dash_escape(parser, text);
     if (text[0] == '\0' && parser->armour == ARMOUR_HEADERS)
         parser->armour = ARMOUR_BODY;
-    if (text[0] == '\0' || text[0] == '#')
+    if (text[0] == '\0')
         return;
-    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+    for (size_t i = 0; i < COUNT_OF(dialects) && text[0] != '#'; i++) {
         if (dialects[i](parser, text, entry))
             return;
     }
-    read_unknown_line(parser, text, line->is_terminated, entry);
+    read_other_line(parser, text, line->is_terminated, entry);
 }
 
 void parser_feed(struct parser *parser, const struct line *line, size_t number)

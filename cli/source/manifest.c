@@ -98,7 +98,7 @@ static void note_damage(struct manifest *manifest, enum line_status status)
     struct trouble *damage = &manifest->damage;
     if (status == LINE_HAS_NUL)
         damage->reason =
-            "the line holds a NUL byte; if this is a list of NUL-ended records, use -z";
+            "the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark";
     else if (status == LINE_TOO_LONG)
         damage->reason = LINE_TOO_LONG_TEXT;
     else if (errno == EILSEQ)
