@@ -82,6 +82,20 @@ peak_kib() {
     assert_output 1d5b031e
 }
 
+@test "a write error stops the other threads in mid-file" {
+    truncate -s 1T huge || skip "this file system has no 1 TiB files"
+    make_file data 30000000
+    try_shell 1 'timeout 20 crc32c -j2 -a xxh32 data huge >/dev/full'
+    assert_stderr "crc32c: write error: No space left on device"
+}
+
+@test "a file that can't be opened at once, as under a lease, is waited for" {
+    needs_strace
+    try 0 trace openat -P check -e inject=openat:error=EAGAIN:when=1 crc32c check dog
+    assert_lines "$CHECK  check" "$DOG  dog"
+    assert_regex "$(cat ../trace)" INJECTED
+}
+
 @test "files whose size lies are read to their end" {
     for name in /proc/version /proc/filesystems /sys/devices/system/cpu/possible; do
         [[ -r $name ]] || skip "there is no $name"

@@ -26,9 +26,10 @@ with_fault() {
 @test "faults: sums of a name list, with xxHash and with parts" {
     printf '%s\n' check tree/large tree/large >list
     sweep 'open read close alloc thread' 'faulty -a xxh3 --files-from=list'
-    sweep 'read alloc' 'faulty --part-size=30K tree/large - < <(cat tree/large)'
+    sweep 'read alloc' 'faulty --part-size=30K - tree/large < <(cat tree/large)'
     sweep 'read alloc' 'faulty --range=1:1600000 tree/large'
     sweep 'read alloc' 'faulty --compare check'
+    sweep 'read' 'faulty --range=0:1 check'
 }
 
 @test "faults: -r" {
