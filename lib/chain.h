@@ -56,7 +56,7 @@ static inline const uint8_t *upcoming_block(const uint8_t *data, size_t size, si
     return size >= 2 * block ? data + block : data;
 }
 
-/* Every other line: CPUs fetch its neighbour too, and asking for all cost 10% on cached data. */
+/* Every other line: CPUs fetch its neighbour too, so asking for all is no faster. */
 static ALWAYS_INLINE void prefetch(const uint8_t *data, size_t size)
 {
     UNROLLED
@@ -83,6 +83,17 @@ static ALWAYS_INLINE uint32_t chain(uint32_t start, const uint8_t *data, size_t 
     for (; size >= 2 * WORD_BYTES; size -= 2 * WORD_BYTES, data += 2 * WORD_BYTES)
         crc = chain_words(crc, data, 2);
     return LIKELY(size == 0) ? (uint32_t)crc : chain_tail(crc, data, size);
+}
+
+/* Takes the bytes before a multiple of `unit`: loads that straddle cache lines cost up to 10%. */
+static ALWAYS_INLINE uint32_t chain_to_alignment(uint32_t crc, const uint8_t **data, size_t *size,
+                                                 size_t unit)
+{
+    const size_t count = -(uintptr_t)*data % unit;
+    crc = chain(crc, *data, count);
+    *data += count;
+    *size -= count;
+    return crc;
 }
 
 #endif

@@ -56,7 +56,8 @@ static ALWAYS_INLINE uint32_t take_tier(uint32_t crc, const uint8_t **data, size
 
 static NEVER_INLINE uint32_t take_tiers(uint32_t crc, const uint8_t *data, size_t size)
 {
-    crc = take_tier(~crc, &data, &size, CASTAGNOLI_CHUNK_HIGH, &castagnoli_tier_high);
+    crc = chain_to_alignment(~crc, &data, &size, WORD_BYTES);
+    crc = take_tier(crc, &data, &size, CASTAGNOLI_CHUNK_HIGH, &castagnoli_tier_high);
     crc = take_tier(crc, &data, &size, CASTAGNOLI_CHUNK_MIDDLE, &castagnoli_tier_middle);
     crc = take_tier(crc, &data, &size, CASTAGNOLI_CHUNK_LOW, &castagnoli_tier_low);
     return ~chain(crc, data, size);

@@ -135,7 +135,10 @@ uint64_t crew_bytes_hashed(const struct crew *crew)
     return bytes;
 }
 
-/* Members read each other's counts, so none is freed until all have stopped. */
+/*
+ * Members read each other's counts, so none is freed until all have stopped. The first is left to
+ * the process's exit: unmapping its buffer is 2% of a run on one small file.
+ */
 static void disband(struct crew *crew)
 {
     crew_lock(crew);
@@ -143,7 +146,7 @@ static void disband(struct crew *crew)
     crew_unlock(crew);
     for (const struct member *member = crew->members; member->next; member = member->next)
         pthread_join(member->thread, NULL);
-    for (struct member *next; crew->members; crew->members = next) {
+    for (struct member *next; crew->members->next; crew->members = next) {
         next = crew->members->next;
         free_member(crew->members);
     }

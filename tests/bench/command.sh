@@ -58,8 +58,8 @@ pipes() {
 
 small() {
     echo "Start to exit, in the C locale and in C.UTF-8; and holes"
-    # No PATH search, which would favour one.
-    ln -sf "$(command -v sha256sum)" "$build/crc32c" .
+    # Side by side, so that neither has the shorter search or path.
+    cp --remove-destination "$(command -v sha256sum)" "$build/crc32c" .
     race 1001 './sha256sum 4KiB' './crc32c 4KiB'
     LC_ALL=C.UTF-8 race 1001 './sha256sum 4KiB' './crc32c 4KiB'
     race 21 'crc32c 100MiB' 'crc32c sparse'
