@@ -55,7 +55,7 @@ endif
 
 # A source file gets FLAGS.<its top directory> and FLAGS.<its path>. Only a kernel's own file may
 # use that kernel's instructions, so that one binary runs on every CPU of its architecture.
-FLAGS.lib := -fPIC
+FLAGS.lib := -fPIC -falign-functions=64 # or a short input's speed is left to the linker
 FLAGS.lib/x86/three_way.c := -msse4.2
 FLAGS.lib/x86/three_way_clmul.c := -msse4.2 -mpclmul
 FLAGS.lib/x86/fused_128.c := -mpclmul -mavx2

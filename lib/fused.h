@@ -36,7 +36,7 @@
 #define BLOCK_BYTES (MIX_TURNS * TURN_BYTES)
 
 /* Below this, one chain is done before a block has paid for its merge. */
-#define FUSE_MIN_BYTES 256
+#define FUSE_MIN_BYTES 224
 
 _Static_assert(FOLD_STEP / 16 <= FOLD_DISTANCES, "the table of fold movers is too short");
 

@@ -47,7 +47,7 @@ static void check_lengths(castagnoli_kernel *kernel)
 static void check_alignments(castagnoli_kernel *kernel)
 {
     const size_t edges[] = {16,
-                            256,
+                            224,
                             3 * CASTAGNOLI_CHUNK_LOW,
                             3 * CASTAGNOLI_CHUNK_MIDDLE,
                             3 * CASTAGNOLI_CHUNK_HIGH,
