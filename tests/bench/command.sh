@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: command.sh BUILD [SECTION]...
-# Races whole commands against their peers, on data in BUILD/bench/data (about 4 GiB, kept).
+# Races whole commands against their peers, on data in BUILD/bench/data (about 1.5 GiB, kept).
 set -euo pipefail
 build=$(cd "$1" && pwd)
 shift
