@@ -3,6 +3,7 @@
 #define SETTINGS_H
 
 #include "base/path.h"
+#include "base/text.h"
 #include "digest/digest.h"
 
 enum mode {
@@ -68,6 +69,17 @@ struct settings {
     bool tee;
     bool zero;
 };
+
+/* Then the one operand is `-` or, with -r, the current directory. */
+static inline bool settings_name_no_operand(const struct settings *settings)
+{
+    return settings->operand_count == 0 && !settings->name_list;
+}
+
+static inline bool settings_list_names_on_stdin(const struct settings *settings)
+{
+    return settings->name_list && text_equals(settings->name_list, "-");
+}
 
 /* The files around a run, known once it has started. */
 struct surroundings {

@@ -84,8 +84,7 @@ bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffe
 bool input_may_have_holes(const struct input *input)
 {
     enum { BLOCK_BYTES = 512 };
-    return !input->is_direct && S_ISREG(input->status.st_mode) &&
-           input->status.st_size > (off_t)INPUT_LARGE_BYTES &&
+    return !input->is_direct && input_is_large_file(&input->status) &&
            input->status.st_blocks < input->status.st_size / BLOCK_BYTES;
 }
 
@@ -93,7 +92,7 @@ bool input_has_changed(const struct input *input)
 {
     const struct stat *before = &input->status;
     struct stat now;
-    if (!S_ISREG(before->st_mode) || before->st_size <= (off_t)INPUT_LARGE_BYTES)
+    if (!input_is_large_file(before))
         return false;
     return fstat(input->fd, &now) != 0 || now.st_size != before->st_size ||
            now.st_mtim.tv_sec != before->st_mtim.tv_sec ||

@@ -11,6 +11,11 @@
 /* Above this size, a file is worth several threads, and a warning if it changes. */
 #define INPUT_LARGE_BYTES MIB
 
+static inline bool input_is_large_file(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && status->st_size > (off_t)INPUT_LARGE_BYTES;
+}
+
 /* Direct reads must be aligned to the device's blocks: in memory, in the file and in size. */
 #define INPUT_ALIGNMENT ((size_t)4096)
 

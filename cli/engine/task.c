@@ -76,7 +76,7 @@ static enum stage stage_for(struct job *job, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode))
         return STAGE_IN_TURN;
-    if (status->st_size <= (off_t)INPUT_LARGE_BYTES)
+    if (!input_is_large_file(status))
         return STAGE_DONE;
     job->planned_bytes = (uint64_t)status->st_size;
     return job->expected.algorithm->is_crc ? STAGE_SPLIT : STAGE_LONG;

@@ -54,8 +54,7 @@ static bool has_entry_after_cr(const struct parser *parser, char *text)
     return is_found;
 }
 
-/* Tells a harmless comment or stray line from one that hides an entry, or is what is left of one.
- */
+/* Tells a harmless comment or stray line from one that hides an entry, or is the stump of one. */
 static const char *damage_in(const struct parser *parser, char *text, bool is_terminated)
 {
     if (strstr(text, UTF8_MARK))

@@ -48,7 +48,7 @@ static bool are_operands_clear(const struct settings *settings, const struct sur
 {
     if (settings->mode == MODE_COMBINE || (!output.is_set && !around->copy.is_set))
         return true;
-    if (settings->operand_count == 0 && !settings->recursive && !settings->name_list)
+    if (settings_name_no_operand(settings) && !settings->recursive)
         return is_operand_clear("-", around, output);
     for (size_t i = 0; i < settings->operand_count; i++) {
         if (!is_operand_clear(settings->operands[i], around, output))

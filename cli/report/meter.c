@@ -15,9 +15,8 @@ enum { DEFAULT_COLUMNS = 80, NARROWEST_BAR = 10, WIDEST_BAR = 40 };
 
 static bool reads_from_keyboard(const struct settings *settings)
 {
-    bool reads_standard_input = settings->name_list
-                                    ? text_equals(settings->name_list, "-")
-                                    : settings->operand_count == 0 && !settings->recursive;
+    bool reads_standard_input = settings_list_names_on_stdin(settings) ||
+                                (settings_name_no_operand(settings) && !settings->recursive);
     for (size_t i = 0; i < settings->operand_count; i++)
         reads_standard_input |= text_equals(settings->operands[i], "-");
     return reads_standard_input && isatty(STDIN_FILENO);

@@ -29,7 +29,7 @@ static bool take_operand(struct files *files, const char *name, struct job *job)
         start_input(files, name, job);
         job->trouble.error = error;
     } else if (S_ISDIR(status.st_mode) && settings->recursive) {
-        walk_start(&files->walk, settings->operand_count > 0 || settings->name_list ? name : NULL);
+        walk_start(&files->walk, settings_name_no_operand(settings) ? NULL : name);
         return false;
     } else if (S_ISREG(status.st_mode)) {
         start_input(files, name, job);

@@ -29,8 +29,7 @@ bool manifest_open(struct manifest *manifest, const char *name, const struct set
         .parser = {.preferred = settings->algorithm,
                    .has_nul_ends = settings->zero,
                    .is_standard_input_taken =
-                       is_standard_input ||
-                       (settings->name_list && text_equals(settings->name_list, "-"))},
+                       is_standard_input || settings_list_names_on_stdin(settings)},
         .locator = {.settings = settings, .directory = data_directory},
     };
     manifest->lines.stream = decoder_start(&manifest->decoder, stream_of_descriptor(&manifest->fd));

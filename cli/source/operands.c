@@ -59,9 +59,8 @@ static enum pull end_list(struct operands *operands, enum line_status status, st
 static enum pull next_listed(struct operands *operands, bool may_wait, const char **name,
                              struct job *error)
 {
-    const char *list_name = operands->settings->name_list;
     if (operands->list_fd < 0)
-        operands->list_fd = operands_open_list(list_name);
+        operands->list_fd = operands_open_list(operands->settings->name_list);
     if (operands->list_fd < 0)
         return end_list(operands, LINE_ERROR, error);
 
@@ -71,7 +70,7 @@ static enum pull next_listed(struct operands *operands, bool may_wait, const cha
         return PULL_WOULD_WAIT;
     if (status != LINE_READY)
         return end_list(operands, status, error);
-    if (text_equals(line.text, "-") && text_equals(list_name, "-"))
+    if (text_equals(line.text, "-") && settings_list_names_on_stdin(operands->settings))
         return fail_list(operands, (struct trouble){.reason = "'-' is the list of names itself"},
                          error);
     *name = line.text;
@@ -97,7 +96,6 @@ enum pull operands_next(struct operands *operands, bool may_wait, const char **n
 
 void operands_free(struct operands *operands)
 {
-    if (operands->list_fd > STDIN_FILENO)
-        io_discard(operands->list_fd);
+    (void)operands_close_list(operands->list_fd);
     lines_free(&operands->list);
 }
