@@ -50,11 +50,15 @@ peak_kib() {
     needs_strace
     make_file a 20000000
     cp a b
-    trace pread64 crc32c -j2 a b >/dev/null
+    trace pread64 crc32c -j2 --buffer-size=32K a b >/dev/null
     # For each read of data: the thread, the file and the offset.
     sed -En 's/^([0-9]+) +pread64\([0-9]+<.*\/([ab])>.*, ([0-9]+)\) .*/\1 \2 \3/p' ../trace >reads
     assert [ -s reads ]
     assert_equal "$(sort -s -k1,1n reads)" "$(sort -k1,1n -k2,2 -k3,3n reads)"
+    # When b starts, a can have three reads left: a chunk for each thread, and the one at its end.
+    local turns
+    turns=$(sed -En 's/.*pread64\([0-9]+<[^>]*\/([ab])>.*/\1/p' ../trace | uniq | wc -l)
+    assert [ "$turns" -le 8 ]
 }
 
 @test "sparse files have the sums of their dense twins" {
