@@ -30,6 +30,10 @@ $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(link) -lutil
 
+$(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/libcastagnoli.so
+	@mkdir -p $(@D)
+	$(link) -L$(BUILD) -lcastagnoli
+
 # Few CPUs and no qemu run the 512-bit kernel, so SIMDe's plain C stands in for its instructions.
 $(BUILD)/tests/emulated: tests/lib/emulated.c lib/x86/fused_512.c $(wildcard lib/*.h) \
 		$(call objects,tests/lib/kernel.c lib/constants.c) $(ORACLE)
@@ -42,7 +46,7 @@ $(BUILD)/tests/faults.so: tests/tools/faults.c
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O1 -shared -o $@ $< -ldl
 
-test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS)
+test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0
 
 # ---- Tests
 

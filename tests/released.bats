@@ -1,0 +1,59 @@
+# What a release wrote, and what was written against it, keeps working.
+# released/1.0 holds the unedited output of crc32c 1.0 for the files of released/make-data.sh.
+load helper
+
+RELEASED=$ROOT/tests/released
+
+setup() {
+    enter_scratch
+    "$RELEASED/make-data.sh"
+}
+
+# Takes the character that ends a record, a manifest, and options. Every record must get a verdict.
+verifies_whole() {
+    local records
+    records=$(tr -cd "$1" <"$2" | wc -c)
+    assert [ "$records" -ge 21 ]
+    try 0 crc32c -c -C data --audit=. "${@:2}"
+    assert_equal "$(grep -ac ': OK$' <<<"$output")" "$records"
+    assert_stderr ""
+}
+
+@test "1.0's manifests verify whole, in every style and algorithm" {
+    local manifest strictness
+    for strictness in --warn --strict; do
+        for manifest in "$RELEASED"/1.0/*.sums; do verifies_whole '\n' "$manifest" "$strictness"; done
+        for manifest in "$RELEASED"/1.0/*.sums0; do verifies_whole '\0' "$manifest" "$strictness" -z; done
+    done
+}
+
+@test "1.0's sidecars verify" {
+    local sidecar
+    for sidecar in "$RELEASED"/1.0/sidecars/*; do
+        cp "$sidecar" data/sub/large.crc32c
+        try 0 crc32c -c --strict data/sub/large.crc32c
+        assert_output "data/sub/large: OK"
+    done
+}
+
+@test "the options that wrote 1.0's manifests still write the same bytes" {
+    local name options
+    while read -r name options; do
+        try_shell 0 "crc32c -r -C data $options | cmp - '$RELEASED/1.0/$name'"
+    done <<'CASES'
+plain.sums
+binary.sums -b
+base64-tag.sums --base64 --tag
+parts.sums --part-size=1M
+compare.sums --compare
+xxh3-base64.sums -a xxh3 --base64
+tag.sums0 -z --tag
+CASES
+}
+
+@test "a program written for 1.0 runs on the shared library, at 1.0's soname and symbol version" {
+    run -0 env LD_LIBRARY_PATH="$BUILD" library-1.0
+    run -0 readelf -W -d --dyn-syms "$BUILD/tests/library-1.0"
+    assert_line --regexp 'NEEDED.*\[libcastagnoli\.so\.1\]'
+    assert_equal "$(grep -c ' castagnoli_[a-z0-9_]*@CASTAGNOLI_1 ' <<<"$output")" 6
+}
