@@ -279,7 +279,7 @@ const uint32_t castagnoli_byte_shifts[64] = {
     0xe94ca9bc, 0x05b74f3f, 0xa51e1f42, 0x40000000, 0x20000000, 0x08000000, 0x00800000, 0x00008000,
 };
 
-const struct tier_movers castagnoli_tier_high = {
+const struct tier_multipliers castagnoli_tier_high = {
     {0x82f89c77, /* x^32735 */ {
         0x000000000, 0x082f89c77, 0x105f138ee, 0x18709a499,
         0x20be271dc, 0x2891aedab, 0x30e134932, 0x38cebd545,
@@ -294,7 +294,7 @@ const struct tier_movers castagnoli_tier_high = {
     }},
 };
 
-const struct tier_movers castagnoli_tier_middle = {
+const struct tier_multipliers castagnoli_tier_middle = {
     {0x93e106a4, /* x^10975 */ {
         0x000000000, 0x093e106a4, 0x127c20d48, 0x1b4230bec,
         0x24f841a90, 0x2dc651c34, 0x3684617d8, 0x3fba7117c,
@@ -309,7 +309,7 @@ const struct tier_movers castagnoli_tier_middle = {
     }},
 };
 
-const struct tier_movers castagnoli_tier_low = {
+const struct tier_multipliers castagnoli_tier_low = {
     {0x65863b64, /* x^3423 */ {
         0x000000000, 0x065863b64, 0x0cb0c76c8, 0x0ae8a4dac,
         0x19618ed90, 0x1f39ed6f4, 0x15d149b58, 0x13892a03c,
@@ -324,7 +324,7 @@ const struct tier_movers castagnoli_tier_low = {
     }},
 };
 
-const uint64_t castagnoli_fold_movers[FOLD_DISTANCES][2] = {
+const uint64_t castagnoli_fold_multipliers[FOLD_DISTANCES][2] = {
     {0xf20c0dfe, 0x493c7d27}, /* 16 bytes */
     {0x3da6d0cb, 0xba4fc28e}, /* 32 bytes */
     {0x1c291d04, 0xddc0152b}, /* 48 bytes */
@@ -343,7 +343,7 @@ const uint64_t castagnoli_fold_movers[FOLD_DISTANCES][2] = {
     {0xdcb17aa4, 0xb9e02b86}, /* 256 bytes */
 };
 
-const block_movers castagnoli_block_movers_128[MIX_TURNS] = {
+const block_multipliers castagnoli_block_multipliers_128[MIX_ITERATIONS] = {
     {0xc96cfdc0, 0xc49f4f67, 0x9e4addf8}, /* 184 bytes */
     {0xb6dd949b, 0x2162d385, 0x0d3b6092}, /* 368 bytes */
     {0x65863b64, 0x18b0d4ff, 0xab7aff2a}, /* 552 bytes */
@@ -378,7 +378,7 @@ const block_movers castagnoli_block_movers_128[MIX_TURNS] = {
     {0x005bb964, 0x5f0e0438, 0xa51b6135}, /* 5888 bytes */
 };
 
-const block_movers castagnoli_block_movers_256[MIX_TURNS] = {
+const block_multipliers castagnoli_block_multipliers_256[MIX_ITERATIONS] = {
     {0x878a92a7, 0x0d3b6092, 0x0715ce53}, /* 192 bytes */
     {0xbac2fd7b, 0xb9e02b86, 0xab7aff2a}, /* 384 bytes */
     {0xb3e32c28, 0xd270f1a2, 0xb6dd949b}, /* 576 bytes */
@@ -413,7 +413,7 @@ const block_movers castagnoli_block_movers_256[MIX_TURNS] = {
     {0xca110698, 0x82f89c77, 0x359674f7}, /* 6144 bytes */
 };
 
-const block_movers castagnoli_block_movers_512[MIX_TURNS] = {
+const block_multipliers castagnoli_block_multipliers_512[MIX_ITERATIONS] = {
     {0x78d9ccb7, 0xf37c5aee, 0xb9e02b86}, /* 328 bytes */
     {0x93a5f730, 0xc7a68855, 0xdd7e3b0c}, /* 656 bytes */
     {0x57a3d037, 0xd8d26619, 0xd7a4825c}, /* 984 bytes */

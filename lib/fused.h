@@ -10,16 +10,20 @@
  *
  *     | lane 0 | lane 1 | lane 2 | vectors |
  *
- * and one loop advances all four by a turn at a time. The chains' registers are then moved to the
- * end of the block and added, as in three_way.h. A block is a whole number of turns, MIX_TURNS at
- * most, so every mover comes from a table and short inputs pay nothing to derive one.
+ * and one loop advances all four by an iteration at a time. The chains' registers are then moved to
+ * the end of the block and added, as in three_way.h. A block is a whole number of iterations,
+ * MIX_ITERATIONS at most, so every multiplier comes from a table and short inputs pay nothing to
+ * derive one.
  *
- * The including file first defines what chain.h needs, its mix and BLOCK_MOVERS, and:
+ * Folding is from Gopal et al., "Fast CRC Computation for Generic Polynomials Using PCLMULQDQ
+ * Instruction" (Intel, 2009).
+ *
+ * The including file first defines what chain.h needs, its mix and BLOCK_MULTIPLIERS, and:
  *
  *     vector                          the register type
  *     vector_load(data)               at any alignment
  *     vector_repeat(halves)           two uint64_t, into every 128 bits
- *     vector_fold(sum, mover, next)   low * low + high * high + next, in every 128 bits
+ *     vector_fold(sum, multiplier, next)   low * low + high * high + next, in every 128 bits
  *     multiply(a, b)                  the carry-less product of two uint32_t
  */
 #ifndef CASTAGNOLI_FUSED_H
@@ -32,17 +36,17 @@
 
 #define FOLD_STEP (MIX_VECTORS * sizeof(vector))
 #define LANE_STEP (MIX_WORDS * WORD_BYTES)
-#define TURN_BYTES (FOLD_STEP + MIX_CHAINS * LANE_STEP)
-#define BLOCK_BYTES (MIX_TURNS * TURN_BYTES)
+#define ITERATION_BYTES (FOLD_STEP + MIX_CHAINS * LANE_STEP)
+#define BLOCK_BYTES (MIX_ITERATIONS * ITERATION_BYTES)
 
 /* Below this, one chain is done before a block has paid for its merge. */
 #define FUSE_MIN_BYTES 224
 
-_Static_assert(FOLD_STEP / 16 <= FOLD_DISTANCES, "the table of fold movers is too short");
+_Static_assert(FOLD_STEP / 16 <= FOLD_DISTANCES, "the table of fold multipliers is too short");
 
 static inline vector fold(vector sum, size_t distance, vector next)
 {
-    return vector_fold(sum, vector_repeat(castagnoli_fold_movers[distance / 16 - 1]), next);
+    return vector_fold(sum, vector_repeat(castagnoli_fold_multipliers[distance / 16 - 1]), next);
 }
 
 static ALWAYS_INLINE void start_sums(vector *sums, const uint8_t *data)
@@ -60,7 +64,7 @@ static ALWAYS_INLINE void step_sums(vector *sums, const uint8_t *data)
 }
 
 static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *sums,
-                                    const block_movers movers)
+                                    const block_multipliers multipliers)
 {
     vector sum = sums[MIX_VECTORS - 1];
     UNROLLED
@@ -70,7 +74,7 @@ static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *
     uint64_t moved = 0;
     UNROLLED
     for (size_t i = 0; i < MIX_CHAINS; i++)
-        moved ^= multiply((uint32_t)chains[i], movers[i]);
+        moved ^= multiply((uint32_t)chains[i], multipliers[i]);
 
     enum { LAST = sizeof(vector) / WORD_BYTES - 1 };
     uint64_t words[LAST + 1];
@@ -80,40 +84,40 @@ static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *
 
 /* `size` is that of the whole input from `data` on. */
 static ALWAYS_INLINE uint32_t fuse_block(uint32_t crc, const uint8_t *data, size_t size,
-                                         size_t turns, bool prefetches)
+                                         size_t iterations, bool prefetches)
 {
     const uint8_t *const upcoming = upcoming_block(data, size, BLOCK_BYTES);
-    const size_t lane = turns * LANE_STEP;
+    const size_t lane = iterations * LANE_STEP;
     const uint8_t *const vectors = data + MIX_CHAINS * lane;
     chain_register chains[MIX_CHAINS] = {crc};
     vector sums[MIX_VECTORS];
 
     start_sums(sums, vectors);
 #pragma GCC unroll 4 /* worth 3% on long inputs */
-    for (size_t turn = 1; turn < turns; turn++, data += LANE_STEP) {
+    for (size_t iteration = 1; iteration < iterations; iteration++, data += LANE_STEP) {
         if (prefetches)
-            prefetch(upcoming + turn * TURN_BYTES, TURN_BYTES);
-        step_sums(sums, vectors + turn * FOLD_STEP);
+            prefetch(upcoming + iteration * ITERATION_BYTES, ITERATION_BYTES);
+        step_sums(sums, vectors + iteration * FOLD_STEP);
         step_chains(chains, MIX_CHAINS, data, lane, MIX_WORDS);
     }
     step_chains(chains, MIX_CHAINS, data, lane, MIX_WORDS);
-    return merge(chains, sums, BLOCK_MOVERS[turns - 1]);
+    return merge(chains, sums, BLOCK_MULTIPLIERS[iterations - 1]);
 }
 
-/* Less than a full block: one chain takes what doesn't make a turn, and a block the rest. */
+/* Less than a full block: one chain takes what doesn't make an iteration, and a block the rest. */
 static NEVER_INLINE uint32_t fuse_short(uint32_t crc, const uint8_t *data, size_t size)
 {
-    const size_t turns = size / TURN_BYTES;
-    const size_t odd = size % TURN_BYTES;
+    const size_t iterations = size / ITERATION_BYTES;
+    const size_t odd = size % ITERATION_BYTES;
     crc = chain(~crc, data, odd);
-    return ~(turns > 0 ? fuse_block(crc, data + odd, size - odd, turns, false) : crc);
+    return ~(iterations > 0 ? fuse_block(crc, data + odd, size - odd, iterations, false) : crc);
 }
 
 static NEVER_INLINE uint32_t fuse_long(uint32_t crc, const uint8_t *data, size_t size)
 {
     crc = ~chain_to_alignment(~crc, &data, &size, sizeof(vector));
     for (; size >= BLOCK_BYTES; size -= BLOCK_BYTES, data += BLOCK_BYTES)
-        crc = ~fuse_block(~crc, data, size, MIX_TURNS, true);
+        crc = ~fuse_block(~crc, data, size, MIX_ITERATIONS, true);
     return fuse_short(crc, data, size);
 }
 

@@ -5,12 +5,12 @@
 #include "chain.h"
 #include "constants.h"
 
-static inline uint64_t tier_multiply(uint32_t crc, const struct tier_mover *mover)
+static inline uint64_t tier_multiply(uint32_t crc, const struct tier_multiplier *multiplier)
 {
     uint64_t product = 0;
     UNROLLED
     for (unsigned shift = 0; shift < 32; shift += 4)
-        product ^= mover->times_nibble[crc >> shift & 0xf] << shift;
+        product ^= multiplier->times_nibble[crc >> shift & 0xf] << shift;
     return product;
 }
 

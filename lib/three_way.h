@@ -20,7 +20,7 @@
 
 static ALWAYS_INLINE uint32_t three_lanes(uint32_t crc, const uint8_t *data,
                                           const uint8_t *upcoming, size_t lane,
-                                          const struct tier_movers *movers)
+                                          const struct tier_multipliers *multipliers)
 {
     chain_register chains[3] = {0};
     const size_t last = lane - WORD_BYTES;
@@ -37,20 +37,20 @@ static ALWAYS_INLINE uint32_t three_lanes(uint32_t crc, const uint8_t *data,
      * block's register joins A there, not at its start, so that no chain waits for a merge.
      */
     const chain_register a = crc_64(chains[0], load_bytes(data + last, WORD_BYTES) ^
-                                                   tier_multiply(crc, &movers->one_lane));
+                                                   tier_multiply(crc, &multipliers->one_lane));
     const chain_register b = chain_words(chains[1], data + lane + last, 1);
-    const uint64_t moved = tier_multiply((uint32_t)a, &movers->two_lanes) ^
-                           tier_multiply((uint32_t)b, &movers->one_lane);
+    const uint64_t moved = tier_multiply((uint32_t)a, &multipliers->two_lanes) ^
+                           tier_multiply((uint32_t)b, &multipliers->one_lane);
     return (uint32_t)crc_64(chains[2], load_bytes(data + 2 * lane + last, WORD_BYTES) ^ moved);
 }
 
 /* Takes as many blocks of one tier as there are from the front of the input. */
 static ALWAYS_INLINE uint32_t take_tier(uint32_t crc, const uint8_t **data, size_t *size,
-                                        size_t lane, const struct tier_movers *movers)
+                                        size_t lane, const struct tier_multipliers *multipliers)
 {
     const size_t block = 3 * lane;
     for (; *size >= block; *size -= block, *data += block)
-        crc = three_lanes(crc, *data, upcoming_block(*data, *size, block), lane, movers);
+        crc = three_lanes(crc, *data, upcoming_block(*data, *size, block), lane, multipliers);
     return crc;
 }
 

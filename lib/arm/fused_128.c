@@ -27,16 +27,17 @@ static inline vector vector_repeat(const void *halves)
     return vector_load(halves);
 }
 
-static inline vector vector_fold(vector sum, vector mover, vector next)
+static inline vector vector_fold(vector sum, vector multiplier, vector next)
 {
-    const vector low = multiply_wide(vgetq_lane_u64(sum, 0), vgetq_lane_u64(mover, 0));
-    const poly128_t high = vmull_high_p64(vreinterpretq_p64_u64(sum), vreinterpretq_p64_u64(mover));
+    const vector low = multiply_wide(vgetq_lane_u64(sum, 0), vgetq_lane_u64(multiplier, 0));
+    const poly128_t high =
+        vmull_high_p64(vreinterpretq_p64_u64(sum), vreinterpretq_p64_u64(multiplier));
     return veorq_u64(veorq_u64(low, next), vreinterpretq_u64_p128(high));
 }
 
 #define MIX_VECTORS MIX_VECTORS_128
 #define MIX_WORDS MIX_WORDS_128
-#define BLOCK_MOVERS castagnoli_block_movers_128
+#define BLOCK_MULTIPLIERS castagnoli_block_multipliers_128
 #include "../fused.h"
 
 uint32_t castagnoli_fused_128(uint32_t crc, const void *data, size_t size)

@@ -15,7 +15,7 @@ static uint32_t x_to_the(size_t exponent)
     return power;
 }
 
-static uint32_t mover(size_t bytes)
+static uint32_t multiplier(size_t bytes)
 {
     return x_to_the(8 * bytes - 33);
 }
@@ -48,9 +48,9 @@ static void print_byte_shifts(void)
     printf("\n};\n");
 }
 
-static void print_tier_mover(size_t bytes)
+static void print_tier_multiplier(size_t bytes)
 {
-    const uint64_t value = mover(bytes);
+    const uint64_t value = multiplier(bytes);
     printf("    {0x%08" PRIx64 ", /* x^%zu */ {", value, 8 * bytes - 33);
     for (uint64_t nibble = 0; nibble < 16; nibble++) {
         uint64_t product = 0;
@@ -63,32 +63,34 @@ static void print_tier_mover(size_t bytes)
 
 static void print_tier(const char *name, size_t lane_bytes)
 {
-    printf("\nconst struct tier_movers castagnoli_tier_%s = {\n", name);
-    print_tier_mover(2 * lane_bytes);
-    print_tier_mover(lane_bytes);
+    printf("\nconst struct tier_multipliers castagnoli_tier_%s = {\n", name);
+    print_tier_multiplier(2 * lane_bytes);
+    print_tier_multiplier(lane_bytes);
     printf("};\n");
 }
 
-static void print_fold_movers(void)
+static void print_fold_multipliers(void)
 {
-    printf("\nconst uint64_t castagnoli_fold_movers[FOLD_DISTANCES][2] = {\n");
+    printf("\nconst uint64_t castagnoli_fold_multipliers[FOLD_DISTANCES][2] = {\n");
     for (size_t i = 0; i < FOLD_DISTANCES; i++) {
         const size_t bytes = 16 * (i + 1);
-        printf("    {0x%08" PRIx32 ", 0x%08" PRIx32 "}, /* %zu bytes */\n", mover(bytes + 8),
-               mover(bytes), bytes);
+        printf("    {0x%08" PRIx32 ", 0x%08" PRIx32 "}, /* %zu bytes */\n", multiplier(bytes + 8),
+               multiplier(bytes), bytes);
     }
     printf("};\n");
 }
 
-static void print_block_movers(size_t bits, size_t vectors, size_t words)
+static void print_block_multipliers(size_t bits, size_t vectors, size_t words)
 {
-    printf("\nconst block_movers castagnoli_block_movers_%zu[MIX_TURNS] = {\n", bits);
-    for (size_t turns = 1; turns <= MIX_TURNS; turns++) {
-        const size_t lane_bytes = turns * words * 8;
-        const size_t block_bytes = MIX_CHAINS * lane_bytes + turns * vectors * bits / 8;
+    printf("\nconst block_multipliers castagnoli_block_multipliers_%zu[MIX_ITERATIONS] = {\n",
+           bits);
+    for (size_t iterations = 1; iterations <= MIX_ITERATIONS; iterations++) {
+        const size_t lane_bytes = iterations * words * 8;
+        const size_t block_bytes = MIX_CHAINS * lane_bytes + iterations * vectors * bits / 8;
         printf("    {");
         for (size_t lane = 1; lane <= MIX_CHAINS; lane++)
-            printf("%s0x%08" PRIx32, lane > 1 ? ", " : "", mover(block_bytes - lane * lane_bytes));
+            printf("%s0x%08" PRIx32, lane > 1 ? ", " : "",
+                   multiplier(block_bytes - lane * lane_bytes));
         printf("}, /* %zu bytes */\n", block_bytes);
     }
     printf("};\n");
@@ -104,9 +106,9 @@ int main(void)
     print_tier("high", CASTAGNOLI_CHUNK_HIGH);
     print_tier("middle", CASTAGNOLI_CHUNK_MIDDLE);
     print_tier("low", CASTAGNOLI_CHUNK_LOW);
-    print_fold_movers();
-    print_block_movers(128, MIX_VECTORS_128, MIX_WORDS_128);
-    print_block_movers(256, MIX_VECTORS_256, MIX_WORDS_256);
-    print_block_movers(512, MIX_VECTORS_512, MIX_WORDS_512);
+    print_fold_multipliers();
+    print_block_multipliers(128, MIX_VECTORS_128, MIX_WORDS_128);
+    print_block_multipliers(256, MIX_VECTORS_256, MIX_WORDS_256);
+    print_block_multipliers(512, MIX_VECTORS_512, MIX_WORDS_512);
     return ferror(stdout) || fclose(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -16,16 +16,16 @@ static inline vector vector_repeat(const void *halves)
     return vector_load(halves);
 }
 
-static inline vector vector_fold(vector sum, vector mover, vector next)
+static inline vector vector_fold(vector sum, vector multiplier, vector next)
 {
-    const vector low = _mm_clmulepi64_si128(sum, mover, LOW_HALVES);
-    const vector high = _mm_clmulepi64_si128(sum, mover, HIGH_HALVES);
+    const vector low = _mm_clmulepi64_si128(sum, multiplier, LOW_HALVES);
+    const vector high = _mm_clmulepi64_si128(sum, multiplier, HIGH_HALVES);
     return _mm_xor_si128(_mm_xor_si128(low, next), high);
 }
 
 #define MIX_VECTORS MIX_VECTORS_128
 #define MIX_WORDS MIX_WORDS_128
-#define BLOCK_MOVERS castagnoli_block_movers_128
+#define BLOCK_MULTIPLIERS castagnoli_block_multipliers_128
 #include "../fused.h"
 
 uint32_t castagnoli_fused_128(uint32_t crc, const void *data, size_t size)

@@ -5,9 +5,9 @@
 #include "../constants.h"
 #include "../kernels.h"
 
-static inline uint64_t tier_multiply(uint32_t crc, const struct tier_mover *mover)
+static inline uint64_t tier_multiply(uint32_t crc, const struct tier_multiplier *multiplier)
 {
-    return multiply(crc, mover->value);
+    return multiply(crc, multiplier->value);
 }
 
 #include "../three_way.h"
