@@ -75,7 +75,7 @@ link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 # ---- Building
 
 LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
-CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxh.c),$(wildcard cli/*.c cli/*/*.c))
+CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxhash.c),$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 .PHONY: all have-xxhash generate install uninstall dist deb clean FORCE
@@ -93,7 +93,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings Makefile
 	@mkdir -p $(@D)
 	$(compile)
 
-$(call objects,cli/digest/xxh.c): | have-xxhash
+$(call objects,cli/digest/xxhash.c): | have-xxhash
 have-xxhash:
 	@$(PKG_CONFIG) --exists libxxhash || { echo >&2 "pkg-config can't find libxxhash." \
 		"Run 'make setup', or do without it: 'make XXHASH=0'."; exit 1; }

@@ -35,13 +35,13 @@ static size_t list_contenders(struct contender *contenders)
         contenders[count] = (struct contender){ALGORITHM_CRC32C->name, name,
                                                .kernel = castagnoli_kernel_find(name)};
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const struct hash_functions *functions = algorithms[i].functions;
+        const struct hash_ops *ops = algorithms[i].ops;
         const char *failure = algorithm_load(&algorithms[i]);
         if (failure)
             message(algorithms[i].name, "%s", failure);
-        else if (functions->hash_once)
+        else if (ops)
             contenders[count++] =
-                (struct contender){algorithms[i].name, "", .hash_once = functions->hash_once};
+                (struct contender){algorithms[i].name, "", .hash_once = ops->hash_once};
     }
     return count;
 }

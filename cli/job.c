@@ -1,9 +1,10 @@
+/* Making and freeing jobs. */
 #include "job.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void job_start(struct job *job, enum job_kind kind, const char *name)
+void job_init(struct job *job, enum job_kind kind, const char *name)
 {
     job->kind = kind;
     job->name_storage = strdup(name);
@@ -12,15 +13,20 @@ void job_start(struct job *job, enum job_kind kind, const char *name)
         job->is_barrier = true;
 }
 
-void job_start_error(struct job *job, const char *name, struct trouble trouble)
+void job_init_notice(struct job *job, const char *name, struct notice notice)
 {
-    job_start(job, JOB_ERROR, name);
-    job->trouble = trouble;
+    job_init(job, JOB_NOTICE, name);
+    job->notice = notice;
+}
+
+void job_init_error(struct job *job, const char *name, struct error error)
+{
+    job_init_notice(job, name, (struct notice){NOTICE_ERROR, .error = error});
 }
 
 void job_clear(struct job *job)
 {
     free(job->name_storage);
-    free(job->comparison);
+    free(job->result.comparison);
     *job = (struct job){0};
 }

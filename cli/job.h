@@ -1,101 +1,90 @@
 /*
- * The one type that flows from a source, through the engine, to a reporter, and the two interfaces
- * that it crosses. Errors and notes travel as jobs too, so everything comes out in order.
+ * A job is what flows from a source, through the scheduler, to the report: a file to hash, or
+ * something to say. Errors and notes travel as jobs too, so that everything comes out in order.
  */
 #ifndef JOB_H
 #define JOB_H
 
-#include "digest/comparison.h"
-#include "digest/digest.h"
+#include "digest/hasher.h"
+#include "settings.h"
 
-enum job_kind {
-    JOB_INPUT,          /* a file to hash */
-    JOB_UNVERIFIABLE,   /* a manifest's entry that can't be checked */
-    JOB_ERROR,          /* a directory or a list that can't be read */
-    JOB_NOTE,           /* a remark that fails nothing */
-    JOB_MALFORMED_LINE, /* in a manifest */
-    JOB_MANIFEST_END,   /* with trouble if it is damaged */
-    JOB_UNLISTED,       /* a file that --audit found */
-    JOB_SKIPPED,        /* an input that turned out to be the run's own output */
+enum job_kind { JOB_FILE, JOB_NOTICE, JOB_MANIFEST_END };
+
+enum origin { ORIGIN_NAMED, ORIGIN_WALKED, ORIGIN_STANDARD_INPUT };
+
+/* What the source wants done with a file. */
+struct request {
+    struct hash_request hash;
+    const struct range *range; /* or null, for the whole file */
+    /* Why it is not to be read: with a reason it is not verifiable, and otherwise unreadable. */
+    struct error refusal;
+    enum origin origin;
+    bool is_known_regular; /* so opening it can't block */
+    bool is_literal;       /* its name is a file's, even if it is `-` */
+    bool is_untagged;      /* only the width of its hex value told the algorithm */
+    bool is_respelled;     /* the listed name did not exist, and this one does */
 };
 
-/* Printed as "reason: strerror(error)", or whichever is set. */
-struct trouble {
-    const char *reason; /* static text */
-    int error;
+enum status {
+    STATUS_PENDING,
+    STATUS_HASHED,
+    STATUS_MISSING,
+    STATUS_UNREADABLE,
+    STATUS_UNVERIFIABLE,
+    STATUS_OWN_OUTPUT,  /* a file that this run writes, so it was left out */
+    STATUS_COPY_FAILED, /* --tee could not write, which ends the run */
 };
 
-static inline bool trouble_is_set(struct trouble trouble)
-{
-    return trouble.reason || trouble.error != 0;
-}
+/* What the engine found. */
+struct result {
+    enum status status;
+    bool has_changed; /* while it was read */
+    struct error error;
+    uint64_t bytes;     /* that were hashed */
+    uint64_t file_size; /* of the whole, if they were a range */
+    struct digest digest;
+    struct comparison *comparison; /* in place of the digest, for --compare */
+};
+
+enum notice_kind {
+    NOTICE_ERROR,          /* a directory or a list can't be read */
+    NOTICE_NOTE,           /* a remark that fails nothing */
+    NOTICE_MALFORMED_LINE, /* its reason, if any, is the kind of list that it looks like */
+    NOTICE_FOREIGN_LINE,   /* the same, and surely another algorithm's entry */
+    NOTICE_UNLISTED,       /* a file that --audit found */
+};
+
+/* What the other jobs say. The end of a manifest has an error if it was not read whole. */
+struct notice {
+    enum notice_kind kind;
+    size_t line; /* of the manifest or the name list, or 0 */
+    struct error error;
+};
 
 struct job {
     enum job_kind kind;
+    bool is_barrier; /* the source must not be called until this job has been reported */
     const char *name;
     char *name_storage;
-    size_t line; /* of the manifest or list that a message is about, or 0 */
-    struct trouble trouble;
-    const char *hint; /* static text: the kind of list that a malformed line looks like */
-
     /* How much there is to hash, or 0 while unknown. Atomic, as the progress display watches it. */
     _Atomic uint64_t planned_bytes;
-
-    /* From the source */
-    struct digest expected; /* when summing, only its algorithm */
-    bool is_standard_input;
-    bool is_known_regular; /* so opening it can't block */
-    bool is_walked;        /* found in a directory, not named */
-    bool is_untagged;      /* only the width of its hex value told the algorithm */
-    bool is_respelled;     /* the listed name did not exist, and this one does */
-    bool is_foreign;       /* a malformed line that is surely another algorithm's entry */
-    bool is_barrier;       /* the source must rest until this has been reported */
-
-    /* From the engine */
-    bool is_missing;
-    bool has_changed;   /* while it was read */
-    bool ends_the_run;  /* --tee could not write */
-    uint64_t file_size; /* for --range */
-    uint64_t bytes;     /* that were hashed */
-    struct digest computed;
-    struct comparison *comparison;
+    struct request request;
+    struct result result;
+    struct notice notice;
 };
 
-/*
- * Gives a job its kind and a copy of `name`. Without memory, it borrows the name and becomes a
- * barrier instead, so `name` must last until the source is next called.
- */
-void job_start(struct job *job, enum job_kind kind, const char *name);
-void job_start_error(struct job *job, const char *name, struct trouble trouble);
-
-/* Frees what a job owns, and zeroes it. */
-void job_clear(struct job *job);
-
+/* What a source answers when it is asked for a job. */
 enum pull { PULL_READY, PULL_WOULD_WAIT, PULL_END };
 
 /*
- * Sources and reporters are single-threaded: the engine never has two threads in one.
- *
- * next() fills a zeroed job. It may block only if it `may_wait`, which it is told when every
- * earlier job has been reported.
+ * Gives a zeroed job its kind and a copy of `name`. Without memory, it borrows the name and becomes
+ * a barrier instead, so `name` must last until the source is next called.
  */
-struct source {
-    enum pull (*next)(void *context, bool may_wait, struct job *job);
-    void *context;
-};
+void job_init(struct job *job, enum job_kind kind, const char *name);
+void job_init_notice(struct job *job, const char *name, struct notice notice);
+void job_init_error(struct job *job, const char *name, struct error error);
 
-struct progress {
-    uint64_t done;
-    uint64_t total; /* 0 while unknown */
-};
-
-struct reporter {
-    void (*report)(void *context, const struct job *job);
-    /* Follows each run of reports. Returning false stops the engine. */
-    bool (*flush)(void *context);
-    /* Called several times a second while an input is read. May be null. */
-    void (*show_progress)(void *context, struct progress progress);
-    void *context;
-};
+/* Frees what a job owns, and zeroes it. */
+void job_clear(struct job *job);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a run was asked to do. The options fill it in; after that it is read-only. */
+/* What a run was asked to do. It is filled in before the run starts, and then read-only. */
 #ifndef SETTINGS_H
 #define SETTINGS_H
 
@@ -23,6 +23,20 @@ enum mode {
 enum verbosity { VERBOSITY_NORMAL, VERBOSITY_WARN, VERBOSITY_QUIET, VERBOSITY_STATUS };
 enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
 
+/* --range */
+struct range {
+    uint64_t start;
+    uint64_t length;
+};
+
+/* The files that a run writes, and so must not read. */
+struct output_ids {
+    struct file_id redirect;  /* the file that results are written straight to */
+    struct file_id replaced;  /* the file that -o will replace */
+    struct file_id temporary; /* and the one that will replace it */
+    struct file_id copy;      /* where --tee's copy goes, if that can be read back */
+};
+
 struct settings {
     enum mode mode;
     enum encoding encoding;
@@ -42,13 +56,12 @@ struct settings {
 
     /* 0 if not given */
     uint64_t part_size;
-    uint64_t range_start;
-    uint64_t range_length;
+    struct range range;
     uint64_t strip_components;
     uint64_t jobs;
 
     const struct algorithm *algorithm;
-    castagnoli_kernel *kernel;
+    castagnoli_kernel *kernel; /* null for the best */
     size_t buffer_size;
     struct digest expected;
 
@@ -68,9 +81,18 @@ struct settings {
     bool tag;
     bool tee;
     bool zero;
+
+    /* Not from the options, but from opening what they name */
+    int directory_fd; /* -C, or AT_FDCWD */
+    struct output_ids outputs;
 };
 
-/* Then the one operand is `-` or, with -r, the current directory. */
+static inline bool settings_verify(const struct settings *settings)
+{
+    return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT;
+}
+
+/* If so, the one operand is `-` or, with -r, the current directory. */
 static inline bool settings_name_no_operand(const struct settings *settings)
 {
     return settings->operand_count == 0 && !settings->name_list;
@@ -80,15 +102,6 @@ static inline bool settings_list_names_on_stdin(const struct settings *settings)
 {
     return settings->name_list && text_equals(settings->name_list, "-");
 }
-
-/* The files around a run, known once it has started. */
-struct surroundings {
-    int data_directory;        /* -C, or AT_FDCWD */
-    struct identity redirect;  /* the regular file that results are written straight to */
-    struct identity replaced;  /* the file that -o will replace */
-    struct identity temporary; /* and the one that will replace it */
-    struct identity copy;      /* where --tee's copy goes, if that can be read back */
-};
 
 #define INPUT_IS_OUTPUT_TEXT "an input cannot also be the --output file"
 #define INPUT_IS_COPY_TEXT "an input cannot also be the file that --tee writes to"

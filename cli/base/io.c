@@ -3,10 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-bool io_should_retry(int fd, short events)
+/* Global, as the descriptor is. */
+static bool input_is_closed;
+static atomic_bool input_was_missed;
+
+/* After a failed call: whether to repeat it, having waited for the poll() `events` if need be. */
+static bool should_retry(int fd, short events)
 {
     if (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = events}, 1, -1) >= 0)
         return true;
@@ -18,7 +24,7 @@ ssize_t io_read(int fd, void *buffer, size_t size)
     ssize_t count;
     do
         count = read(fd, buffer, size);
-    while (count < 0 && io_should_retry(fd, POLLIN));
+    while (count < 0 && should_retry(fd, POLLIN));
     return count;
 }
 
@@ -27,7 +33,7 @@ ssize_t io_read_at(int fd, void *buffer, size_t size, uint64_t offset)
     ssize_t count;
     do
         count = pread(fd, buffer, size, (off_t)offset);
-    while (count < 0 && io_should_retry(fd, POLLIN));
+    while (count < 0 && should_retry(fd, POLLIN));
     return count;
 }
 
@@ -39,7 +45,7 @@ bool io_write_all(int fd, const void *data, size_t size)
             errno = ENOSPC;
         if (count > 0)
             done += (size_t)count;
-        else if (!io_should_retry(fd, POLLOUT))
+        else if (!should_retry(fd, POLLOUT))
             return false;
     }
     return true;
@@ -82,4 +88,31 @@ size_t io_spare_descriptors(size_t enough)
     for (int fd = 0; spare < enough && (rlim_t)fd < limit.rlim_cur; fd++)
         spare += fcntl(fd, F_GETFD) < 0;
     return spare;
+}
+
+bool io_reserve_standard(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) >= 0)
+            continue;
+        if (fd == STDIN_FILENO)
+            input_is_closed = true;
+        /* Not /dev/null: then /dev/stdin would have a sum, and /dev/stdout would take writes. */
+        if (open("/", O_RDONLY) != fd)
+            return false;
+    }
+    return true;
+}
+
+int io_standard_input(void)
+{
+    if (!input_is_closed)
+        return STDIN_FILENO;
+    input_was_missed = true;
+    return -1;
+}
+
+bool io_standard_input_was_missed(void)
+{
+    return input_was_missed;
 }

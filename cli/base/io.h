@@ -1,4 +1,4 @@
-/* System calls that wait out EINTR and EAGAIN. They fail as the originals do, with errno. */
+/* Descriptors. These calls wait out EINTR and EAGAIN, and otherwise fail with errno. */
 #ifndef BASE_IO_H
 #define BASE_IO_H
 
@@ -15,13 +15,19 @@ bool io_close(int fd);
 /* Closes a descriptor whose fate no longer matters, and keeps errno. Ignores a negative one. */
 void io_discard(int fd);
 
-/* After a failed call: whether to repeat it, having waited for the poll() `events` if need be. */
-bool io_should_retry(int fd, short events);
-
 /* Waits up to that long, and returns whether a read would then return at once. */
 bool io_is_ready(int fd, int milliseconds);
 
 /* How many more descriptors the process may open, counting no further than `enough`. */
 size_t io_spare_descriptors(size_t enough);
+
+/* Occupies any closed standard descriptor, so that no file lands there. Writes to it still fail. */
+bool io_reserve_standard(void);
+
+/* Standard input, or -1 if it was closed, so that every use fails with EBADF. */
+int io_standard_input(void);
+
+/* Whether io_standard_input() ever returned -1. */
+bool io_standard_input_was_missed(void);
 
 #endif

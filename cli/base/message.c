@@ -15,13 +15,18 @@ void message_follow(struct output *results)
     followed = results;
 }
 
-struct output *message_begin(const char *name)
+struct output *message_begin_bare(void)
 {
     status_line_erase();
     errors.fd = STDERR_FILENO;
     if (followed && !output_flush(followed))
         errors.fd = -1;
-    output_text(&errors, PROGRAM_NAME ": ");
+    return &errors;
+}
+
+struct output *message_begin(const char *name)
+{
+    output_text(message_begin_bare(), PROGRAM_NAME ": ");
     if (name) {
         quote_for_shell(&errors, name);
         output_text(&errors, ": ");

@@ -18,8 +18,9 @@ void message(const char *name, const char *format, ...) PRINTF_LIKE(2);
 /* Prints "crc32c: NAME: " and the text of an errno value. Returns false, for the caller to. */
 bool message_error(const char *name, int error);
 
-/* For a message built in pieces. */
+/* For a message built in pieces. A bare one does not start with "crc32c: ". */
 struct output *message_begin(const char *name);
+struct output *message_begin_bare(void);
 void message_end(void);
 
 /* Ends a usage error's message, and points to --help. Returns false, for the caller to. */

@@ -38,19 +38,19 @@ static int open_leading(int directory, const char **path)
     return open_piece(directory, piece, platform_search_flags());
 }
 
-static void leave(int reached, int directory)
+static void close_prefix(int reached, int directory)
 {
     if (reached != directory)
         io_discard(reached);
 }
 
-/* Descends until the rest of the path is short enough for the system. Call leave() after it. */
-static bool approach(int directory, const char **path, int *reached)
+/* Opens leading directories until the rest of the path fits PATH_MAX. Then call close_prefix(). */
+static bool open_long_prefix(int directory, const char **path, int *reached)
 {
     *reached = directory;
     while (strnlen(*path, PATH_MAX) == PATH_MAX) {
         const int deeper = open_leading(*reached, path);
-        leave(*reached, directory);
+        close_prefix(*reached, directory);
         if (deeper < 0)
             return false;
         *reached = deeper;
@@ -61,23 +61,23 @@ static bool approach(int directory, const char **path, int *reached)
 int path_open(int directory, const char *path, int flags)
 {
     int reached;
-    if (!approach(directory, &path, &reached))
+    if (!open_long_prefix(directory, &path, &reached))
         return -1;
     const int fd = open_piece(reached, path, flags);
-    leave(reached, directory);
+    close_prefix(reached, directory);
     return fd;
 }
 
 bool path_stat(int directory, const char *path, struct stat *status, int flags)
 {
     int reached;
-    if (!approach(directory, &path, &reached))
+    if (!open_long_prefix(directory, &path, &reached))
         return false;
     int result;
     do
         result = fstatat(reached, path, status, flags);
     while (result != 0 && errno == EINTR);
-    leave(reached, directory);
+    close_prefix(reached, directory);
     return result == 0;
 }
 

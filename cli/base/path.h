@@ -15,21 +15,21 @@ const char *path_base_name(const char *path);
 /* Returns a new string, `directory/name`, or null. */
 char *path_join(const char *directory, const char *name);
 
-/* A zeroed identity matches no file. */
-struct identity {
+/* Which file it is, under any name. A zeroed id matches no file. */
+struct file_id {
     bool is_set;
     dev_t device;
     ino_t inode;
 };
 
-static inline struct identity identity_of(const struct stat *status)
+static inline struct file_id file_id_of(const struct stat *status)
 {
-    return (struct identity){true, status->st_dev, status->st_ino};
+    return (struct file_id){true, status->st_dev, status->st_ino};
 }
 
-static inline bool identity_matches(struct identity identity, const struct stat *status)
+static inline bool file_id_matches(struct file_id id, const struct stat *status)
 {
-    return identity.is_set && identity.device == status->st_dev && identity.inode == status->st_ino;
+    return id.is_set && id.device == status->st_dev && id.inode == status->st_ino;
 }
 
 #endif

@@ -93,14 +93,15 @@ void platform_expect_sequential(int fd)
     posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
 }
 
-bool platform_enlarge_pipe(int fd, size_t size)
+/*
+ * A writer that uses vmsplice() counts on the pipe's size to know when its pages have been read, so
+ * a size that somebody chose is kept. 1 MiB is the most that Linux allows by default.
+ */
+void platform_enlarge_pipe(int fd)
 {
-    return fcntl(fd, F_GETPIPE_SZ) >= (int)size || fcntl(fd, F_SETPIPE_SZ, (int)size) >= (int)size;
-}
-
-ssize_t platform_splice(int from, int to, size_t size)
-{
-    return splice(from, NULL, to, NULL, size, 0);
+    enum { DEFAULT_PAGES = 16, LARGE_BYTES = 1 << 20 };
+    if (fcntl(fd, F_GETPIPE_SZ) == DEFAULT_PAGES * sysconf(_SC_PAGESIZE))
+        fcntl(fd, F_SETPIPE_SZ, LARGE_BYTES);
 }
 
 #else
@@ -143,17 +144,9 @@ void platform_expect_sequential(int fd)
     (void)fd;
 }
 
-bool platform_enlarge_pipe(int fd, size_t size)
+void platform_enlarge_pipe(int fd)
 {
-    (void)fd, (void)size;
-    return false;
-}
-
-ssize_t platform_splice(int from, int to, size_t size)
-{
-    (void)from, (void)to, (void)size;
-    errno = ENOSYS;
-    return -1;
+    (void)fd;
 }
 
 #endif

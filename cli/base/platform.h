@@ -39,10 +39,7 @@ bool platform_set_direct(int fd, bool is_direct);
 /* Says that a file will be read from start to end. */
 void platform_expect_sequential(int fd);
 
-/* Tries to let a pipe hold `size` bytes, and returns whether it does. */
-bool platform_enlarge_pipe(int fd, size_t size);
-
-/* Moves up to `size` bytes between two pipes without copying them. Returns as read() does. */
-ssize_t platform_splice(int from, int to, size_t size);
+/* Tries to let a pipe hold more, so that its two ends wait less for each other. */
+void platform_enlarge_pipe(int fd);
 
 #endif

@@ -1,22 +1,24 @@
+/* The algorithms that the command knows. */
 #include "digest/algorithm.h"
 
 #include "base/text.h"
-#include "digest/crc.h"
-#include "digest/xxh.h"
+#include "digest/xxhash.h"
 
 #ifdef HAVE_XXHASH
-#define IF_XXHASH(functions) (functions)
+#define IF_XXHASH(ops) (ops)
 #else
-#define IF_XXHASH(functions) NULL
+#define IF_XXHASH(ops) NULL
 #endif
 
+static const struct crc crc32c = {castagnoli_crc32c, castagnoli_combine, castagnoli_zeros};
+
 const struct algorithm algorithms[ALGORITHM_COUNT] = {
-    {"crc32c", "CRC32C", "", 4, "zlib's CRC-32, or XXH32 (try -a xxh32)", true, &crc_functions},
-    {"xxh32", "XXH32", "", 4, NULL, false, IF_XXHASH(&xxh32_functions)},
-    {"xxh64", "XXH64", "", 8, "a CRC-64, or XXH3 (try -a xxh3)", false,
-     IF_XXHASH(&xxh64_functions)},
-    {"xxh3", "XXH3", "XXH3_", 8, NULL, false, IF_XXHASH(&xxh3_functions)},
-    {"xxh128", "XXH128", "", 16, "MD5 (try md5sum -c)", false, IF_XXHASH(&xxh128_functions)},
+    {"crc32c", "CRC32C", "", 4, "zlib's CRC-32, or XXH32 (try -a xxh32)", .crc = &crc32c,
+     .parts = PARTS_COMPOSITE, .writes_untagged = true},
+    {"xxh32", "XXH32", "", 4, .ops = IF_XXHASH(&xxh32_ops)},
+    {"xxh64", "XXH64", "", 8, "a CRC-64, or XXH3 (try -a xxh3)", .ops = IF_XXHASH(&xxh64_ops)},
+    {"xxh3", "XXH3", "XXH3_", 8, .ops = IF_XXHASH(&xxh3_ops)},
+    {"xxh128", "XXH128", "", 16, "MD5 (try md5sum -c)", .ops = IF_XXHASH(&xxh128_ops)},
 };
 
 const struct algorithm *algorithm_named(const char *name)
@@ -30,25 +32,8 @@ const struct algorithm *algorithm_named(const char *name)
 
 const char *algorithm_load(const struct algorithm *algorithm)
 {
-    if (!algorithm->functions)
-        return "this crc32c was built without xxHash (XXHASH=0)";
-    return algorithm->functions->load ? algorithm->functions->load() : NULL;
-}
-
-void *hashers_start(struct hashers *hashers, const struct algorithm *algorithm)
-{
-    void **state = &hashers->states[algorithm - algorithms];
-    if (!*state)
-        *state = algorithm->functions->create(hashers->kernel);
-    if (*state)
-        algorithm->functions->reset(*state);
-    return *state;
-}
-
-void hashers_free(struct hashers *hashers)
-{
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (hashers->states[i])
-            algorithms[i].functions->destroy(hashers->states[i]);
-    }
+    if (algorithm->crc)
+        return NULL;
+    return algorithm->ops ? algorithm->ops->load()
+                          : "this crc32c was built without xxHash (XXHASH=0)";
 }

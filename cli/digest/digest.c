@@ -3,17 +3,25 @@
 #include "base/macros.h"
 #include "base/size.h"
 #include "base/text.h"
-#include "digest/crc.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <strings.h>
 
-struct digest digest_of_crc(uint32_t crc, uint32_t parts)
+struct digest digest_of_crc(const struct algorithm *algorithm, uint32_t crc)
 {
-    struct digest digest = {.algorithm = ALGORITHM_CRC32C, .parts = parts};
-    crc_to_bytes(crc, digest.bytes);
+    struct digest digest = {.algorithm = algorithm};
+    for (size_t i = algorithm->size; i-- > 0; crc >>= 8)
+        digest.bytes[i] = (uint8_t)crc;
     return digest;
+}
+
+uint32_t digest_to_crc(const struct digest *digest)
+{
+    uint32_t crc = 0;
+    for (size_t i = 0; i < digest->algorithm->size; i++)
+        crc = crc << 8 | digest->bytes[i];
+    return crc;
 }
 
 bool digest_equals(const struct digest *a, const struct digest *b)
@@ -97,7 +105,7 @@ static bool decode(const char *text, size_t length, enum encoding encoding, stru
         }
     }
     digest->encoding = encoding;
-    return pending == 0; /* else a mistyped last digit could pass */
+    return pending == 0; /* base64's spare bits: if ignored, a mistyped last digit could pass */
 }
 
 static bool parse_part_count(const char *text, const char *end, uint32_t *parts)
@@ -115,7 +123,8 @@ bool digest_parse(const char *text, size_t length, const struct algorithm *algor
     *digest = (struct digest){.algorithm = algorithm};
     const char *dash = memchr(text, '-', length);
     if (dash)
-        return algorithm->is_crc && decode(text, (size_t)(dash - text), ENCODING_BASE64, digest) &&
+        return algorithm->parts != PARTS_NONE &&
+               decode(text, (size_t)(dash - text), ENCODING_BASE64, digest) &&
                parse_part_count(dash + 1, text + length, &digest->parts);
     return decode(text, length, ENCODING_HEX, digest) ||
            decode(text, length, ENCODING_BASE64, digest);

@@ -20,7 +20,8 @@ struct digest_text {
     char text[2 * DIGEST_MAX_BYTES + 1];
 };
 
-struct digest digest_of_crc(uint32_t crc, uint32_t parts);
+struct digest digest_of_crc(const struct algorithm *algorithm, uint32_t crc);
+uint32_t digest_to_crc(const struct digest *digest);
 bool digest_equals(const struct digest *a, const struct digest *b);
 
 /* A composite is always in base64. */

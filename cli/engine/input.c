@@ -1,9 +1,22 @@
 #include "engine/input.h"
 
 #include "base/io.h"
-#include "base/platform.h"
+#include "base/path.h"
 
+#include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+/* Direct reads must be aligned to the device's blocks: in memory, in the file and in size. */
+#define INPUT_ALIGNMENT ((size_t)4096)
+
+bool buffer_init(struct buffer *buffer, size_t size, bool is_for_direct_reads)
+{
+    const size_t aligned = (size + INPUT_ALIGNMENT - 1) / INPUT_ALIGNMENT * INPUT_ALIGNMENT;
+    buffer->bytes = aligned_alloc(INPUT_ALIGNMENT, aligned);
+    buffer->size = is_for_direct_reads ? aligned : size;
+    return buffer->bytes != NULL;
+}
 
 /* A block device's size is not in its status, and standard input may be partly read. */
 static void measure(struct input *input)
@@ -22,9 +35,9 @@ static void measure(struct input *input)
     input->is_positional = is_device || input->size > INPUT_LARGE_BYTES;
 }
 
-bool input_adopt(struct input *input, int fd, bool is_standard, const struct stat *status)
+static bool adopt(struct input *input, int fd, bool is_standard, const struct stat *status)
 {
-    *input = (struct input){.fd = fd, .is_standard = is_standard, .relay = {.fd = fd}};
+    *input = (struct input){.fd = fd, .is_standard = is_standard};
     if (status) {
         input->status = *status;
     } else if (fstat(fd, &input->status) != 0) {
@@ -35,6 +48,18 @@ bool input_adopt(struct input *input, int fd, bool is_standard, const struct sta
     if (input->is_positional)
         platform_expect_sequential(fd);
     return true;
+}
+
+bool input_open(struct input *input, int directory, const char *path, int flags,
+                const struct stat *status)
+{
+    const int fd = path_open(directory, path, O_RDONLY | flags);
+    return fd >= 0 && adopt(input, fd, false, status);
+}
+
+bool input_open_standard(struct input *input)
+{
+    return adopt(input, io_standard_input(), true, NULL);
 }
 
 void input_narrow(struct input *input, uint64_t start, uint64_t length)
@@ -52,12 +77,12 @@ bool input_bypass_cache(struct input *input)
     return input->is_direct;
 }
 
-ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
+ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data)
 {
     *data = buffer.bytes;
     if (!input->is_positional)
-        return relay_read(&input->relay, buffer.bytes, (size_t)MIN(limit, buffer.size));
+        return io_read(input->fd, buffer.bytes, (size_t)MIN(limit, buffer.size));
 
     const size_t unit = input->is_direct ? INPUT_ALIGNMENT : 1;
     const uint64_t position = input->origin + offset;
@@ -77,7 +102,7 @@ ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, u
  */
 bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer)
 {
-    return input->has_size && input->status.st_blocks > 0 && offset == input->size &&
+    return input->has_size && input->status.st_blocks > 0 && offset > 0 && offset == input->size &&
            offset < buffer.size;
 }
 
@@ -86,6 +111,14 @@ bool input_may_have_holes(const struct input *input)
     enum { BLOCK_BYTES = 512 };
     return !input->is_direct && input_is_large_file(&input->status) &&
            input->status.st_blocks < input->status.st_size / BLOCK_BYTES;
+}
+
+struct extent input_find_data(const struct input *input, uint64_t offset)
+{
+    if (!input_may_have_holes(input))
+        return (struct extent){offset, UINT64_MAX};
+    const struct extent data = platform_find_data(input->fd, input->origin + offset);
+    return (struct extent){MIN(data.start - input->origin, input->size), data.end - input->origin};
 }
 
 bool input_has_changed(const struct input *input)
@@ -101,7 +134,6 @@ bool input_has_changed(const struct input *input)
 
 bool input_close(struct input *input, uint64_t bytes)
 {
-    relay_stop(&input->relay);
     if (!input->is_standard)
         return io_close(input->fd);
     if (input->is_direct && !platform_set_direct(input->fd, false))

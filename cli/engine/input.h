@@ -3,7 +3,7 @@
 #define ENGINE_INPUT_H
 
 #include "base/macros.h"
-#include "engine/relay.h"
+#include "base/platform.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
@@ -16,13 +16,13 @@ static inline bool input_is_large_file(const struct stat *status)
     return S_ISREG(status->st_mode) && status->st_size > (off_t)INPUT_LARGE_BYTES;
 }
 
-/* Direct reads must be aligned to the device's blocks: in memory, in the file and in size. */
-#define INPUT_ALIGNMENT ((size_t)4096)
-
 struct buffer {
     uint8_t *bytes;
     size_t size;
 };
+
+/* Fails without memory. Free `bytes` when done. */
+bool buffer_init(struct buffer *buffer, size_t size, bool is_for_direct_reads);
 
 struct input {
     int fd;
@@ -33,11 +33,12 @@ struct input {
     bool is_positional; /* read with pread(), so threads can share it */
     uint64_t origin;    /* where in the file it starts */
     uint64_t size;      /* from there on; a hint, as /proc and /sys show */
-    struct relay relay;
 };
 
-/* Takes over `fd`, even if it fails. `status` may be null. */
-bool input_adopt(struct input *input, int fd, bool is_standard, const struct stat *status);
+/* `flags` are added to O_RDONLY. `status` may be null, or else saves asking for it. */
+bool input_open(struct input *input, int directory, const char *path, int flags,
+                const struct stat *status);
+bool input_open_standard(struct input *input);
 
 /* Narrows it to at most `length` bytes from `start`. */
 void input_narrow(struct input *input, uint64_t start, uint64_t length);
@@ -48,13 +49,16 @@ bool input_bypass_cache(struct input *input);
  * Reads up to `limit` bytes at `offset`, to somewhere in the buffer, and points `*data` at them.
  * Unless the input is positional, it reads whatever comes next.
  */
-ssize_t input_read(struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
+ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data);
 
 /* Whether it is plain, without one more read, that the input ends at `offset`. */
 bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer);
 
 bool input_may_have_holes(const struct input *input);
+
+/* The first stretch from `offset` on that may hold data. It starts at the size if there is none. */
+struct extent input_find_data(const struct input *input, uint64_t offset);
 
 /* Whether a large regular file's size or time differ from when it was opened. */
 bool input_has_changed(const struct input *input);

@@ -1,15 +1,16 @@
 /*
  * The bounded queue of jobs, in the order of output. It is only data: the scheduler locks it.
  *
- *     reported ... head ... looked at ... unseen ... waiting for a first look ... tail ... free
+ *     reported ... head ... started, deferred or done ... queued ... not yet tried ... tail ...
+ * free
  *
- * Positions only grow. Jobs lie side by side and their stages apart from them, because the hot
- * sweeps are over stages, to find work, and over a run of finished jobs, to report and reuse them.
+ * Positions only grow. The states have an array of their own, so that a search for work reads few
+ * cache lines. The jobs lie side by side, for the sweep that reports and clears them.
  */
 #ifndef ENGINE_RING_H
 #define ENGINE_RING_H
 
-#include "engine/task.h"
+#include "engine/file.h"
 
 /* The stress tests build with a tiny one. */
 #ifndef RING_SLOTS
@@ -21,11 +22,11 @@
 
 struct ring {
     uint64_t head;
-    uint64_t unseen;
+    uint64_t queued;
     uint64_t tail;
     size_t name_bytes;
     uint64_t bytes_reported;
-    uint8_t stages[RING_SLOTS];
+    uint8_t states[RING_SLOTS];
     struct job jobs[RING_SLOTS];
 };
 
@@ -34,21 +35,26 @@ static inline struct job *ring_job(struct ring *ring, uint64_t position)
     return &ring->jobs[position % RING_SLOTS];
 }
 
-static inline enum stage ring_stage(const struct ring *ring, uint64_t position)
+static inline enum slot_state ring_state(const struct ring *ring, uint64_t position)
 {
-    return (enum stage)ring->stages[position % RING_SLOTS];
+    return (enum slot_state)ring->states[position % RING_SLOTS];
 }
 
-static inline void ring_set_stage(struct ring *ring, uint64_t position, enum stage stage)
+static inline void ring_set_state(struct ring *ring, uint64_t position, enum slot_state state)
 {
-    ring->stages[position % RING_SLOTS] = (uint8_t)stage;
+    ring->states[position % RING_SLOTS] = (uint8_t)state;
+}
+
+static inline bool ring_has_room(const struct ring *ring, size_t slots)
+{
+    return ring->tail - ring->head + slots <= RING_SLOTS && ring->name_bytes <= RING_NAME_BYTES / 2;
 }
 
 /* Where the run of finished jobs at the head ends. */
 uint64_t ring_end_of_done(const struct ring *ring);
 
 /* Finds the oldest large file that can start now. */
-bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position);
+bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position);
 
 /* The bytes of all jobs so far, or 0 if that is not known yet. */
 uint64_t ring_total_bytes(struct ring *ring);

@@ -21,7 +21,7 @@ static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hash
 /* `digest` is null if the object has none. A folder's placeholder gives no entry. */
 void describe_object(const char *name, const struct digest *digest, struct entry *entry)
 {
-    const struct digest empty = digest_of_crc(0, 0);
+    const struct digest empty = digest_of_crc(ALGORITHM_CRC32C, 0);
     const size_t length = text_trimmed_length(name); /* an editor may have added blanks */
     const bool is_folder = name[0] == '\0' || (length > 0 && name[length - 1] == '/');
     entry->name = name;

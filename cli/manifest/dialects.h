@@ -7,6 +7,9 @@
 
 #include "manifest/parser.h"
 
+/* Of the untagged values that are read: XXH128's. */
+enum { WIDEST_VALUE_BYTES = 16 };
+
 typedef bool dialect(struct parser *parser, char *line, struct entry *entry);
 
 /* sums.c: what sha256sum, xxhsum and crc32c write */

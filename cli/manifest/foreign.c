@@ -63,7 +63,7 @@ const char *foreign_hint(const char *text, bool *is_entry)
     const size_t digits = strspn(text, TEXT_HEX_DIGITS);
     for (size_t i = 0; i < COUNT_OF(hashes); i++) {
         /* Untagged, MD5 is taken for XXH128, and a commit's hash can start a title. */
-        const bool is_untagged = digits == hashes[i].hex_digits && digits / 2 > DIGEST_MAX_BYTES;
+        const bool is_untagged = digits == hashes[i].hex_digits && digits / 2 > WIDEST_VALUE_BYTES;
         *is_entry =
             is_tagged(text, &hashes[i]) || (is_untagged && has_two_separators(text + digits));
         if (*is_entry || is_untagged)

@@ -127,7 +127,7 @@ static bool is_start_of_value(const struct parser *parser, const char *text, siz
     enum { CRC_BASE64_DIGITS = 6 };
     const size_t base64_digits = strspn(text, TEXT_BASE64_DIGITS);
     if (strspn(text, TEXT_HEX_DIGITS) == length)
-        return length / 2 <= DIGEST_MAX_BYTES;
+        return length / 2 <= WIDEST_VALUE_BYTES;
     if (base64_digits == length)
         return parser->has_base64 && length <= CRC_BASE64_DIGITS;
     return base64_digits == CRC_BASE64_DIGITS && text[base64_digits] == '=';

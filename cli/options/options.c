@@ -141,6 +141,9 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->progress = given & OPTION(PROGRESS)      ? PROGRESS_ALWAYS
                          : given & OPTION(NO_PROGRESS) ? PROGRESS_NEVER
                                                        : PROGRESS_AUTOMATIC;
+    /* A copy must keep its order, and a comparison is timed. */
+    if (settings->tee || settings->mode == MODE_COMPARE)
+        settings->jobs = 1;
 }
 
 static bool has_algorithms(const struct settings *settings)
@@ -161,8 +164,7 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     static char program_name[] = PROGRAM_NAME;
     *settings = (struct settings){.algorithm = ALGORITHM_CRC32C,
                                   .excludes = calloc((size_t)argc + 1, sizeof *settings->excludes),
-                                  .buffer_size = DEFAULT_BUFFER_SIZE,
-                                  .kernel = castagnoli_crc32c};
+                                  .buffer_size = DEFAULT_BUFFER_SIZE};
     if (!settings->excludes)
         return message_error(NULL, ENOMEM);
     argv[0] = program_name; /* for getopt's messages */
@@ -181,7 +183,9 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
     given |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
     given |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
-    given |= settings->algorithm->is_crc ? 0 : OPTION(XXHASH);
+    given |= settings->algorithm->crc ? 0 : OPTION(NOT_A_CRC);
+    given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
+    given |= settings->algorithm->writes_untagged ? 0 : OPTION(ALWAYS_TAGGED);
     return rules_allow(given, settings->algorithm->name) && has_algorithms(settings) &&
            (!expected || values_take(settings, OPT_EXPECT, expected));
 }

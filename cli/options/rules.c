@@ -56,7 +56,9 @@ static const struct rule {
                               OPTION(RECURSIVE) | NAME_LISTS},
     {OPTION(RAW), .excludes = OPTION(SEVERAL_OPERANDS), .needs = OPTION(COMBINE)},
     {OPTION(OUTPUT), .excludes = SILENCERS},
-    {MARKERS | OPTION(PART_SIZE) | OPTION(RANGE) | OPTION(KERNEL), .excludes = OPTION(XXHASH)},
+    {MARKERS, .excludes = OPTION(ALWAYS_TAGGED)},
+    {OPTION(PART_SIZE), .excludes = OPTION(NO_PARTS)},
+    {OPTION(RANGE) | OPTION(KERNEL), .excludes = OPTION(NOT_A_CRC)},
 };
 
 static enum option_id first_of(option_set options)
@@ -69,7 +71,7 @@ static enum option_id first_of(option_set options)
 
 static void write_name(struct output *output, enum option_id id, const char *algorithm)
 {
-    if (id == OPT_XXHASH)
+    if (id >= OPT_NOT_A_CRC)
         output_format(output, "--algorithm=%s", algorithm);
     else if (id >= OPTION_COUNT)
         output_text(output, id == OPT_AN_OPERAND ? "an operand" : "more than one operand");

@@ -51,7 +51,10 @@ enum option_id {
     /* Not options, but the rules treat them so: */
     OPT_AN_OPERAND = OPTION_COUNT,
     OPT_SEVERAL_OPERANDS,
-    OPT_XXHASH,
+    /* What the chosen algorithm can't do: */
+    OPT_NOT_A_CRC,
+    OPT_NO_PARTS,
+    OPT_ALWAYS_TAGGED,
 };
 
 typedef uint64_t option_set;

@@ -54,7 +54,7 @@ static bool take_expected(struct settings *settings, const char *text)
     struct output *output = begin_refusal(OPT_EXPECT, text);
     output_format(output, "%s as %zu hex digits (0x allowed), or in base64", algorithm->tag,
                   2 * algorithm->size);
-    if (algorithm->is_crc)
+    if (algorithm->parts != PARTS_NONE)
         output_text(output,
                     " (4waSgw==), an S3 multipart value (base64-N, with N from 1 to 10000), "
                     "or a header value (crc32c=4waSgw==,md5=...)");
@@ -73,9 +73,9 @@ static bool take_buffer_size(struct settings *settings, const char *text)
 
 static bool take_range(struct settings *settings, const char *text)
 {
-    const char *rest = size_scan(text, UNITS_BINARY, &settings->range_start);
-    return (rest && *rest == ':' && size_parse(rest + 1, UNITS_BINARY, &settings->range_length) &&
-            settings->range_length <= UINT64_MAX - settings->range_start) ||
+    const char *rest = size_scan(text, UNITS_BINARY, &settings->range.start);
+    return (rest && *rest == ':' && size_parse(rest + 1, UNITS_BINARY, &settings->range.length) &&
+            settings->range.length <= UINT64_MAX - settings->range.start) ||
            refuse(OPT_RANGE, text, "START:LENGTH, each " SIZE_FORMS);
 }
 

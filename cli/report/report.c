@@ -1,86 +1,272 @@
+/* What is said of each job, at the end of each manifest, and at the end of the run. */
 #include "report/report.h"
 
 #include "base/message.h"
 #include "base/status_line.h"
-#include "report/sums.h"
-#include "report/trouble.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
-static bool is_verifying(const struct settings *settings)
+void report_init(struct report *report, const struct settings *settings, struct output *output)
 {
-    return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT;
+    *report =
+        (struct report){.settings = settings, .output = output, .is_terminal = isatty(output->fd)};
+    progress_init(&report->progress, settings);
 }
 
-static void take_job(void *context, const struct job *job)
+static bool is_silent(const struct report *report)
 {
-    struct report *report = context;
-    const struct settings *settings = report->settings;
-    if (job->kind == JOB_SKIPPED || report->must_stop)
-        return;
-    if (report->is_terminal)
-        status_line_erase();
-    report->jobs++;
-    report->bytes += job->bytes;
-    report->must_stop = job->ends_the_run;
-    if (job->has_changed && settings->verbosity != VERBOSITY_STATUS)
-        message(job->name, "warning: the file changed while it was read");
+    return report->settings->verbosity == VERBOSITY_STATUS;
+}
 
-    const bool has_trouble = trouble_is_set(job->trouble);
-    report->results += !has_trouble;
-    report->has_failure |= job->kind == JOB_ERROR || (has_trouble && settings->mode != MODE_CHECK);
-    if (is_verifying(settings) && job->kind != JOB_ERROR && !job->ends_the_run) {
-        verdicts_take(&report->verdicts, job);
-    } else if (has_trouble) {
-        trouble_print(job);
-    } else {
-        sums_write(report->output, settings, job);
-        if (job->comparison)
-            timings_add(&report->timings, job);
+static uint64_t in_manifest(const struct report *report, enum outcome outcome)
+{
+    return report->totals.counts[outcome] - report->before_manifest.counts[outcome];
+}
+
+/* ---- Classifying */
+
+static enum outcome classify_file(const struct settings *settings, const struct job *job)
+{
+    const struct hash_request *request = &job->request.hash;
+    switch (job->result.status) {
+    case STATUS_HASHED:
+        if (request->goal != GOAL_VERIFY)
+            return OUTCOME_PRINTED;
+        return digest_equals(&request->expected, &job->result.digest) ? OUTCOME_MATCHED
+                                                                      : OUTCOME_MISMATCHED;
+    case STATUS_MISSING:
+        return settings->ignore_missing ? OUTCOME_IGNORED : OUTCOME_UNREADABLE;
+    case STATUS_UNVERIFIABLE:
+        return OUTCOME_UNVERIFIABLE;
+    case STATUS_OWN_OUTPUT:
+        return OUTCOME_OTHER;
+    case STATUS_COPY_FAILED:
+        return OUTCOME_COPY_FAILED;
+    default:
+        return OUTCOME_UNREADABLE;
     }
 }
 
-static bool flush(void *context)
+static enum outcome classify(const struct report *report, const struct job *job)
 {
-    struct report *report = context;
-    if (!output_flush(report->output) || report->must_stop)
+    static const enum outcome of_notice[] = {
+        [NOTICE_ERROR] = OUTCOME_ERROR,
+        [NOTICE_NOTE] = OUTCOME_OTHER,
+        [NOTICE_MALFORMED_LINE] = OUTCOME_MALFORMED,
+        [NOTICE_FOREIGN_LINE] = OUTCOME_FOREIGN,
+        [NOTICE_UNLISTED] = OUTCOME_UNLISTED,
+    };
+    if (job->kind == JOB_FILE)
+        return classify_file(report->settings, job);
+    if (job->kind == JOB_NOTICE)
+        return of_notice[job->notice.kind];
+    return error_is_set(job->notice.error) || in_manifest(report, OUTCOME_MATCHED) == 0
+               ? OUTCOME_BAD_MANIFEST
+               : OUTCOME_OTHER;
+}
+
+/* ---- Files */
+
+static void write_verdict(const struct report *report, const char *name, const char *verdict)
+{
+    if (settings_verify(report->settings) && !is_silent(report))
+        text_write_verdict(report->output, report->is_terminal, name, verdict);
+}
+
+static void explain_mismatch(const struct settings *settings, const struct job *job)
+{
+    const struct digest *expected = &job->request.hash.expected;
+    const struct digest *computed = &job->result.digest;
+    if (settings->mode == MODE_EXPECT)
+        message(job->name, "expected %s, computed %s",
+                digest_format(expected, expected->encoding).text,
+                digest_format(computed, expected->encoding).text);
+    if (expected->parts > 0 && settings->part_size == 0)
+        message(job->name, "either the data or the part size differs; if you know the size of the "
+                           "upload's parts, give it with --part-size");
+    else if (expected->parts != computed->parts)
+        message(job->name,
+                "--part-size does not cut it into the number of parts that the value has");
+}
+
+static void give_notes(struct report *report, const struct job *job)
+{
+    if (job->result.has_changed)
+        message(job->name, "warning: the file changed while it was read");
+    if (job->request.is_respelled && !report->clues.has_respelled)
+        message(job->name, "note: found by cutting trailing blanks or reading '\\' as '/', as "
+                           "later names may be; --strict forbids that");
+    report->clues.has_respelled |= job->request.is_respelled;
+}
+
+static void report_file(struct report *report, const struct job *job, enum outcome outcome)
+{
+    const struct settings *settings = report->settings;
+    if (!is_silent(report))
+        give_notes(report, job);
+    switch (outcome) {
+    case OUTCOME_PRINTED:
+        text_write_sums(report->output, settings, job);
+        if (job->result.comparison)
+            timings_add(&report->timings, &job->result);
+        break;
+    case OUTCOME_MATCHED:
+        report->clues.has_untagged_match |= job->request.is_untagged;
+        if (settings->verbosity != VERBOSITY_QUIET)
+            write_verdict(report, job->name, "OK");
+        break;
+    case OUTCOME_MISMATCHED:
+        if (job->request.is_untagged)
+            report->clues.untagged_algorithm = job->request.hash.expected.algorithm;
+        write_verdict(report, job->name, "FAILED");
+        if (!is_silent(report))
+            explain_mismatch(settings, job);
+        break;
+    case OUTCOME_UNREADABLE:
+    case OUTCOME_UNVERIFIABLE:
+        text_print_error(job->name, 0, job->result.error);
+        write_verdict(report, job->name,
+                      outcome == OUTCOME_UNREADABLE ? "FAILED open or read"
+                                                    : "FAILED not verifiable");
+        break;
+    case OUTCOME_COPY_FAILED:
+        text_print_error(NULL, 0, job->result.error); /* no fault of the input's */
+        break;
+    default:
+        break;
+    }
+}
+
+/* ---- Notices, and the ends of manifests */
+
+static void report_malformed_line(struct report *report, const struct job *job)
+{
+    const bool is_first_foreign =
+        job->notice.kind == NOTICE_FOREIGN_LINE && in_manifest(report, OUTCOME_FOREIGN) == 1;
+    if (!report->clues.hint || is_first_foreign)
+        report->clues.hint = job->notice.error.reason;
+    if (report->settings->verbosity == VERBOSITY_WARN)
+        message(job->name, "%zu: improperly formatted %s checksum line", job->notice.line,
+                report->settings->algorithm->tag);
+}
+
+static void report_notice(struct report *report, const struct job *job)
+{
+    const struct notice *notice = &job->notice;
+    if (notice->kind == NOTICE_ERROR)
+        text_print_error(job->name, notice->line, notice->error);
+    else if (notice->kind == NOTICE_UNLISTED)
+        write_verdict(report, job->name, "NOT LISTED");
+    else if (notice->kind != NOTICE_NOTE)
+        report_malformed_line(report, job);
+    else if (!is_silent(report))
+        message(job->name, "note: %s", notice->error.reason);
+}
+
+static void warn_count(uint64_t count, const char *one, const char *several)
+{
+    if (count > 0)
+        message(NULL, "WARNING: %" PRIu64 " %s", count, count == 1 ? one : several);
+}
+
+/*
+ * When no untagged line matched, the list may be of another algorithm. Our own kind of list has
+ * more likely just failed, so scripts, which expect no more than sha256sum says, get no note on it.
+ */
+static void name_lookalike(const struct clues *clues, const char *manifest)
+{
+    const struct algorithm *algorithm = clues->untagged_algorithm;
+    if (algorithm && algorithm->lookalike && !clues->has_untagged_match &&
+        (!algorithm->writes_untagged || isatty(STDERR_FILENO)))
+        message(manifest, "note: no untagged line matched as %s; they may be %s", algorithm->tag,
+                algorithm->lookalike);
+}
+
+static void summarise_manifest(const struct report *report, const char *manifest)
+{
+    warn_count(in_manifest(report, OUTCOME_MALFORMED) + in_manifest(report, OUTCOME_FOREIGN),
+               "line is improperly formatted", "lines are improperly formatted");
+    warn_count(in_manifest(report, OUTCOME_UNREADABLE), "listed file could not be read",
+               "listed files could not be read");
+    warn_count(in_manifest(report, OUTCOME_UNVERIFIABLE), "listed file could not be verified",
+               "listed files could not be verified");
+    warn_count(in_manifest(report, OUTCOME_MISMATCHED), "computed checksum did NOT match",
+               "computed checksums did NOT match");
+    if (report->settings->ignore_missing && in_manifest(report, OUTCOME_MATCHED) == 0)
+        message(manifest, "no file was verified");
+    if (in_manifest(report, OUTCOME_FOREIGN) > 0)
+        message(manifest, "some entries were not verified: they look like %s", report->clues.hint);
+    name_lookalike(&report->clues, manifest);
+}
+
+static void report_manifest_end(struct report *report, const struct job *job)
+{
+    if (error_is_set(job->notice.error)) {
+        text_print_error(job->name, job->notice.line, job->notice.error);
+    } else if (report->totals.files == report->before_manifest.files) {
+        message(job->name, "no properly formatted checksum lines found");
+        if (report->clues.hint && !is_silent(report))
+            message(job->name, "this looks like %s", report->clues.hint);
+    } else if (!is_silent(report)) {
+        summarise_manifest(report, job->name);
+    }
+    report->before_manifest = report->totals;
+    report->clues = (struct clues){0};
+}
+
+/* ---- The run */
+
+void report_job(struct report *report, const struct job *job)
+{
+    struct totals *totals = &report->totals;
+    if (totals->counts[OUTCOME_COPY_FAILED] > 0)
+        return;
+    const enum outcome outcome = classify(report, job);
+    totals->counts[outcome]++;
+    totals->files += job->kind == JOB_FILE;
+    totals->bytes += job->result.bytes;
+
+    if (report->is_terminal)
+        status_line_erase();
+    if (job->kind == JOB_FILE)
+        report_file(report, job, outcome);
+    else if (job->kind == JOB_NOTICE)
+        report_notice(report, job);
+    else
+        report_manifest_end(report, job);
+}
+
+bool report_flush(struct report *report)
+{
+    if (!output_flush(report->output) || report->totals.counts[OUTCOME_COPY_FAILED] > 0)
         return false;
     if (report->is_terminal)
-        meter_redraw(&report->meter);
+        progress_redraw(&report->progress);
     return true;
 }
 
-static void show_progress(void *context, struct progress progress)
+bool report_shows_progress(const struct report *report)
 {
-    struct report *report = context;
-    meter_update(&report->meter, progress);
+    return report->progress.style != PROGRESS_HIDDEN;
 }
 
-struct reporter report_start(struct report *report, const struct settings *settings,
-                             struct output *output)
+void report_progress(struct report *report, uint64_t done, uint64_t total)
 {
-    const bool is_terminal = isatty(output->fd);
-    *report = (struct report){
-        .settings = settings,
-        .output = output,
-        .is_terminal = is_terminal,
-        .verdicts = {.settings = settings, .output = output, .is_terminal = is_terminal},
-    };
-    meter_start(&report->meter, settings);
-    return (struct reporter){take_job, flush,
-                             report->meter.style == METER_OFF ? NULL : show_progress, report};
+    progress_update(&report->progress, done, total);
 }
 
-bool report_finish(struct report *report)
+void report_finish(struct report *report)
 {
-    meter_finish(&report->meter, report->bytes);
-    if (report->timings.files > 0 && !timings_print(&report->timings))
-        return false;
-    if (!is_verifying(report->settings))
-        return !report->has_failure;
-    if (report->jobs == 0) {
+    struct totals *totals = &report->totals;
+    progress_finish(&report->progress, totals->bytes);
+    if (report->timings.files > 0)
+        timings_print(&report->timings);
+    if (!is_silent(report))
+        warn_count(totals->counts[OUTCOME_UNLISTED], "file is not listed", "files are not listed");
+    if (settings_verify(report->settings) && totals_are_success(totals, false) &&
+        totals->counts[OUTCOME_MATCHED] == 0) {
         message(NULL, "no input, so nothing was verified");
-        return false;
+        totals->counts[OUTCOME_ERROR]++;
     }
-    return verdicts_finish(&report->verdicts) && !report->has_failure;
 }

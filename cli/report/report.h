@@ -1,29 +1,42 @@
-/* The reporter: sends each job to the part that prints it, and knows how the run went. */
+/* The report: classifies each finished job, counts it, and says what there is to say of it. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "report/meter.h"
+#include "report/progress.h"
+#include "report/text.h"
 #include "report/timings.h"
-#include "report/verdicts.h"
+#include "report/totals.h"
+
+/* What the lines of one manifest suggest about it, for the notes at its end. */
+struct clues {
+    const char *hint; /* the kind of list that its malformed lines look like */
+    bool has_respelled;
+    bool has_untagged_match;
+    const struct algorithm *untagged_algorithm; /* of the latest untagged mismatch */
+};
 
 struct report {
     const struct settings *settings;
     struct output *output;
     bool is_terminal;
-    struct verdicts verdicts;
+    struct totals totals;
+    struct totals before_manifest; /* the totals when the current manifest began */
+    struct clues clues;
     struct timings timings;
-    struct meter meter;
-    uint64_t jobs;
-    uint64_t bytes;
-    uint64_t results; /* sums, or verdicts on files that were read */
-    bool has_failure; /* to read or list something */
-    bool must_stop;
+    struct progress progress;
 };
 
-struct reporter report_start(struct report *report, const struct settings *settings,
-                             struct output *output);
+void report_init(struct report *report, const struct settings *settings, struct output *output);
+void report_job(struct report *report, const struct job *job);
 
-/* Prints what ends a run, and returns whether it succeeded. */
-bool report_finish(struct report *report);
+/* Follows each run of jobs. Returns false if the run must stop, because a write has failed. */
+bool report_flush(struct report *report);
+
+/* If progress shows, tell it several times a second. `total` is 0 while unknown. */
+bool report_shows_progress(const struct report *report);
+void report_progress(struct report *report, uint64_t done, uint64_t total);
+
+/* Prints what ends a run. The totals are then final. */
+void report_finish(struct report *report);
 
 #endif

@@ -11,9 +11,9 @@ struct timings {
     uint64_t nanoseconds[ALGORITHM_COUNT];
 };
 
-void timings_add(struct timings *timings, const struct job *job);
+void timings_add(struct timings *timings, const struct result *result);
 
-/* Prints to standard error, and returns whether that worked. */
-bool timings_print(const struct timings *timings);
+/* Prints to standard error. */
+void timings_print(const struct timings *timings);
 
 #endif

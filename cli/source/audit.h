@@ -7,19 +7,17 @@
 
 struct audit {
     const struct settings *settings;
-    const struct surroundings *surroundings;
     char *current_directory; /* absolute; manifests are named from it */
     char *data_directory;    /* absolute */
-    struct identity piped_manifest;
+    struct file_id piped_manifest;
     struct name_set listed;
     struct walk walk;
-    struct trouble loss; /* of a listed name: its file would be called unlisted */
+    struct error loss; /* of a listed name: its file would be called unlisted */
     bool is_over;
 };
 
 /* Without --audit, none of these does anything. */
-void audit_start(struct audit *audit, const struct settings *settings,
-                 const struct surroundings *surroundings);
+void audit_init(struct audit *audit, const struct settings *settings);
 void audit_add_file(struct audit *audit, const char *name);
 void audit_add_manifest(struct audit *audit, const char *name);
 void audit_abandon(struct audit *audit); /* a manifest could not be read to its end */

@@ -16,8 +16,8 @@ struct check {
     struct audit audit;
 };
 
-struct source check_start(struct check *check, const struct settings *settings,
-                          const struct surroundings *surroundings);
+void check_init(struct check *check, const struct settings *settings);
+enum pull check_next(struct check *check, bool may_wait, struct job *job);
 void check_free(struct check *check);
 
 #endif

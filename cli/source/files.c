@@ -4,18 +4,26 @@
 
 #include <errno.h>
 
-static void start_input(const struct files *files, const char *name, struct job *job)
+static void init_file(const struct files *files, const char *name, struct job *job)
 {
-    job_start(job, JOB_INPUT, name);
-    job->expected = files->settings->expected;
-    job->expected.algorithm = files->settings->algorithm;
+    const struct settings *settings = files->settings;
+    struct hash_request *hash = &job->request.hash;
+    job_init(job, JOB_FILE, name);
+    hash->goal = settings->mode == MODE_EXPECT    ? GOAL_VERIFY
+                 : settings->mode == MODE_COMPARE ? GOAL_COMPARE
+                                                  : GOAL_SUM;
+    hash->expected = settings->expected;
+    hash->expected.algorithm = settings->algorithm;
+    hash->part_size = settings->part_size;
+    job->request.range = settings->mode == MODE_RANGE ? &settings->range : NULL;
 }
 
 /* Whatever feeds a stream may be writing the later operands: `tee copy | crc32c - copy`. */
-static void start_stream(const struct files *files, const char *name, struct job *job)
+static void init_stream(const struct files *files, const char *name, struct job *job)
 {
-    start_input(files, name, job);
-    job->is_standard_input = text_equals(name, "-");
+    init_file(files, name, job);
+    if (text_equals(name, "-"))
+        job->request.origin = ORIGIN_STANDARD_INPUT;
     job->is_barrier |= !files->operands.is_spent;
 }
 
@@ -26,30 +34,30 @@ static bool take_operand(struct files *files, const char *name, struct job *job)
     struct stat status = {0};
     if (!text_equals(name, "-") && !path_stat(files->walk.base, name, &status, 0)) {
         const int error = errno;
-        start_input(files, name, job);
-        job->trouble.error = error;
+        init_file(files, name, job);
+        job->request.refusal.number = error;
     } else if (S_ISDIR(status.st_mode) && settings->recursive) {
-        walk_start(&files->walk, settings_name_no_operand(settings) ? NULL : name);
+        walk_begin(&files->walk, settings_name_no_operand(settings) ? NULL : name);
         return false;
     } else if (S_ISREG(status.st_mode)) {
-        start_input(files, name, job);
-        job->is_known_regular = true;
+        init_file(files, name, job);
+        job->request.is_known_regular = true;
         job->planned_bytes = (uint64_t)status.st_size;
     } else {
-        start_stream(files, name, job);
+        init_stream(files, name, job);
     }
     return true;
 }
 
-static enum pull next(void *context, bool may_wait, struct job *job)
+enum pull files_next(struct files *files, bool may_wait, struct job *job)
 {
-    struct files *files = context;
     for (;;) {
         const char *name;
         if (walk_next(&files->walk, &name, job) == PULL_READY) {
             if (name) {
-                start_input(files, name, job);
-                job->is_walked = job->is_known_regular = true;
+                init_file(files, name, job);
+                job->request.origin = ORIGIN_WALKED;
+                job->request.is_known_regular = true;
             }
             return PULL_READY;
         }
@@ -59,13 +67,11 @@ static enum pull next(void *context, bool may_wait, struct job *job)
     }
 }
 
-struct source files_start(struct files *files, const struct settings *settings,
-                          const struct surroundings *surroundings)
+void files_init(struct files *files, const struct settings *settings)
 {
     *files = (struct files){.settings = settings,
-                            .walk = {.settings = settings, .base = surroundings->data_directory}};
-    operands_start(&files->operands, settings);
-    return (struct source){next, files};
+                            .walk = {.settings = settings, .base = settings->directory_fd}};
+    operands_init(&files->operands, settings);
 }
 
 void files_free(struct files *files)

@@ -11,8 +11,8 @@ struct files {
     struct walk walk;
 };
 
-struct source files_start(struct files *files, const struct settings *settings,
-                          const struct surroundings *surroundings);
+void files_init(struct files *files, const struct settings *settings);
+enum pull files_next(struct files *files, bool may_wait, struct job *job);
 void files_free(struct files *files);
 
 #endif

@@ -30,7 +30,7 @@ bool manifest_open(struct manifest *manifest, const char *name, const struct set
                    .has_nul_ends = settings->zero,
                    .is_standard_input_taken =
                        is_standard_input || settings_list_names_on_stdin(settings)},
-        .locator = {.settings = settings, .directory = data_directory},
+        .resolver = {.settings = settings, .directory = data_directory},
     };
     manifest->lines.stream = decoder_start(&manifest->decoder, stream_of_descriptor(&manifest->fd));
     if (!find_sidecar_target(manifest, name))
@@ -51,25 +51,27 @@ static const char *why_unverifiable(const struct settings *settings, const struc
 
 static void start_file_job(struct manifest *manifest, const struct entry *entry, struct job *job)
 {
-    const struct location location = locate(&manifest->locator, entry->name);
-    job->trouble = location.trouble;
-    if (!trouble_is_set(job->trouble))
-        job->trouble.reason = why_unverifiable(manifest->settings, entry);
-    job_start(job, job->trouble.reason ? JOB_UNVERIFIABLE : JOB_INPUT, location.name);
-    job->expected = entry->digest;
-    job->is_untagged = entry->is_untagged;
-    job->is_respelled = location.is_respelled;
-    job->is_standard_input = !entry->is_literal && text_equals(entry->name, "-");
+    const struct location location = resolve_name(&manifest->resolver, entry->name);
+    struct request *request = &job->request;
+    request->refusal = location.error;
+    if (!error_is_set(request->refusal))
+        request->refusal.reason = why_unverifiable(manifest->settings, entry);
+    job_init(job, JOB_FILE, location.name);
+    request->hash =
+        (struct hash_request){GOAL_VERIFY, entry->digest, manifest->settings->part_size};
+    request->is_untagged = entry->is_untagged;
+    request->is_respelled = location.is_respelled;
+    if (!entry->is_literal && text_equals(entry->name, "-"))
+        request->origin = ORIGIN_STANDARD_INPUT;
 }
 
 static void end_job(struct manifest *manifest, struct job *job)
 {
-    if (!operands_close_list(manifest->fd) && !trouble_is_set(manifest->damage))
-        manifest->damage.error = errno;
+    if (!operands_close_list(manifest->fd) && !error_is_set(manifest->damage))
+        manifest->damage.number = errno;
     manifest->fd = -1;
-    job_start(job, JOB_MANIFEST_END, manifest->name);
-    job->trouble = manifest->damage;
-    job->line = manifest->damage_line;
+    job_init(job, JOB_MANIFEST_END, manifest->name);
+    job->notice = (struct notice){.line = manifest->damage_line, .error = manifest->damage};
 }
 
 static void start_job(struct manifest *manifest, const struct entry *entry, struct job *job)
@@ -81,20 +83,18 @@ static void start_job(struct manifest *manifest, const struct entry *entry, stru
         manifest->damage_line = entry->line;
         end_job(manifest, job);
     } else if (entry->kind == ENTRY_MALFORMED) {
-        job_start(job, JOB_MALFORMED_LINE, manifest->name);
-        job->line = entry->line;
-        job->hint = entry->text;
-        job->is_foreign = entry->is_foreign;
+        const enum notice_kind kind =
+            entry->is_foreign ? NOTICE_FOREIGN_LINE : NOTICE_MALFORMED_LINE;
+        job_init_notice(job, manifest->name, (struct notice){kind, entry->line, {entry->text, 0}});
     } else {
-        job_start(job, entry->kind == ENTRY_NOTE ? JOB_NOTE : JOB_ERROR, manifest->name);
-        job->line = entry->kind == ENTRY_NOTE ? 0 : entry->line;
-        job->trouble.reason = entry->text;
+        const enum notice_kind kind = entry->kind == ENTRY_NOTE ? NOTICE_NOTE : NOTICE_ERROR;
+        job_init_notice(job, manifest->name, (struct notice){kind, entry->line, {entry->text, 0}});
     }
 }
 
 static void note_damage(struct manifest *manifest, enum line_status status)
 {
-    struct trouble *damage = &manifest->damage;
+    struct error *damage = &manifest->damage;
     if (status == LINE_HAS_NUL)
         damage->reason =
             "the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark";
@@ -103,7 +103,7 @@ static void note_damage(struct manifest *manifest, enum line_status status)
     else if (errno == EILSEQ)
         damage->reason = "the list starts as UTF-16, but is not valid UTF-16";
     else /* sha256sum never gives the cause; these two are the cases that scripts have seen */
-        *damage = (struct trouble){"read error", errno == EISDIR || errno == EBADF ? 0 : errno};
+        *damage = (struct error){"read error", errno == EISDIR || errno == EBADF ? 0 : errno};
     manifest->damage_line = status == LINE_ERROR ? 0 : manifest->lines.number;
 }
 
@@ -135,5 +135,5 @@ void manifest_free(struct manifest *manifest)
     free(manifest->sidecar_target);
     lines_free(&manifest->lines);
     parser_free(&manifest->parser);
-    locator_free(&manifest->locator);
+    resolver_free(&manifest->resolver);
 }

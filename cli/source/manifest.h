@@ -4,20 +4,20 @@
 
 #include "manifest/decoder.h"
 #include "manifest/parser.h"
-#include "source/locate.h"
+#include "source/resolve.h"
 
 struct manifest {
     const struct settings *settings;
     const char *name; /* as messages show it */
     int fd;
     bool is_read; /* to its end, or to `damage` */
-    struct trouble damage;
+    struct error damage;
     size_t damage_line;
     char *sidecar_target;
     struct decoder decoder;
     struct lines lines;
     struct parser parser;
-    struct locator locator;
+    struct resolver resolver;
 };
 
 /* `name` must outlast the manifest. Fails with errno; free it either way. */

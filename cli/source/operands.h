@@ -14,11 +14,12 @@ struct operands {
     struct lines list;
 };
 
-void operands_start(struct operands *operands, const struct settings *settings);
+void operands_init(struct operands *operands, const struct settings *settings);
 
-/* When ready, `*name` is good until the next call; or it is null, and `error` has been filled. */
+/* When ready, `*name` is good until the next call; or it is null, and `job` has been filled with an
+ * error. */
 enum pull operands_next(struct operands *operands, bool may_wait, const char **name,
-                        struct job *error);
+                        struct job *job);
 
 void operands_free(struct operands *operands);
 

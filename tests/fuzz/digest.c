@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         struct digest digest = {.algorithm = &algorithms[i]};
         memcpy(digest.bytes, data, MIN(size, sizeof digest.bytes));
-        digest.parts = algorithms[i].is_crc ? (uint32_t)size % DIGEST_MAX_PARTS : 0;
+        digest.parts = algorithms[i].parts != PARTS_NONE ? (uint32_t)size % DIGEST_MAX_PARTS : 0;
         check_printing(&digest);
         check_reading(text, &algorithms[i]);
     }

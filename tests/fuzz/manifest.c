@@ -5,7 +5,7 @@
 #include "fuzz.h"
 #include "manifest/decoder.h"
 #include "manifest/parser.h"
-#include "report/sums.h"
+#include "report/text.h"
 
 #include <errno.h>
 
@@ -88,15 +88,16 @@ static void check_round_trip(const char *name, uint8_t options)
                                       .binary = options & BINARY,
                                       .encoding =
                                           options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX};
-    struct job job = {.name = name,
-                      .computed = digest_of_crc(castagnoli_crc32c(0, name, strlen(name)), 0)};
-    job.computed.algorithm = &algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
+    struct job job = {
+        .name = name,
+        .result.digest = digest_of_crc(ALGORITHM_CRC32C, castagnoli_crc32c(0, name, strlen(name)))};
+    job.result.digest.algorithm = &algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
     struct output output = {.fd = -1};
-    sums_write(&output, &settings, &job);
+    text_write_sums(&output, &settings, &job);
     REQUIRE(output.error == 0);
 
     struct reading expected = {.end = LINE_END};
-    absorb(&expected, ENTRY_SUM, name, &job.computed);
+    absorb(&expected, ENTRY_SUM, name, &job.result.digest);
     const struct memory printed = {(const uint8_t *)output.buffer, output.used, .piece = SIZE_MAX};
     require_same(read_manifest(printed, options), expected);
 }

@@ -48,7 +48,7 @@ with_fault() {
 }
 
 @test "faults: --tee" {
-    sweep 'open read write splice close alloc' \
+    sweep 'open read write close alloc' \
         'faulty --tee -o sums check - < <(head -c 600000 tree/large) | cat >copy'
 }
 

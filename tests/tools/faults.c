@@ -99,13 +99,6 @@ STAND_IN(ssize_t, write, int fd, const void *data, size_t size)
     return transfer_fails("write", &size) ? -1 : real(fd, data, size);
 }
 
-STAND_IN(ssize_t, splice, int from, off_t *from_at, int to, off_t *to_at, size_t size,
-         unsigned flags)
-{
-    FIND_REAL(splice);
-    return transfer_fails("splice", &size) ? -1 : real(from, from_at, to, to_at, size, flags);
-}
-
 /* As the real ones do, these two let go of the descriptor even when they fail. */
 STAND_IN(int, close, int fd)
 {
@@ -127,7 +120,6 @@ STAND_IN(int, closedir, void *directory)
 FAILING(int, openat64, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
 FAILING(int, __openat64_2, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
 FAILING(int, mkstemp64, "open", EIO, -1, (pattern), char *pattern)
-FAILING(int, pipe, "open", EIO, -1, (ends), int *ends)
 FAILING(int, fstatat64, "stat", EIO, -1, (at, path, to, flags), int at, const char *path, void *to, int flags)
 FAILING(off_t, lseek64, "seek", EIO, -1, (fd, offset, whence), int fd, off_t offset, int whence)
 FAILING(int, fchmod, "chmod", EIO, -1, (fd, mode), int fd, mode_t mode)

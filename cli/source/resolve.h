@@ -1,12 +1,12 @@
 /* From a name in a manifest to the file to open: --strip-components, -C's fence, respelling. */
-#ifndef SOURCE_LOCATE_H
-#define SOURCE_LOCATE_H
+#ifndef SOURCE_RESOLVE_H
+#define SOURCE_RESOLVE_H
 
 #include "job.h"
 #include "settings.h"
 
 /* Set the first two, and zero the rest. */
-struct locator {
+struct resolver {
     const struct settings *settings;
     int directory;
     char *spelling;
@@ -16,10 +16,10 @@ struct locator {
 struct location {
     const char *name; /* good as long as the listed name is, and until the next call */
     bool is_respelled;
-    struct trouble trouble;
+    struct error error;
 };
 
-struct location locate(struct locator *locator, const char *listed);
-void locator_free(struct locator *locator);
+struct location resolve_name(struct resolver *resolver, const char *listed);
+void resolver_free(struct resolver *resolver);
 
 #endif

@@ -1,4 +1,4 @@
-#include "source/locate.h"
+#include "source/resolve.h"
 
 #include "base/array.h"
 #include "base/text.h"
@@ -39,26 +39,26 @@ static struct location place(const struct settings *settings, const char *listed
             name = next_component(name);
         if (*name == '\0')
             return (struct location){.name = listed,
-                                     .trouble.reason = "--strip-components leaves no name"};
+                                     .error.reason = "--strip-components leaves no name"};
     }
     if (settings->directory && leaves_directory(name))
         return (struct location){.name = name,
-                                 .trouble.reason = "the name leads out of the --directory; drop "
-                                                   "its leading part with --strip-components"};
+                                 .error.reason = "the name leads out of the --directory; drop "
+                                                 "its leading part with --strip-components"};
     return (struct location){.name = name};
 }
 
 /* If it can't tell, the location gets the error. */
-static bool is_absent(const struct locator *locator, struct location *location)
+static bool is_absent(const struct resolver *resolver, struct location *location)
 {
     struct stat status;
-    if (trouble_is_set(location->trouble))
+    if (error_is_set(location->error))
         return true;
-    if (path_stat(locator->directory, location->name, &status, 0))
+    if (path_stat(resolver->directory, location->name, &status, 0))
         return false;
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
         return true;
-    location->trouble.error = errno;
+    location->error.number = errno;
     return false;
 }
 
@@ -70,33 +70,33 @@ static void respell(char *name, enum respelling how)
         *name = '/';
 }
 
-struct location locate(struct locator *locator, const char *listed)
+struct location resolve_name(struct resolver *resolver, const char *listed)
 {
-    struct location as_listed = place(locator->settings, listed);
+    struct location as_listed = place(resolver->settings, listed);
     const size_t length = strlen(listed);
     const bool can_respell = text_trimmed_length(listed) < length || strchr(listed, '\\');
-    if (locator->settings->strict || !can_respell || !is_absent(locator, &as_listed))
+    if (resolver->settings->strict || !can_respell || !is_absent(resolver, &as_listed))
         return as_listed;
 
-    char *spelling = array_reserve(locator->spelling, &locator->capacity, length + 1, 1);
+    char *spelling = array_reserve(resolver->spelling, &resolver->capacity, length + 1, 1);
     if (!spelling) {
-        as_listed.trouble.error = errno;
+        as_listed.error.number = errno;
         return as_listed;
     }
-    locator->spelling = spelling;
+    resolver->spelling = spelling;
     for (enum respelling how = CUT_BLANKS; how <= BOTH; how++) {
         stpcpy(spelling, listed);
         respell(spelling, how);
-        struct location respelled = place(locator->settings, spelling);
-        if (!is_absent(locator, &respelled)) {
-            respelled.is_respelled = !trouble_is_set(respelled.trouble);
+        struct location respelled = place(resolver->settings, spelling);
+        if (!is_absent(resolver, &respelled)) {
+            respelled.is_respelled = !error_is_set(respelled.error);
             return respelled;
         }
     }
     return as_listed;
 }
 
-void locator_free(struct locator *locator)
+void resolver_free(struct resolver *resolver)
 {
-    free(locator->spelling);
+    free(resolver->spelling);
 }

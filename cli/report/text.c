@@ -1,15 +1,17 @@
-#include "report/sums.h"
+#include "report/text.h"
 
+#include "base/message.h"
 #include "base/quote.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static char terminator(const struct settings *settings)
 {
     return settings->zero ? '\0' : '\n';
 }
 
-void sums_write_value(struct output *output, const struct settings *settings,
+void text_write_value(struct output *output, const struct settings *settings,
                       const struct digest *digest)
 {
     if (settings->raw) {
@@ -24,9 +26,9 @@ static void write_digest(struct output *output, const struct settings *settings,
                          const struct job *job, const struct digest *digest)
 {
     output_text(output, digest_format(digest, settings->encoding).text);
-    if (settings->mode == MODE_RANGE)
-        output_format(output, ":%" PRIu64 "+%" PRIu64 "/%" PRIu64, settings->range_start,
-                      job->bytes, job->file_size);
+    if (job->request.range)
+        output_format(output, ":%" PRIu64 "+%" PRIu64 "/%" PRIu64, job->request.range->start,
+                      job->result.bytes, job->result.file_size);
 }
 
 static void write_line(struct output *output, const struct settings *settings,
@@ -41,7 +43,7 @@ static void write_line(struct output *output, const struct settings *settings,
 
     if (settings->no_names) {
         write_digest(output, settings, job, digest);
-    } else if (settings->tag || job->comparison || !digest->algorithm->is_crc) {
+    } else if (settings->tag || job->result.comparison || !digest->algorithm->writes_untagged) {
         output_text(output, digest->algorithm->tag);
         output_text(output, " (");
         write_name(output, job->name);
@@ -55,14 +57,43 @@ static void write_line(struct output *output, const struct settings *settings,
     output_end_record(output, terminator(settings));
 }
 
-void sums_write(struct output *output, const struct settings *settings, const struct job *job)
+void text_write_sums(struct output *output, const struct settings *settings, const struct job *job)
 {
     if (settings->raw) {
-        sums_write_value(output, settings, &job->computed);
-    } else if (job->comparison) {
+        text_write_value(output, settings, &job->result.digest);
+    } else if (job->result.comparison) {
         for (size_t i = 0; i < ALGORITHM_COUNT; i++)
-            write_line(output, settings, job, &job->comparison->digests[i]);
+            write_line(output, settings, job, &job->result.comparison->digests[i]);
     } else {
-        write_line(output, settings, job, &job->computed);
+        write_line(output, settings, job, &job->result.digest);
     }
+}
+
+/* Scripts parse coreutils 9.1's form. A terminal must not be sent a name's escape codes. */
+void text_write_verdict(struct output *output, bool is_terminal, const char *name,
+                        const char *verdict)
+{
+    if (is_terminal) {
+        quote_for_shell(output, name);
+    } else if (strchr(name, '\n')) {
+        output_text(output, "\\");
+        quote_with_escapes(output, name);
+    } else {
+        output_text(output, name);
+    }
+    output_text(output, ": ");
+    output_text(output, verdict);
+    output_end_record(output, '\n');
+}
+
+void text_print_error(const char *name, size_t line, struct error error)
+{
+    struct output *output = message_begin(name);
+    if (line > 0)
+        output_format(output, "%zu: ", line);
+    if (error.reason)
+        output_text(output, error.reason);
+    if (error.number != 0)
+        output_format(output, "%s%s", error.reason ? ": " : "", strerror(error.number));
+    message_end();
 }

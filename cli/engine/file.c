@@ -1,0 +1,359 @@
+/* The steps of hashing one file. */
+#include "engine/file.h"
+
+#include "base/io.h"
+#include "base/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define NOT_DIRECT "cannot bypass the cache"
+#define SIZE_IS_UNTRUE "the file does not end where its size says, so it has no ranges"
+
+/* Large pipes count against a limit for each user, so a stream gets one only after this much. */
+#define BUSY_STREAM_BYTES (256 * KIB)
+
+void file_init(struct file *file, const struct settings *settings)
+{
+    *file = (struct file){.settings = settings, .hasher.kernel = settings->kernel};
+}
+
+void file_free(struct file *file)
+{
+    hasher_free(&file->hasher);
+}
+
+static bool is_pending(const struct file *file)
+{
+    return file->job->result.status == STATUS_PENDING;
+}
+
+/* Ends the job, unless it has ended already. Returns false, for the caller to. */
+static bool end_with(struct file *file, enum status status, struct error error)
+{
+    if (is_pending(file)) {
+        file->job->result.status = status;
+        file->job->result.error = error;
+    }
+    return false;
+}
+
+static bool fail(struct file *file, const char *reason, int number)
+{
+    return end_with(file, STATUS_UNREADABLE, (struct error){reason, number});
+}
+
+static bool succeeds(struct file *file, struct error error)
+{
+    return !error_is_set(error) || end_with(file, STATUS_UNREADABLE, error);
+}
+
+static enum slot_state fail_to_open(struct file *file)
+{
+    end_with(file, errno == ENOENT ? STATUS_MISSING : STATUS_UNREADABLE,
+             (struct error){.number = errno});
+    return SLOT_DONE;
+}
+
+/* Reading what the run writes would give a sum that is stale at once, or would never end. */
+static bool reject_own_output(struct file *file)
+{
+    const struct output_ids *outputs = &file->settings->outputs;
+    const struct stat *status = &file->input.status;
+    const bool is_replaced = file_id_matches(outputs->replaced, status);
+    const bool is_walked = file->job->request.origin == ORIGIN_WALKED;
+    if (file_id_matches(outputs->temporary, status) ||
+        (is_walked && (is_replaced || file_id_matches(outputs->redirect, status))))
+        end_with(file, STATUS_OWN_OUTPUT, NO_ERROR);
+    else if (is_replaced)
+        fail(file, INPUT_IS_OUTPUT_TEXT, 0);
+    else if (file_id_matches(outputs->copy, status))
+        fail(file, INPUT_IS_COPY_TEXT, 0);
+    return !is_pending(file);
+}
+
+static bool prepare_input(struct file *file)
+{
+    const struct range *range = file->job->request.range;
+    struct input *input = &file->input;
+    if (S_ISDIR(input->status.st_mode))
+        return fail(file, NULL, EISDIR);
+    if (range && !input->has_size)
+        return fail(file, "--range needs a seekable file", 0);
+    file->job->result.file_size = input->size;
+    if (range)
+        input_narrow(input, range->start, range->length);
+    if (file->settings->direct && !input->has_size)
+        return fail(file, NOT_DIRECT ": not a regular file or a block device", 0);
+    if (file->settings->direct && !input_bypass_cache(input))
+        return fail(file, NOT_DIRECT, errno);
+    file->job->planned_bytes = input->size;
+    return true;
+}
+
+static bool prepare_hasher(struct file *file, bool may_split)
+{
+    const struct hash_request *request = &file->job->request.hash;
+    const struct input *input = &file->input;
+    /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
+    const bool copies = file->settings->tee;
+    if (!copies && input->size > INPUT_LARGE_BYTES &&
+        !succeeds(file, hasher_check_size(request, input->size)))
+        return false;
+    file->is_split = may_split && !copies && input->is_positional && hasher_can_split(request);
+    return succeeds(file,
+                    hasher_begin(&file->hasher, request,
+                                 input->has_size ? input->size : SIZE_UNKNOWN, file->is_split));
+}
+
+/* What a file of this type and size needs. SLOT_RUNNING means that it can be read at once. */
+static enum slot_state needs_of(struct job *job, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode))
+        return SLOT_WAIT_FOR_HEAD;
+    if (!input_is_large_file(status))
+        return SLOT_RUNNING;
+    job->planned_bytes = (uint64_t)status->st_size;
+    return hasher_can_split(&job->request.hash) ? SLOT_PARALLEL : SLOT_SEQUENTIAL;
+}
+
+static enum slot_state open_blocking(struct file *file)
+{
+    const struct job *job = file->job;
+    const bool is_open =
+        job->request.origin == ORIGIN_STANDARD_INPUT
+            ? input_open_standard(&file->input)
+            : input_open(&file->input, file->settings->directory_fd, job->name, 0, NULL);
+    return is_open ? SLOT_RUNNING : fail_to_open(file);
+}
+
+static enum slot_state open_if_small(struct file *file)
+{
+    struct job *job = file->job;
+    const int directory = file->settings->directory_fd;
+    if (job->request.origin == ORIGIN_STANDARD_INPUT || file->settings->tee)
+        return SLOT_WAIT_FOR_HEAD;
+
+    /* Even opening a FIFO or a device has effects, so look first. */
+    struct stat status;
+    const bool must_look = !job->request.is_known_regular;
+    if (must_look && !path_stat(directory, job->name, &status, 0))
+        return fail_to_open(file);
+    enum slot_state needs = must_look ? needs_of(job, &status) : SLOT_RUNNING;
+    if (needs != SLOT_RUNNING)
+        return needs;
+
+    /* Not blocking, in case the file is leased, or has just been replaced by a FIFO. */
+    if (!input_open(&file->input, directory, job->name, O_NONBLOCK, must_look ? &status : NULL))
+        return errno == EWOULDBLOCK ? SLOT_WAIT_FOR_HEAD : fail_to_open(file);
+    needs = needs_of(job, &file->input.status);
+    if (needs != SLOT_RUNNING)
+        io_discard(file->input.fd);
+    return needs;
+}
+
+enum slot_state file_open(struct file *file, struct job *job, bool may_block)
+{
+    if (job->kind != JOB_FILE)
+        return SLOT_DONE;
+    file->job = job;
+    file->offset = file->data_end = 0;
+    file->is_at_end = file->is_split = file->is_short = false;
+
+    const struct error refusal = job->request.refusal;
+    if (error_is_set(refusal)) {
+        end_with(file, refusal.reason ? STATUS_UNVERIFIABLE : STATUS_UNREADABLE, refusal);
+        return SLOT_DONE;
+    }
+    const enum slot_state state = may_block ? open_blocking(file) : open_if_small(file);
+    if (state != SLOT_RUNNING ||
+        (!reject_own_output(file) && prepare_input(file) && prepare_hasher(file, may_block)))
+        return state;
+    file_close(file);
+    return SLOT_DONE;
+}
+
+bool file_has_chunks(const struct file *file)
+{
+    return file->is_split && file->offset < file->input.size && is_pending(file) && !file->is_short;
+}
+
+bool file_claim(struct file *file, struct chunk *chunk, size_t size)
+{
+    if (!file_has_chunks(file))
+        return false;
+    /* Chunks end on multiples of their size, so that one odd cut doesn't misalign the rest. */
+    const uint64_t boundary = file->offset - file->offset % size + size;
+    *chunk = (struct chunk){.piece = {file->offset, MIN(boundary, file->input.size)},
+                            .offset = file->offset,
+                            .data_end = file->data_end};
+    if (!crc_parts_claim(&file->hasher.parts, &chunk->piece))
+        return fail(file, NULL, errno);
+    file->offset = chunk->piece.end;
+    file->chunks_out++;
+    return true;
+}
+
+/* Returns the size of the hole at the chunk's offset, as far as it lies in the chunk. */
+static uint64_t measure_hole(const struct input *input, struct chunk *chunk)
+{
+    if (chunk->offset < chunk->data_end)
+        return 0;
+    const struct extent data = input_find_data(input, chunk->offset);
+    chunk->hole_end = data.start;
+    if (data.start < chunk->piece.end)
+        chunk->data_end = data.end;
+    return MIN(data.start, chunk->piece.end) - chunk->offset;
+}
+
+uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer)
+{
+    if (chunk->offset == chunk->piece.end)
+        return 0;
+    uint64_t size = measure_hole(&file->input, chunk);
+    if (size > 0) {
+        crc_parts_extend_zeros(&file->hasher.parts, &chunk->piece, size);
+    } else {
+        const uint8_t *data;
+        const uint64_t limit = MIN(chunk->piece.end, chunk->data_end) - chunk->offset;
+        const ssize_t count = input_read(&file->input, buffer, chunk->offset, limit, &data);
+        chunk->error = count < 0 ? errno : 0;
+        chunk->is_short = count == 0;
+        size = (uint64_t)MAX(count, 0);
+        crc_parts_extend(&file->hasher.parts, &chunk->piece, data, (size_t)size);
+    }
+    chunk->offset += size;
+    return size;
+}
+
+uint64_t file_merge(struct file *file, const struct chunk *chunk)
+{
+    file->chunks_out--;
+    crc_parts_merge(&file->hasher.parts, &chunk->piece);
+    if (chunk->offset < chunk->piece.end && !chunk->is_short)
+        fail(file, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
+    file->is_short |= chunk->is_short;
+    file->data_end = MAX(file->data_end, chunk->data_end);
+
+    const uint64_t skipped = chunk->hole_end > file->offset ? chunk->hole_end - file->offset : 0;
+    file->offset += skipped;
+    return skipped;
+}
+
+static bool has_byte_at(struct file *file, uint64_t offset, struct buffer buffer)
+{
+    const uint8_t *data;
+    const ssize_t count = input_read(&file->input, buffer, offset, 1, &data);
+    return count > 0 || (count < 0 && fail(file, NULL, errno));
+}
+
+/* A file that proves shorter than its size is read again, in order, from its start. */
+void file_end_chunks(struct file *file, struct buffer buffer)
+{
+    const struct input *input = &file->input;
+    /* What was cut off the end of a sparse file looks like a hole, so its last byte is read. */
+    if (is_pending(file) && !file->is_short && input->size > 0 && input_may_have_holes(input))
+        file->is_short = !has_byte_at(file, input->size - 1, buffer);
+    if (file->is_short) {
+        file->offset = 0;
+        file->hasher.parts.count = 0;
+    }
+}
+
+bool file_is_ready(const struct file *file, int milliseconds)
+{
+    return file->input.has_size || io_is_ready(file->input.fd, milliseconds);
+}
+
+static bool fail_to_copy(struct file *file)
+{
+    return end_with(file, STATUS_COPY_FAILED, (struct error){"write error", errno});
+}
+
+/* Some file systems report a failed write only on close, and that must come before the sum. */
+static void settle_copy(struct file *file)
+{
+    const int duplicate = dup(STDOUT_FILENO);
+    if (duplicate >= 0 && !io_close(duplicate))
+        fail_to_copy(file);
+}
+
+/* A range's line states the file's size, so an untrue size would make --combine's sum untrue. */
+static void confirm_size(struct file *file, struct buffer buffer)
+{
+    const uint64_t size = file->job->result.file_size;
+    if (has_byte_at(file, size - MIN(file->job->request.range->start, size), buffer) ||
+        file->offset != file->input.size)
+        fail(file, SIZE_IS_UNTRUE, 0);
+}
+
+static void reach_end(struct file *file, struct buffer buffer)
+{
+    file->is_at_end = true;
+    if (file->job->request.range)
+        confirm_size(file, buffer);
+    if (file->settings->tee)
+        settle_copy(file);
+}
+
+static bool take_block(struct file *file, const uint8_t *data, size_t size)
+{
+    const bool copies = file->settings->tee;
+    if (copies && !io_write_all(STDOUT_FILENO, data, size))
+        return fail_to_copy(file);
+    if (file->offset < BUSY_STREAM_BYTES && file->offset + size >= BUSY_STREAM_BYTES) {
+        if (S_ISFIFO(file->input.status.st_mode))
+            platform_enlarge_pipe(file->input.fd);
+        if (copies)
+            platform_enlarge_pipe(STDOUT_FILENO);
+    }
+    if (!hasher_update(&file->hasher, file->offset, data, size))
+        return fail(file, NULL, errno);
+    file->offset += size;
+    return true;
+}
+
+size_t file_read_next(struct file *file, struct buffer buffer)
+{
+    if (!is_pending(file))
+        return 0;
+    const uint64_t limit = file->job->request.range ? file->input.size - file->offset : UINT64_MAX;
+    const bool is_over = limit == 0 || input_is_exhausted(&file->input, file->offset, buffer);
+    const uint8_t *data = NULL;
+    const ssize_t count =
+        is_over ? 0 : input_read(&file->input, buffer, file->offset, limit, &data);
+    if (count < 0)
+        fail(file, NULL, errno);
+    if (count == 0)
+        reach_end(file, buffer);
+    return count > 0 && take_block(file, data, (size_t)count) ? (size_t)count : 0;
+}
+
+static bool finish_hashing(struct file *file)
+{
+    struct result *result = &file->job->result;
+    if (!succeeds(file, hasher_finish(&file->hasher, file->offset, &result->digest)))
+        return false;
+    if (file->job->request.hash.goal != GOAL_COMPARE)
+        return true;
+    result->comparison = malloc(sizeof *result->comparison);
+    if (!result->comparison)
+        return fail(file, NULL, errno);
+    *result->comparison = file->hasher.comparison;
+    return true;
+}
+
+void file_close(struct file *file)
+{
+    struct result *result = &file->job->result;
+    if (!file->is_at_end)
+        fail(file, NULL, ECANCELED);
+    result->bytes = file->offset;
+    result->has_changed =
+        is_pending(file) && finish_hashing(file) && input_has_changed(&file->input);
+    if (!input_close(&file->input, file->offset))
+        fail(file, NULL, errno);
+    end_with(file, STATUS_HASHED, NO_ERROR);
+}

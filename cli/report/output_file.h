@@ -1,0 +1,22 @@
+/* Where results go: standard output, standard error with --tee, or -o's file. */
+#ifndef REPORT_OUTPUT_FILE_H
+#define REPORT_OUTPUT_FILE_H
+
+#include "base/output.h"
+#include "report/replacement.h"
+#include "report/totals.h"
+#include "settings.h"
+
+struct output_file {
+    const char *name; /* for messages; null for a standard stream */
+    struct output output;
+    struct replacement replacement; /* zeroed if it is written directly */
+};
+
+/* Both print their own messages. Opening also fills in the settings' `outputs`. */
+bool output_file_open(struct output_file *file, struct settings *settings);
+
+/* Closes standard output too. A file is replaced only by results that are complete. */
+bool output_file_close(struct output_file *file, const struct totals *totals);
+
+#endif
