@@ -1,3 +1,4 @@
+/* --benchmark: times each kernel and each xxHash, in interleaved rounds. */
 #include "benchmark.h"
 
 #include "base/clock.h"

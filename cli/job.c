@@ -4,13 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+void job_rename(struct job *job, const char *name)
+{
+    char *copy = strdup(name);
+    job->name = copy ? copy : name;
+    job->is_barrier |= !copy;
+    if (copy) {
+        free(job->name_storage);
+        job->name_storage = copy;
+    }
+}
+
 void job_init(struct job *job, enum job_kind kind, const char *name)
 {
     job->kind = kind;
-    job->name_storage = strdup(name);
-    job->name = job->name_storage ? job->name_storage : name;
-    if (!job->name_storage)
-        job->is_barrier = true;
+    job_rename(job, name);
 }
 
 void job_init_notice(struct job *job, const char *name, struct notice notice)

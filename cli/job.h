@@ -20,7 +20,6 @@ struct request {
     struct error refusal;
     enum origin origin;
     bool is_known_regular; /* so opening it can't block */
-    bool is_literal;       /* its name is a file's, even if it is `-` */
     bool is_untagged;      /* only the width of its hex value told the algorithm */
     bool is_respelled;     /* the listed name did not exist, and this one does */
 };
@@ -83,6 +82,9 @@ enum pull { PULL_READY, PULL_WOULD_WAIT, PULL_END };
 void job_init(struct job *job, enum job_kind kind, const char *name);
 void job_init_notice(struct job *job, const char *name, struct notice notice);
 void job_init_error(struct job *job, const char *name, struct error error);
+
+/* The same for a new name, which may be part of the old one. */
+void job_rename(struct job *job, const char *name);
 
 /* Frees what a job owns, and zeroes it. */
 void job_clear(struct job *job);

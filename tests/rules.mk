@@ -84,7 +84,7 @@ coverage:
 # ---- Fuzzing
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/report/text.c,$(CLI_SOURCES))
+FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/report/text.c cli/job.c,$(CLI_SOURCES))
 
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
 	$(link) -fsanitize=fuzzer -pthread $(XXHASH_LIBS)

@@ -1,3 +1,4 @@
+/* Growing heap arrays. */
 #include "base/array.h"
 
 #include "base/macros.h"

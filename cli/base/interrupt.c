@@ -1,3 +1,4 @@
+/* The handler of fatal signals. */
 #include "base/interrupt.h"
 
 #include "base/macros.h"

@@ -1,3 +1,4 @@
+/* Reading, writing and closing descriptors, and the three standard ones. */
 #include "base/io.h"
 
 #include <errno.h>
@@ -97,7 +98,7 @@ bool io_reserve_standard(void)
             continue;
         if (fd == STDIN_FILENO)
             input_is_closed = true;
-        /* Not /dev/null: then /dev/stdin would have a sum, and /dev/stdout would take writes. */
+        /* With /dev/null here, /dev/stdin would have a sum, and /dev/stdout would take writes. */
         if (open("/", O_RDONLY) != fd)
             return false;
     }

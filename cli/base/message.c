@@ -1,3 +1,4 @@
+/* Diagnostics, kept in order with the results. */
 #include "base/message.h"
 
 #include "base/quote.h"

@@ -26,7 +26,7 @@ void message_end(void);
 /* Ends a usage error's message, and points to --help. Returns false, for the caller to. */
 bool message_end_usage(void);
 
-/* A lost warning must not pass for a clean run. */
+/* False if a message could not be written. That fails the run: it may have been a warning. */
 bool message_all_delivered(void);
 
 #endif

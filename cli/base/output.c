@@ -1,3 +1,4 @@
+/* Buffered output of whole records. */
 #include "base/output.h"
 
 #include "base/io.h"

@@ -1,3 +1,4 @@
+/* Paths of any length: a long one is opened a piece at a time. */
 #include "base/path.h"
 
 #include "base/io.h"

@@ -1,3 +1,4 @@
+/* What Linux offers beyond POSIX, and then the fallbacks. */
 #include "base/platform.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Shell quoting as coreutils does it, and the escapes of sum lines. */
 #include "base/quote.h"
 
 #include "base/text.h"

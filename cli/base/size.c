@@ -1,3 +1,4 @@
+/* The parser of counts and sizes. */
 #include "base/size.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Drawing and erasing the status line. */
 #include "base/status_line.h"
 
 #include "base/io.h"

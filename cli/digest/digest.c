@@ -1,3 +1,4 @@
+/* Digests to and from text. */
 #include "digest/digest.h"
 
 #include "base/macros.h"
@@ -132,7 +133,7 @@ bool digest_parse(const char *text, size_t length, const struct algorithm *algor
 
 #define HEADER_SEPARATORS ", \t\r\n"
 
-/* Finds `name=VALUE`, or RFC 9530's `name=:VALUE:`. Of two, it can't tell which is meant. */
+/* Finds `name=VALUE`, or RFC 9530's `name=:VALUE:`. It fails if there are two. */
 static bool parse_header(const char *text, const struct algorithm *algorithm, struct digest *digest)
 {
     const size_t name_length = strlen(algorithm->name);

@@ -1,3 +1,4 @@
+/* Which part sizes uploaders choose, and where they cut a file. */
 #include "digest/parts.h"
 
 #include "base/macros.h"

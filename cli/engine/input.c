@@ -1,3 +1,4 @@
+/* Opening, measuring and reading an input. */
 #include "engine/input.h"
 
 #include "base/io.h"
@@ -97,8 +98,8 @@ ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t off
 }
 
 /*
- * Two witnesses must agree: the size of a file that is really stored, which those in /proc and /sys
- * are not, and a read that had room for more. It spares a small file one system call in five.
+ * True if a read had room for more and stopped at the size of a file that is really stored, unlike
+ * those in /proc and /sys. That spares a small file one system call in five.
  */
 bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer)
 {

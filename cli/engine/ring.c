@@ -1,3 +1,4 @@
+/* Searches over the ring of jobs. */
 #include "engine/ring.h"
 
 uint64_t ring_end_of_done(const struct ring *ring)

@@ -1,3 +1,4 @@
+/* Reads the command line with getopt_long, and turns it into settings. */
 #include "options/options.h"
 
 #include "base/message.h"
@@ -9,8 +10,8 @@
 #include <stdlib.h>
 
 /*
- * A whole number of the three-way kernel's HIGH stripes, and of pages. One stripe is far too few:
- * each read costs as much as copying several. See the sweep in tests/bench/README.md.
+ * A whole number of the three-way kernel's HIGH stripes (three lanes each), and of pages. It takes
+ * many stripes to outweigh the fixed cost of a read. See the sweep in tests/bench/README.md.
  */
 #define DEFAULT_BUFFER_SIZE (CASTAGNOLI_CHUNK_HIGH * 3 * 64)
 
@@ -19,7 +20,7 @@ enum { FIRST_LONG_CODE = 256 };
 
 #define ACTS_AT_ONCE (OPTION(HELP) | OPTION(VERSION) | OPTION(LIST_KERNELS))
 
-/* A second one would drop the first, and with it something that was to be read or written. */
+/* If these were repeated, the earlier value would be ignored, and some work silently not done. */
 #define ONLY_ONCE                                                                                  \
     (OPTION(OUTPUT) | OPTION(RANGE) | OPTION(FILES_FROM) | OPTION(FILES0_FROM) |                   \
      OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT))

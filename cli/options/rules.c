@@ -1,3 +1,4 @@
+/* The table of options that need or exclude each other, and its messages. */
 #include "options/rules.h"
 
 #include "base/message.h"

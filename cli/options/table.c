@@ -1,3 +1,4 @@
+/* The table of options, and --help. */
 #include "options/table.h"
 
 #include "base/message.h"

@@ -1,3 +1,4 @@
+/* Reads each option's argument, or says what it should have been. */
 #include "options/values.h"
 
 #include "base/message.h"

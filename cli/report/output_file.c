@@ -1,3 +1,4 @@
+/* Opens and closes the place where results go, and keeps it apart from the inputs. */
 #include "report/output_file.h"
 
 #include "base/io.h"

@@ -1,3 +1,4 @@
+/* Atomic replacement: a temporary file beside the target, and then a rename. */
 #include "report/replacement.h"
 
 #include "base/interrupt.h"

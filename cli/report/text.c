@@ -1,3 +1,4 @@
+/* Sum lines, verdict lines and error messages. */
 #include "report/text.h"
 
 #include "base/message.h"

@@ -1,3 +1,4 @@
+/* --compare's table of times. */
 #include "report/timings.h"
 
 #include "base/clock.h"

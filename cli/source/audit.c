@@ -1,3 +1,4 @@
+/* --audit: the files in a tree that no manifest names. */
 #include "source/audit.h"
 
 #include "base/text.h"

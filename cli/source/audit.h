@@ -12,7 +12,7 @@ struct audit {
     struct file_id piped_manifest;
     struct name_set listed;
     struct walk walk;
-    struct error loss; /* of a listed name: its file would be called unlisted */
+    struct error loss; /* a listed name was lost, so a walk would call its file unlisted */
     bool is_over;
 };
 

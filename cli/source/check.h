@@ -2,17 +2,18 @@
 #ifndef SOURCE_CHECK_H
 #define SOURCE_CHECK_H
 
+#include "manifest/reader.h"
 #include "source/audit.h"
-#include "source/manifest.h"
 #include "source/operands.h"
+#include "source/resolve.h"
 
 struct check {
     const struct settings *settings;
-    int data_directory;
     struct operands operands;
     const char *next_name; /* taken from the operands, but not yet opened */
     bool is_reading;
-    struct manifest manifest;
+    struct reader reader;
+    struct resolver resolver;
     struct audit audit;
 };
 

@@ -1,3 +1,4 @@
+/* Makes a job of each operand, or of each file under it. */
 #include "source/files.h"
 
 #include "base/text.h"
@@ -18,7 +19,7 @@ static void init_file(const struct files *files, const char *name, struct job *j
     job->request.range = settings->mode == MODE_RANGE ? &settings->range : NULL;
 }
 
-/* Whatever feeds a stream may be writing the later operands: `tee copy | crc32c - copy`. */
+/* A stream is a barrier: its writer may also write a later operand, as in `tee a | crc32c - a`. */
 static void init_stream(const struct files *files, const char *name, struct job *job)
 {
     init_file(files, name, job);

@@ -1,4 +1,7 @@
-/* Names, not inodes: a second hard link is another file to list, and FAT renumbers its inodes. */
+/*
+ * A sorted array of canonical paths. It holds names and not inodes, because a second hard link is
+ * another file to list, and because FAT renumbers its inodes.
+ */
 #include "source/name_set.h"
 
 #include "base/array.h"

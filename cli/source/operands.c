@@ -1,40 +1,23 @@
+/* Operands, and the reading of --files-from. */
 #include "source/operands.h"
 
-#include "base/io.h"
-#include "base/text.h"
-
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-int operands_open_list(const char *name)
-{
-    if (!text_equals(name, "-"))
-        return path_open(AT_FDCWD, name, O_RDONLY);
-    errno = EBADF;
-    return io_standard_input();
-}
-
-bool operands_close_list(int fd)
-{
-    return fd <= STDIN_FILENO || io_close(fd);
-}
 
 void operands_init(struct operands *operands, const struct settings *settings)
 {
     *operands = (struct operands){
         .settings = settings,
-        .list_fd = -1,
-        .list = {.stream = stream_of_descriptor(&operands->list_fd),
-                 .ends = settings->name_list_has_nuls ? ENDS_NUL : ENDS_LF},
+        .list = {.ends = settings->name_list_has_nuls ? ENDS_NUL : ENDS_LF,
+                 .decoder.form = FORM_BYTES},
     };
 }
 
-static enum pull fail_list(const struct operands *operands, struct error error, struct job *job)
+static enum pull fail_list(const struct operands *operands, size_t line, struct error error,
+                           struct job *job)
 {
     const char *name = operands->settings->name_list;
-    job_init_error(job, text_equals(name, "-") ? "standard input" : name, error);
-    job->notice.line = error.reason ? operands->list.number : 0;
+    job_init_notice(job, text_equals(name, "-") ? "standard input" : name,
+                    (struct notice){NOTICE_ERROR, error.reason ? line : 0, error});
     return PULL_READY;
 }
 
@@ -45,22 +28,19 @@ static enum pull end_list(struct operands *operands, enum line_status status, st
         error.reason = "the line holds a NUL byte; for NUL-ended names, use --files0-from";
     else if (status == LINE_TOO_LONG)
         error.reason = LINE_TOO_LONG_TEXT;
-    else if (status == LINE_ERROR)
+    else if (status == LINE_ERROR || !lines_close(&operands->list))
         error.number = errno;
-    if (!operands_close_list(operands->list_fd) && !error_is_set(error))
-        error.number = errno;
-    operands->list_fd = -1;
     operands->is_spent = true;
-    return error_is_set(error) ? fail_list(operands, error, job) : PULL_END;
+    return error_is_set(error) ? fail_list(operands, operands->list.number + 1, error, job)
+                               : PULL_END;
 }
 
 static enum pull next_listed(struct operands *operands, bool may_wait, const char **name,
                              struct job *job)
 {
-    if (operands->list_fd < 0)
-        operands->list_fd = operands_open_list(operands->settings->name_list);
-    if (operands->list_fd < 0)
+    if (!operands->is_list_open && !lines_open(&operands->list, operands->settings->name_list))
         return end_list(operands, LINE_ERROR, job);
+    operands->is_list_open = true;
 
     struct line line;
     const enum line_status status = lines_next(&operands->list, may_wait, &line);
@@ -69,8 +49,8 @@ static enum pull next_listed(struct operands *operands, bool may_wait, const cha
     if (status != LINE_READY)
         return end_list(operands, status, job);
     if (text_equals(line.text, "-") && settings_list_names_on_stdin(operands->settings))
-        return fail_list(operands, (struct error){.reason = "'-' is the list of names itself"},
-                         job);
+        return fail_list(operands, line.number,
+                         (struct error){.reason = "'-' is the list of names itself"}, job);
     *name = line.text;
     return PULL_READY;
 }
@@ -94,6 +74,5 @@ enum pull operands_next(struct operands *operands, bool may_wait, const char **n
 
 void operands_free(struct operands *operands)
 {
-    (void)operands_close_list(operands->list_fd);
-    lines_free(&operands->list);
+    (void)lines_close(&operands->list);
 }

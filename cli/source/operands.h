@@ -10,7 +10,7 @@ struct operands {
     const struct settings *settings;
     size_t taken;
     bool is_spent;
-    int list_fd; /* -1 until the name list is open */
+    bool is_list_open;
     struct lines list;
 };
 
@@ -22,9 +22,5 @@ enum pull operands_next(struct operands *operands, bool may_wait, const char **n
                         struct job *job);
 
 void operands_free(struct operands *operands);
-
-/* Opens a manifest or a name list, `-` included. Returns -1, with errno, if it can't. */
-int operands_open_list(const char *name);
-bool operands_close_list(int fd);
 
 #endif

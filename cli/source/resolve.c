@@ -1,3 +1,4 @@
+/* Finds the file that a listed name means. */
 #include "source/resolve.h"
 
 #include "base/array.h"
@@ -48,13 +49,14 @@ static struct location place(const struct settings *settings, const char *listed
     return (struct location){.name = name};
 }
 
-/* If it can't tell, the location gets the error. */
+/* If the look-up fails for another reason, the file is not absent, and the location has an error.
+ */
 static bool is_absent(const struct resolver *resolver, struct location *location)
 {
     struct stat status;
     if (error_is_set(location->error))
         return true;
-    if (path_stat(resolver->directory, location->name, &status, 0))
+    if (path_stat(resolver->settings->directory_fd, location->name, &status, 0))
         return false;
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
         return true;

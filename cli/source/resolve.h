@@ -1,14 +1,14 @@
-/* From a name in a manifest to the file to open: --strip-components, -C's fence, respelling. */
+/* From a name in a manifest to the file to open: --strip-components, staying inside -C, respelling.
+ */
 #ifndef SOURCE_RESOLVE_H
 #define SOURCE_RESOLVE_H
 
 #include "job.h"
 #include "settings.h"
 
-/* Set the first two, and zero the rest. */
+/* Set `settings`, and zero the rest. */
 struct resolver {
     const struct settings *settings;
-    int directory;
     char *spelling;
     size_t capacity;
 };

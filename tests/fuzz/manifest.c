@@ -3,82 +3,73 @@
  * name that is printed, in any style, is read back. The first byte of the input picks the options.
  */
 #include "fuzz.h"
-#include "manifest/decoder.h"
-#include "manifest/parser.h"
+#include "manifest/reader.h"
 #include "report/text.h"
 
-#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 enum { ZERO = 1, TAG = 2, BASE64 = 4, BINARY = 8, SIDECAR = 16, ALGORITHM_SHIFT = 5 };
 
-struct memory {
+/* Bytes that go through a pipe, a piece each time that the reader would wait. */
+struct feed {
     const uint8_t *data;
     size_t size;
     size_t piece;
-    bool is_stalled;
 };
 
-static ssize_t read_memory(void *context, char *buffer, size_t size, bool may_wait)
+static void feed_piece(struct feed *feed, int *fd)
 {
-    struct memory *memory = context;
-    memory->is_stalled = !memory->is_stalled && !may_wait;
-    if (memory->is_stalled) {
-        errno = EAGAIN;
-        return -1;
+    const size_t size = MIN(feed->size, feed->piece);
+    REQUIRE(write(*fd, feed->data, size) == (ssize_t)size);
+    feed->data += size;
+    feed->size -= size;
+    if (feed->size == 0) {
+        REQUIRE(close(*fd) == 0);
+        *fd = -1;
     }
-    size = MIN(size, MIN(memory->size, memory->piece));
-    memcpy(buffer, memory->data, size);
-    memory->data += size;
-    memory->size -= size;
-    return (ssize_t)size;
 }
 
-/* All that was read, boiled down. */
-struct reading {
-    uint32_t fingerprint;
-    size_t entries;
-    enum line_status end;
-};
-
-static void absorb(struct reading *reading, enum entry_kind kind, const char *name,
-                   const struct digest *digest)
+static uint32_t add_entry(uint32_t fingerprint, const char *name, const struct digest *digest)
 {
-    reading->entries++;
-    reading->fingerprint = castagnoli_crc32c(reading->fingerprint, &kind, sizeof kind);
-    if (kind == ENTRY_SUM || kind == ENTRY_NO_CHECKSUM)
-        reading->fingerprint = castagnoli_crc32c(reading->fingerprint, name, strlen(name) + 1);
-    if (kind == ENTRY_SUM)
-        reading->fingerprint =
-            castagnoli_crc32c(reading->fingerprint, digest->bytes, digest->algorithm->size);
+    fingerprint = castagnoli_crc32c(fingerprint, name, strlen(name) + 1);
+    return castagnoli_crc32c(fingerprint, digest->bytes,
+                             digest->algorithm ? digest->algorithm->size : 0);
 }
 
-static struct reading read_manifest(struct memory memory, uint8_t options)
+static uint32_t add_job(uint32_t fingerprint, const struct job *job)
 {
-    struct decoder decoder;
-    struct lines lines = {.stream = decoder_start(&decoder, (struct stream){read_memory, &memory}),
-                          .ends = options & ZERO ? ENDS_NUL : ENDS_TEXT};
-    struct parser parser = {.preferred = ALGORITHM_CRC32C,
-                            .has_nul_ends = options & ZERO,
-                            .sidecar_target = options & SIDECAR ? "target" : NULL};
-    struct reading reading = {0};
-    do {
-        struct line line;
-        do
-            reading.end = lines_next(&lines, false, &line);
-        while (reading.end == LINE_WOULD_WAIT);
-        parser.is_utf16 = decoder_is_utf16(&decoder);
-        parser_feed(&parser, reading.end == LINE_READY ? &line : NULL, lines.number);
-        for (struct entry entry; parser_next(&parser, &entry);)
-            absorb(&reading, entry.kind, entry.name, &entry.digest);
-    } while (reading.end == LINE_READY);
-    parser_free(&parser);
-    lines_free(&lines);
-    return reading;
+    if (job->kind == JOB_FILE)
+        return add_entry(fingerprint, job->name, &job->request.hash.expected);
+    if (job->kind == JOB_MANIFEST_END && !error_is_set(job->notice.error))
+        return fingerprint;
+    const size_t facts[] = {job->kind, job->notice.kind, job->notice.line};
+    return castagnoli_crc32c(fingerprint, facts, sizeof facts);
 }
 
-static void require_same(struct reading a, struct reading b)
+/* Returns a fingerprint of every job. */
+static uint32_t read_manifest(struct feed feed, uint8_t options)
 {
-    REQUIRE(a.entries == b.entries && a.fingerprint == b.fingerprint && a.end == b.end);
+    const struct settings settings = {.algorithm = ALGORITHM_CRC32C, .zero = options & ZERO};
+    struct reader reader;
+    int ends[2];
+    REQUIRE(reader_open(&reader, "-", &settings) && pipe(ends) == 0);
+    reader.lines.decoder.fd = ends[0];
+    reader.is_standard_input_taken = false;
+    reader.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
+
+    uint32_t fingerprint = 0;
+    for (bool is_over = false; !is_over;) {
+        struct job job = {0};
+        while (reader_next(&reader, false, &job) == PULL_WOULD_WAIT)
+            feed_piece(&feed, &ends[1]);
+        fingerprint = add_job(fingerprint, &job);
+        is_over = job.kind == JOB_MANIFEST_END;
+        job_clear(&job);
+    }
+    reader_close(&reader);
+    REQUIRE(ends[1] < 0 || close(ends[1]) == 0);
+    return fingerprint;
 }
 
 static void check_round_trip(const char *name, uint8_t options)
@@ -88,18 +79,16 @@ static void check_round_trip(const char *name, uint8_t options)
                                       .binary = options & BINARY,
                                       .encoding =
                                           options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX};
-    struct job job = {
-        .name = name,
-        .result.digest = digest_of_crc(ALGORITHM_CRC32C, castagnoli_crc32c(0, name, strlen(name)))};
-    job.result.digest.algorithm = &algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
+    const struct algorithm *algorithm = &algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
+    const struct job job = {.name = name,
+                            .result.digest =
+                                digest_of_crc(algorithm, castagnoli_crc32c(0, name, strlen(name)))};
     struct output output = {.fd = -1};
     text_write_sums(&output, &settings, &job);
     REQUIRE(output.error == 0);
 
-    struct reading expected = {.end = LINE_END};
-    absorb(&expected, ENTRY_SUM, name, &job.result.digest);
-    const struct memory printed = {(const uint8_t *)output.buffer, output.used, .piece = SIZE_MAX};
-    require_same(read_manifest(printed, options), expected);
+    const struct feed printed = {(const uint8_t *)output.buffer, output.used, PIPE_BUF};
+    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &job.result.digest));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -108,8 +97,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const uint8_t options = *data++;
     size--;
-    require_same(read_manifest((struct memory){data, size, .piece = SIZE_MAX}, options),
-                 read_manifest((struct memory){data, size, .piece = 1 + size % 7}, options));
+    REQUIRE(read_manifest((struct feed){data, size, PIPE_BUF}, options) ==
+            read_manifest((struct feed){data, size, 1 + size % 7 + size / 16}, options));
 
     /* Short enough that its line stays in the output's buffer. */
     char *name = text_of(data, MIN(size, PIPE_BUF / 4));

@@ -56,7 +56,7 @@ static bool starts_with_crc64(const char *text)
     return strspn(text, TEXT_BASE64_DIGITS) == DIGITS && text[DIGITS] == '=';
 }
 
-const char *foreign_hint(const char *text, bool *is_entry)
+const char *hint_for(const char *text, bool *is_entry)
 {
     text += text_leading_blanks(text);
     text += *text == '\\';
