@@ -6,69 +6,50 @@ setup() {
     cp dog 'café 🐕'
 }
 
-# Calls a function that writes a manifest for a first and a last sum, in hex and then in base64.
+# Takes a right manifest on standard input, a filter that saves it as m, and options for crc32c.
 both_ways() {
-    local writer=$1
+    local right save=$1 said
+    right=$(cat)
     shift
-    "$writer" "$CHECK" "$DOG" "$CHECK64" "$DOG64" >m
+    "$save" <<<"$right" >m
     try 0 crc32c -c --strict "$@" m
     assert_lines "check: OK" "café 🐕: OK"
-    local said=$stderr
-    "$writer" "$DOG" "$DOG" "$DOG64" "$DOG64" >m
+    said=$stderr
+    sed "s/$CHECK/$DOG/i; s/$CHECK64/$DOG64/" <<<"$right" | "$save" >m
     try 1 crc32c -c "$@" m
     assert_lines "check: FAILED" "café 🐕: OK"
-    "$writer" "$CHECK" "$CHECK" "$CHECK64" "$CHECK64" >m
+    sed "s/$DOG/$CHECK/i; s/$DOG64/$CHECK64/" <<<"$right" | "$save" >m
     try 1 crc32c -c "$@" m
     assert_lines "check: OK" "café 🐕: FAILED"
     stderr=$said
 }
 
-plain() { printf '%s\n' "$1  check" "$2  café 🐕"; }
-in_base64() { printf '%s\n' "$3  check" "CRC32C (café 🐕) = $4"; }
-with_marks() { plain "$@" | sed 's/^/\xef\xbb\xbf/'; }
-with_crlf() { plain "$@" | sed 's/$/\r/'; }
-with_cr() { plain "$@" | tr '\n' '\r'; }
-with_nuls() { plain "$@" | tr '\n' '\0'; }
+PLAIN="\
+e3069283  check
+0a72a4df  café 🐕"
+
+# Ways to save a manifest
+with_marks() { sed 's/^/\xef\xbb\xbf/'; }
+with_crlf() { sed 's/$/\r/'; }
+with_cr() { tr '\n' '\r'; }
+with_nuls() { tr '\n' '\0'; }
 to_utf16() { { printf '\xef\xbb\xbf'; cat; } | iconv -f UTF-8 -t "UTF-16$1"; }
-utf16_le() { with_crlf "$@" | to_utf16 LE; }
-utf16_be() { with_cr "$@" | to_utf16 BE; }
-utf16_joined() { plain "$@" | head -n1 | to_utf16 LE; plain "$@" | tail -n1 | to_utf16 BE; }
-
-signed() {
-    printf '%s\n' '-----BEGIN PGP SIGNED MESSAGE-----' 'Hash: SHA256' '' "- $1  check" \
-        '-----BEGIN PGP SIGNATURE-----' 'Comment: a fixture' '' 'iHUEARYKAB0WIQT+/w==' '=AbCd' \
-        '-----END PGP SIGNATURE-----' "$2  café 🐕"
-}
-
-gcloud_object() {
-    printf '%s\n' "gs://bucket/$1:" '  Storage Class:               STANDARD' \
-        "  Hash (CRC32C):               $2" '  Hash (MD5):                  1B2M2Y8AsgTpgAmY7PhCfg==' \
-        '  ACL:                         [' '  {}' ']'
-}
-
-gcloud_listing() {
-    gcloud_object top/check "$3"
-    gcloud_object top/ AAAAAA==
-    printf '\n%s\n' 'gs://bucket/top/sub/:'
-    gcloud_object 'top/café 🐕' "$4"
-    echo 'TOTAL: 3 objects, 12 bytes (12.00B)'
-}
-
-gsutil_listing() { gcloud_listing "$@" | sed 's/^  /    /; s/CRC32C/crc32c/'; }
-windows_listing() { gcloud_listing "$@" | sed 's/$/\r/' | to_utf16 LE; }
-gsutil_hashes() { printf 'Hashes [%s] for %s:\n\tHash (crc32c):\t\t%s\n\tHash (md5):\t\t00\n' "$@"; }
-gsutil_hash() { gsutil_hashes base64 check "$3" base64 'café 🐕' "$4"; }
-gsutil_hash_hex() { gsutil_hashes hex check "${1^^}" hex 'café 🐕' "${2^^}"; }
-object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ ' "$4" 'café 🐕'; }
+as_utf16_le() { with_crlf | to_utf16 LE; }
+as_utf16_be() { with_cr | to_utf16 BE; }
+as_both_utf16s() { IFS= read -r first && to_utf16 LE <<<"$first" && to_utf16 BE; }
+as_gsutil() { sed 's/^  /    /; s/CRC32C/crc32c/'; }
 
 @test "base64 values" {
-    both_ways in_base64
+    both_ways cat <<'MANIFEST'
+4waSgw==  check
+CRC32C (café 🐕) = CnKk3w==
+MANIFEST
 }
 
 @test "byte-order marks, CRLF and CR" {
-    both_ways with_marks
-    both_ways with_crlf
-    both_ways with_cr
+    both_ways with_marks <<<"$PLAIN"
+    both_ways with_crlf <<<"$PLAIN"
+    both_ways with_cr <<<"$PLAIN"
 }
 
 @test "CR alone, in a manifest of over 1 MiB" {
@@ -79,28 +60,28 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ '
 }
 
 @test "UTF-16, in either byte order" {
-    both_ways utf16_le
-    both_ways utf16_be
-    both_ways utf16_joined
+    both_ways as_utf16_le <<<"$PLAIN"
+    both_ways as_utf16_be <<<"$PLAIN"
+    both_ways as_both_utf16s <<<"$PLAIN"
 }
 
 @test "UTF-16 that arrives a byte at a time" {
-    utf16_le "$CHECK" "$DOG" >m
-    try 0 plumb drip pipe crc32c -c --strict <m
+    as_utf16_le <<<"$PLAIN" >m
+    try 0 run-through-pipes drip pipe crc32c -c --strict <m
     assert_lines "check: OK" "café 🐕: OK"
 }
 
 @test "broken UTF-16 fails" {
     local tail
     for tail in 'x' '\x00\xdc\n\x00' '\x00\xd8a\x00' '\x00\xd8' "$DOG  dog\n" "$CHECK  check\n"; do
-        { utf16_le "$CHECK" "$DOG"; printf '%b' "$tail"; } >m
+        { as_utf16_le <<<"$PLAIN"; printf '%b' "$tail"; } >m
         try 1 crc32c -c m
         assert_stderr_has "starts as UTF-16"
     done
 }
 
 @test "a list joined onto an unfinished line fails" {
-    { plain "$CHECK" "$DOG"; printf 'Title'; with_marks "$DOG" "$DOG"; } >m
+    { echo "$PLAIN"; printf 'Title'; with_marks <<<"$DOG  check"; } >m
     try 1 crc32c -c m
     assert_stderr "crc32c: m: 3: two lists were joined in the middle of a line"
 }
@@ -108,53 +89,94 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ '
 @test "neither a comment nor a title can hide an entry" {
     local hidden
     for hidden in $'# note\r' $'Title\r\r' $'# note\xef\xbb\xbf'; do
-        { plain "$CHECK" "$DOG"; printf '%s\r' "$hidden$CHECK  dog" junk; } >m
+        { echo "$PLAIN"; printf '%s\r' "$hidden$CHECK  dog" junk; } >m
         try 1 crc32c -c m
         assert_stderr_matches '^crc32c: m: 3: (the list mixes|two lists)'
     done
-    { printf '# a\rnote\n'; plain "$CHECK" "$DOG"; } >m
+    { printf '# a\rnote\n'; echo "$PLAIN"; } >m
     try 0 crc32c -c --strict m
 }
 
 @test "NUL-ended records, with -z" {
-    both_ways with_nuls -z
+    both_ways with_nuls -z <<<"$PLAIN"
     cp dog $'a\\n\n\r'
     try_shell 0 'crc32c -z a* check | crc32c -cz --strict --status'
 }
 
 @test "a clear-signed list draws one note, and no warning" {
-    both_ways signed -w
+    cat >signed <<'MANIFEST'
+-----BEGIN PGP SIGNED MESSAGE-----
+Hash: SHA256
+
+- e3069283  check
+-----BEGIN PGP SIGNATURE-----
+Comment: a fixture
+
+iHUEARYKAB0WIQT+/w==
+=AbCd
+-----END PGP SIGNATURE-----
+0a72a4df  café 🐕
+MANIFEST
+    both_ways cat -w <signed
     assert_stderr "crc32c: m: note: the PGP signature was not checked; use gpg --verify for that"
-    signed "$CHECK" "$DOG" >m
-    run -0 crc32c -c --status m
+    run -0 crc32c -c --status signed
     assert_output ""
 }
 
 @test "gcloud and gsutil listings" {
-    both_ways gcloud_listing --strip-components=1
-    both_ways gsutil_listing --strip-components=1
-    both_ways windows_listing --strip-components=1
+    cat >listing <<'MANIFEST'
+gs://bucket/top/check:
+  Storage Class:               STANDARD
+  Hash (CRC32C):               4waSgw==
+  Hash (MD5):                  JfnnlDI7RTiF9RgfG2JNCw==
+  ACL:                         [
+  {}
+]
+gs://bucket/top/:
+  Hash (CRC32C):               AAAAAA==
+
+gs://bucket/top/sub/:
+gs://bucket/top/café 🐕:
+  Storage Class:               STANDARD
+  Hash (CRC32C):               CnKk3w==
+TOTAL: 3 objects, 12 bytes (12.00B)
+MANIFEST
+    both_ways cat --strip-components=1 <listing
+    both_ways as_gsutil --strip-components=1 <listing
+    both_ways as_utf16_le --strip-components=1 <listing
     assert_stderr ""
 }
 
 @test "gsutil hash" {
-    both_ways gsutil_hash
-    both_ways gsutil_hash_hex
+    both_ways cat <<'MANIFEST'
+Hashes [base64] for check:
+	Hash (crc32c):		4waSgw==
+	Hash (md5):		JfnnlDI7RTiF9RgfG2JNCw==
+Hashes [base64] for café 🐕:
+	Hash (crc32c):		CnKk3w==
+MANIFEST
+    both_ways cat <<'MANIFEST'
+Hashes [hex] for check:
+	Hash (crc32c):		E3069283
+	Hash (md5):		25f9e794323b453885f5181f1b624d0b
+Hashes [hex] for café 🐕:
+	Hash (crc32c):		0A72A4DF
+MANIFEST
 }
 
 @test "gcloud's list of values, whose names may start with anything" {
-    both_ways object_values
+    both_ways cat <<<$'4waSgw==\tcheck\nAAAAAA==\tsub/\nAAAAAA==\tpadded/ \nCnKk3w==\tcafé 🐕'
     cp dog ' a'
     cp dog ./-
-    try 0 crc32c -c < <(printf '%s\t%s\n' "$DOG64" ' a' "$DOG64" -)
+    try 0 crc32c -c <<<$'CnKk3w==\t a\nCnKk3w==\t-'
     assert_lines " a: OK" "-: OK"
 }
 
 @test "an object with no checksum is named and fails, first or last" {
-    gcloud_object check "$CHECK64" >good
-    printf '%s\t%s\n' "$CHECK64" check >good-values
-    gcloud_object dog 'Underlying data encrypted' >withheld
-    gcloud_object dog '' | grep -v CRC32C >absent
+    printf '%s\n' 'gs://bucket/check:' '  Hash (CRC32C):  4waSgw==' >good
+    printf '%s\n' 'gs://bucket/dog:' '  Hash (CRC32C):  Underlying data encrypted' >withheld
+    printf '%s\n' 'gs://bucket/dog:' '  Storage Class:  STANDARD' >absent
+    printf '4waSgw==\tcheck\n' >good-values
     printf '\tdog\n' >tab-led
     local pair
     for pair in 'good withheld' 'withheld good' 'good absent' 'absent good' 'good-values tab-led' \
@@ -177,9 +199,13 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ '
 }
 
 @test "a checksum that has lost its heading fails" {
-    { gcloud_object check "$CHECK64"; gcloud_object dog "$DOG64" | tail -n +2; } >m
+    cat >m <<'MANIFEST'
+gs://bucket/check:
+  Hash (CRC32C):  4waSgw==
+  Hash (CRC32C):  CnKk3w==
+MANIFEST
     try 1 crc32c -c m
-    assert_stderr "crc32c: m: 9: a checksum with no object's name above it"
+    assert_stderr "crc32c: m: 3: a checksum with no object's name above it"
 }
 
 @test "a sidecar verifies the file beside it" {
@@ -246,8 +272,8 @@ object_values() { printf '%s\t%s\n' "$3" check AAAAAA== sub/ AAAAAA== 'padded/ '
     assert_stderr_has "no untagged line matched as XXH128; they may be MD5"
 }
 
-@test "more objects with no checksum than can be held still fail the check" {
-    { yes $'\t'"$(printf %0999d 0 | tr 0 x)" | head -n 1100; object_values '' '' "$CHECK64" "$DOG64"; } >m
+@test "more objects with no checksum than can be looked past still fail the check" {
+    { yes $'\t'"$(printf %0999d 0 | tr 0 x)" | head -n 1100; printf '4waSgw==\tcheck\n'; } >m
     try 1 crc32c -c m
     assert_stderr_has "an earlier line is an object with no checksum"
 }

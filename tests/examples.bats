@@ -35,7 +35,7 @@ man_examples() {
     try_shell 0 "$(man_examples | grep -A1 '^seq' | sed 's/>> 30/>> 20/; s/G:1G/M:1M/')"
     assert_output "$(reference big.iso)"
 
-    grow-tree tree 1 50 even
+    make-test-tree tree 1 50 even
     crc32c -r tree >photos.sums
     local recipe
     recipe=$(man_examples | grep -e --pipe | sed 's/10000/7/')

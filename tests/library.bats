@@ -4,14 +4,14 @@ load helper
 every_kernel() {
     local kernels
     mapfile -t kernels < <(crc32c --list-kernels)
-    run -0 kernel "$1" "${kernels[@]}"
+    run -0 test-kernels "$1" "${kernels[@]}"
     assert_line "portable: $1"
 }
 
 @test "every kernel: each length past two blocks" {
     every_kernel lengths
     local name
-    for name in $(choice crc32 clmul avx2 avx512 vpclmul); do
+    for name in $(print-kernel-choice crc32 clmul avx2 avx512 vpclmul); do
         [[ $output == *"$name: "* ]] || echo "# skipped kernel $name: this CPU can't run it" >&3
     done
 }
@@ -50,23 +50,23 @@ every_kernel() {
 }
 
 @test "combine and zeros, for counts up to 2^64 - 1" {
-    run -0 arithmetic
+    run -0 test-arithmetic
 }
 
 @test "the kernel follows from the feature bits" {
-    assert_equal "$(choice)" portable
-    assert_equal "$(choice clmul avx2 avx512 vpclmul)" portable
+    assert_equal "$(print-kernel-choice)" portable
+    assert_equal "$(print-kernel-choice clmul avx2 avx512 vpclmul)" portable
     case $(uname -m) in
     x86_64)
-        assert_equal "$(choice crc32 avx2 avx512 vpclmul)" "three-way portable"
-        assert_equal "$(choice crc32 clmul vpclmul)" "three-way-clmul three-way portable"
-        assert_regex "$(choice crc32 clmul avx2 avx512)" "^pclmul-128 three-way-clmul "
-        assert_regex "$(choice crc32 clmul avx2 vpclmul)" "^vpclmul-256 pclmul-128 "
-        assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul)" "^vpclmul-512 vpclmul-256 "
+        assert_equal "$(print-kernel-choice crc32 avx2 avx512 vpclmul)" "three-way portable"
+        assert_equal "$(print-kernel-choice crc32 clmul vpclmul)" "three-way-clmul three-way portable"
+        assert_regex "$(print-kernel-choice crc32 clmul avx2 avx512)" "^pclmul-128 three-way-clmul "
+        assert_regex "$(print-kernel-choice crc32 clmul avx2 vpclmul)" "^vpclmul-256 pclmul-128 "
+        assert_regex "$(print-kernel-choice crc32 clmul avx2 avx512 vpclmul)" "^vpclmul-512 vpclmul-256 "
         ;;
     aarch64)
-        assert_equal "$(choice crc32)" "three-way portable"
-        assert_equal "$(choice crc32 clmul)" "pmull-128 three-way portable"
+        assert_equal "$(print-kernel-choice crc32)" "three-way portable"
+        assert_equal "$(print-kernel-choice crc32 clmul)" "pmull-128 three-way portable"
         ;;
     esac
 }
@@ -77,7 +77,7 @@ every_kernel() {
     for pair in sse4_2:crc32 pclmulqdq:clmul avx2:avx2 avx512vl:avx512 vpclmulqdq:vpclmul; do
         ! grep -qw "${pair%:*}" /proc/cpuinfo || features+=("${pair#*:}")
     done
-    assert_equal "$(crc32c --list-kernels | xargs)" "$(choice "${features[@]}")"
+    assert_equal "$(crc32c --list-kernels | xargs)" "$(print-kernel-choice "${features[@]}")"
 }
 
 @test "the committed constants are what the generator prints" {

@@ -18,8 +18,8 @@ variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
 
 # ---- Programs that the tests run
 
-LIB_TESTS := $(addprefix $(BUILD)/tests/,kernel arithmetic choice)
-TOOLS := $(addprefix $(BUILD)/tests/,plumb grow-tree)
+LIB_TESTS := $(addprefix $(BUILD)/tests/,test-kernels test-arithmetic print-kernel-choice)
+TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree)
 ORACLE := $(call objects,tests/lib/oracle.c)
 
 $(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)/libcastagnoli.a
@@ -35,8 +35,8 @@ $(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD
 	$(link) -L$(BUILD) -lcastagnoli
 
 # Few CPUs and no qemu run the 512-bit kernel, so SIMDe's plain C stands in for its instructions.
-$(BUILD)/tests/emulated: tests/lib/emulated.c lib/x86/fused_512.c $(wildcard lib/*.h) \
-		$(call objects,tests/lib/kernel.c lib/constants.c) $(ORACLE)
+$(BUILD)/tests/test-emulated-512: tests/lib/emulated-512.c lib/x86/fused_512.c $(wildcard lib/*.h) \
+		$(call objects,tests/lib/test-kernels.c lib/constants.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(CC) -O2 -Ilib -msse4.2 -mpclmul -Wno-psabi -include immintrin.h -DSIMDE_ENABLE_NATIVE_ALIASES \
 		-include simde/x86/avx512.h -include simde/x86/clmul.h -o $@ $(filter-out %.h,$^)
@@ -141,11 +141,11 @@ $(BUILD)/bench/library: $(call objects,$(addprefix tests/bench/,library.c peaks.
 	@mkdir -p $(@D)
 	$(link) -ldl
 
-$(BUILD)/bench/race: $(call objects,tests/bench/race.c tests/bench/samples.c)
+$(BUILD)/bench/time-commands: $(call objects,tests/bench/time-commands.c tests/bench/samples.c)
 	@mkdir -p $(@D)
 	$(link)
 
-$(BUILD)/bench/discard: $(call objects,tests/bench/discard.c)
+$(BUILD)/bench/discard-pipe: $(call objects,tests/bench/discard-pipe.c)
 	@mkdir -p $(@D)
 	$(link)
 
@@ -157,6 +157,6 @@ bench-library: all $(BUILD)/bench/library
 	@tests/packages.sh bench
 	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(PEERS)
 
-bench-command: all $(BUILD)/bench/race $(BUILD)/bench/discard $(TOOLS)
+bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS)
 	@tests/packages.sh bench
 	tests/bench/command.sh $(BUILD)

@@ -11,7 +11,7 @@ setup() {
     local from to
     for from in pipe nonblocking socket; do
         for to in pipe nonblocking socket terminal; do
-            try_shell 0 "plumb $from $to crc32c --tee <data >copy"
+            try_shell 0 "run-through-pipes $from $to crc32c --tee <data >copy"
             assert_stderr "$SUM  -"
             run -0 cmp data copy
         done

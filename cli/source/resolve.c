@@ -7,7 +7,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum respelling { CUT_BLANKS = 1, TURN_SLASHES = 2, BOTH = CUT_BLANKS | TURN_SLASHES };
+/* Bits, tried in every combination. */
+enum { CUT_BLANKS = 1, TURN_SLASHES = 2, EVERY_RESPELLING = 3 };
 
 /* Skips a component, and the slashes after it. */
 static const char *next_component(const char *path)
@@ -31,40 +32,42 @@ static bool leaves_directory(const char *path)
     return false;
 }
 
-static struct location place(const struct settings *settings, const char *listed)
+/* Returns the part of a listed name that is to be opened. Sets `refusal` if it must not be. */
+static const char *place(const struct settings *settings, const char *listed, struct error *refusal)
 {
     const char *name = listed;
     if (settings->strip_components > 0) {
         name += strspn(name, "/");
         for (uint64_t i = 0; i < settings->strip_components && *name; i++)
             name = next_component(name);
-        if (*name == '\0')
-            return (struct location){.name = listed,
-                                     .error.reason = "--strip-components leaves no name"};
+        if (*name == '\0') {
+            *refusal = (struct error){.reason = "--strip-components leaves no name"};
+            return listed;
+        }
     }
     if (settings->directory && leaves_directory(name))
-        return (struct location){.name = name,
-                                 .error.reason = "the name leads out of the --directory; drop "
-                                                 "its leading part with --strip-components"};
-    return (struct location){.name = name};
+        *refusal = (struct error){.reason = "the name leads out of the --directory; drop its "
+                                            "leading part with --strip-components"};
+    return name;
 }
 
-/* If the look-up fails for another reason, the file is not absent, and the location has an error.
- */
-static bool is_absent(const struct resolver *resolver, struct location *location)
+/* Whether a listed name surely means no file. If the look-up fails, `error` says why. */
+static bool is_absent(const struct settings *settings, const char *listed, struct error *error)
 {
+    struct error refusal = {0};
     struct stat status;
-    if (error_is_set(location->error))
+    const char *name = place(settings, listed, &refusal);
+    if (refusal.reason)
         return true;
-    if (path_stat(resolver->settings->directory_fd, location->name, &status, 0))
+    if (path_stat(settings->directory_fd, name, &status, 0))
         return false;
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
         return true;
-    location->error.number = errno;
+    *error = (struct error){.number = errno};
     return false;
 }
 
-static void respell(char *name, enum respelling how)
+static void respell(char *name, unsigned how)
 {
     if (how & CUT_BLANKS)
         name[text_trimmed_length(name)] = '\0';
@@ -72,30 +75,38 @@ static void respell(char *name, enum respelling how)
         *name = '/';
 }
 
-struct location resolve_name(struct resolver *resolver, const char *listed)
+/* Returns another spelling that does name a file, or else `listed`. */
+static const char *find_spelling(struct resolver *resolver, const char *listed, struct error *error)
 {
-    struct location as_listed = place(resolver->settings, listed);
+    const struct settings *settings = resolver->settings;
     const size_t length = strlen(listed);
     const bool can_respell = text_trimmed_length(listed) < length || strchr(listed, '\\');
-    if (resolver->settings->strict || !can_respell || !is_absent(resolver, &as_listed))
-        return as_listed;
+    if (settings->strict || !can_respell || !is_absent(settings, listed, error))
+        return listed;
 
     char *spelling = array_reserve(resolver->spelling, &resolver->capacity, length + 1, 1);
     if (!spelling) {
-        as_listed.error.number = errno;
-        return as_listed;
+        *error = (struct error){.number = errno};
+        return listed;
     }
     resolver->spelling = spelling;
-    for (enum respelling how = CUT_BLANKS; how <= BOTH; how++) {
+    for (unsigned how = 1; how <= EVERY_RESPELLING; how++) {
         stpcpy(spelling, listed);
         respell(spelling, how);
-        struct location respelled = place(resolver->settings, spelling);
-        if (!is_absent(resolver, &respelled)) {
-            respelled.is_respelled = !error_is_set(respelled.error);
-            return respelled;
-        }
+        if (!is_absent(settings, spelling, error))
+            return spelling;
     }
-    return as_listed;
+    return listed;
+}
+
+void resolve_entry(struct resolver *resolver, struct job *job)
+{
+    struct request *request = &job->request;
+    const char *spelling = find_spelling(resolver, job->name, &request->refusal);
+    request->is_respelled = spelling != job->name && request->refusal.number == 0;
+    const char *name = place(resolver->settings, spelling, &request->refusal);
+    if (name != job->name)
+        job_rename(job, name);
 }
 
 void resolver_free(struct resolver *resolver)

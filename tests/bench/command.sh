@@ -16,8 +16,8 @@ make_data() {
     for place in {0..15}; do
         dd if=1GiB of=sparse bs=256K count=1 seek=$((place * 250000)) conv=notrunc status=none
     done
-    grow-tree tree 1 50000 even
-    grow-tree tree-tenth 1 5000 even
+    make-test-tree tree 1 50000 even
+    make-test-tree tree-tenth 1 5000 even
     crc32c -r tree >tree.sums
     for directory in {0..999}; do
         mkdir -p "million/$directory"
@@ -33,54 +33,54 @@ make_data() {
 
 file() {
     echo "A cached file"
-    race 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
+    time-commands 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
         'dd if=1GiB of=/dev/null bs=384K' 'rhash --crc32c 1GiB'
 }
 
 uncached() {
     echo "The same, dropped from the cache before each run"
-    race -p 'dd if=1GiB iflag=nocache count=0' 11 'xxhsum -H3 1GiB' 'crc32c 1GiB' \
+    time-commands -p 'dd if=1GiB iflag=nocache count=0' 11 'xxhsum -H3 1GiB' 'crc32c 1GiB' \
         'crc32c -j1 1GiB' 'crc32c --direct 1GiB' 'dd if=1GiB of=/dev/null bs=384K'
 }
 
 trees() {
     echo "50,000 files of about 4 KiB, and a tenth of them"
-    race 15 'rhash --crc32c -r tree' 'crc32c -r tree' 'crc32c -j1 -r tree' 'crc32c -r tree-tenth'
-    race 15 'rhash --crc32c -c tree.sums' 'crc32c -c tree.sums'
+    time-commands 15 'rhash --crc32c -r tree' 'crc32c -r tree' 'crc32c -j1 -r tree' 'crc32c -r tree-tenth'
+    time-commands 15 'rhash --crc32c -c tree.sums' 'crc32c -c tree.sums'
 }
 
 pipes() {
     echo "Pipes"
-    race 15 'cat 1GiB | xxhsum -H3' 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | crc32c' \
-        'cat 1GiB | discard'
-    race 7 'cat 1GiB | tee >(rhash --crc32c - >&2) | cat' 'cat 1GiB | crc32c --tee | cat'
+    time-commands 15 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | xxhsum -H3' 'cat 1GiB | crc32c' \
+        'cat 1GiB | discard-pipe'
+    time-commands 7 'cat 1GiB | tee >(rhash --crc32c - >&2) | cat' 'cat 1GiB | crc32c --tee | cat'
 }
 
 small() {
     echo "Start to exit, in the C locale and in C.UTF-8; and holes"
     # Side by side, so that neither has the shorter search or path.
     cp --remove-destination "$(command -v sha256sum)" "$build/crc32c" .
-    race 1001 './sha256sum 4KiB' './crc32c 4KiB'
-    LC_ALL=C.UTF-8 race 1001 './sha256sum 4KiB' './crc32c 4KiB'
-    race 21 'crc32c 100MiB' 'crc32c sparse'
+    time-commands 1001 './sha256sum 4KiB' './crc32c 4KiB'
+    LC_ALL=C.UTF-8 time-commands 1001 './sha256sum 4KiB' './crc32c 4KiB'
+    time-commands 21 'crc32c 100MiB' 'crc32c sparse'
 }
 
 parts() {
     echo "S3 composites: a given part size, then searches for 128 parts and for 2"
-    race 21 'crc32c 1GiB' 'crc32c --part-size=8M 1GiB' \
+    time-commands 21 'crc32c 1GiB' 'crc32c --part-size=8M 1GiB' \
         "crc32c --expect=$(crc32c --no-names --part-size=8M 1GiB) 1GiB" \
         "crc32c --expect=$(crc32c --no-names --part-size=570M 1GiB) 1GiB"
 }
 
 buffers() {
     echo "The read buffer"
-    race 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
+    time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
 }
 
 scale() {
     echo "100,000 and a million empty files"
-    race 3 'crc32c -c tenth.sums' 'crc32c -c million.sums'
-    race 3 'crc32c -c --audit=tenth tenth.sums' 'crc32c -c --audit=million million.sums'
+    time-commands 3 'crc32c -c tenth.sums' 'crc32c -c million.sums'
+    time-commands 3 'crc32c -c --audit=tenth tenth.sums' 'crc32c -c --audit=million million.sums'
     echo "Peak memory on 2 threads"
     for words in 1GiB '-r million' '-c million.sums' '-c --audit=million million.sums'; do
         read -ra arguments <<<"$words"

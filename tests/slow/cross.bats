@@ -5,7 +5,7 @@ load ../helper
 build_for() {
     TARGET=$BUILD/cross-$1
     MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$TARGET" CC="$2" CFLAGS='-O2 -Werror' \
-        LDFLAGS=-static XXHASH=0 "$TARGET"/{crc32c,tests/{kernel,arithmetic,choice}}
+        LDFLAGS=-static XXHASH=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice}}
 }
 
 # Takes the kernels to expect, and then the emulator's command.
@@ -15,9 +15,9 @@ works_under() {
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
     for kind in lengths alignments guards splits; do
-        run -0 "$@" "$TARGET/tests/kernel" "$kind" "${kernels[@]}"
+        run -0 "$@" "$TARGET/tests/test-kernels" "$kind" "${kernels[@]}"
     done
-    run -0 "$@" "$TARGET/tests/arithmetic"
+    run -0 "$@" "$TARGET/tests/test-arithmetic"
 
     make_file data 20000000
     try 0 "$@" "$TARGET/crc32c" -j2 -o m check data
@@ -33,8 +33,8 @@ on_x86() {
 @test "AArch64, with gcc" {
     build_for aarch64 aarch64-linux-gnu-gcc
     works_under 'pmull-128 three-way portable' qemu-aarch64
-    assert_equal "$(qemu-aarch64 "$TARGET/tests/choice" crc32)" "three-way portable"
-    assert_equal "$(qemu-aarch64 "$TARGET/tests/choice" clmul)" portable
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32)" "three-way portable"
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" clmul)" portable
 }
 
 @test "AArch64, with clang" {
@@ -78,9 +78,9 @@ on_x86() {
 
 @test "the 512-bit kernel, on emulated vectors" {
     on_x86
-    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/emulated"
+    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/test-emulated-512"
     for kind in lengths alignments guards splits; do
-        run -0 emulated "$kind" vpclmul-512
+        run -0 test-emulated-512 "$kind" vpclmul-512
     done
 }
 

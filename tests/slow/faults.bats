@@ -95,7 +95,7 @@ with_fault() {
 
 @test "few descriptors and little memory still give the right answer" {
     needs_plain_build
-    grow-tree tree 1 500 wild
+    make-test-tree tree 1 500 wild
     crc32c -j1 -r tree >right
     local limit jobs
     for limit in '-n 12' '-v 12000'; do

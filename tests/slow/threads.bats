@@ -33,7 +33,7 @@ spoil() {
     local seed
     for seed in ${SEEDS:-1 2 3 4 5}; do
         rm -rf tree
-        grow-tree tree "$seed" 200 wild
+        make-test-tree tree "$seed" 200 wild
         tar cf tree.tar tree
         assert_equal "$(crc32c -rz tree | cut -zc1-8 | tr '\0' '\n')" \
             "$(find tree -type f -print0 | sort -z | while IFS= read -rd '' name; do reference "$name"; done)"
@@ -46,7 +46,7 @@ spoil() {
 }
 
 @test "progress and a failed write are free of races" {
-    grow-tree tree 1 400 wild
+    make-test-tree tree 1 400 wild
     run -0 "$BUILD/tsan/crc32c" -j8 --buffer-size=2K --progress -r tree tree tree
     try_shell 1 "'$BUILD/tsan/crc32c' -j8 --buffer-size=2K -r tree >/dev/full"
     assert_stderr "crc32c: write error: No space left on device"

@@ -1,4 +1,5 @@
-/* Usage: kernel CHECK NAME... Runs one check on each named kernel, against the bitwise oracle. */
+/* Usage: test-kernels CHECK NAME... Runs one check on each named kernel, against the bitwise
+ * oracle. */
 #include "castagnoli.h"
 #include "oracle.h"
 
@@ -137,7 +138,7 @@ int main(int argc, char **argv)
 {
     const struct check *check = argc > 2 ? find_check(argv[1]) : NULL;
     if (!check) {
-        printf("usage: kernel CHECK NAME...\n");
+        printf("usage: test-kernels CHECK NAME...\n");
         return EXIT_FAILURE;
     }
     for (int i = 2; i < argc; i++) {

@@ -1,4 +1,5 @@
-/* Usage: choice [FEATURE]... Prints the kernels that a CPU with those features would get. */
+/* Usage: print-kernel-choice [FEATURE]... Prints the kernels that a CPU with those features would
+ * get. */
 #include "cpu.h"
 #include "kernels.h"
 

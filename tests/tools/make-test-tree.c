@@ -1,5 +1,5 @@
 /*
- * Usage: grow-tree DIRECTORY SEED COUNT even|wild
+ * Usage: make-test-tree DIRECTORY SEED COUNT even|wild
  *
  * Makes COUNT files of random bytes. Even ones have about 4 KiB, 200 to a directory. Wild ones have
  * odd names, depths and sizes, and some are large or sparse.
@@ -84,7 +84,7 @@ int main(int argc, char **argv)
 {
     static struct grower grower;
     if (argc != 5)
-        errx(EXIT_FAILURE, "usage: grow-tree DIRECTORY SEED COUNT even|wild");
+        errx(EXIT_FAILURE, "usage: make-test-tree DIRECTORY SEED COUNT even|wild");
     grower.random = strtoull(argv[2], NULL, 10) * 0x9e3779b97f4a7c15 | 1;
     fill_random(grower.stock, STOCK_BYTES);
     enter(argv[1]);

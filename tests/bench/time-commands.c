@@ -1,5 +1,5 @@
 /*
- * Usage: race [-p PREPARE] ROUNDS PEER COMMAND...
+ * Usage: time-commands [-p PREPARE] ROUNDS PEER COMMAND...
  *
  * Runs whole commands in turn, and prints each one's median time, and the median over the rounds of
  * its speed as a multiple of PEER's. PREPARE runs before each, untimed. Only a command with a pipe
@@ -59,7 +59,7 @@ int main(int argc, char **argv)
     const char *prepare = getopt(argc, argv, "+p:") == 'p' ? optarg : NULL;
     const int count = argc - optind - 1;
     if (count < 1 || count > MOST_COMMANDS)
-        errx(EXIT_FAILURE, "usage: race [-p PREPARE] ROUNDS PEER COMMAND...");
+        errx(EXIT_FAILURE, "usage: time-commands [-p PREPARE] ROUNDS PEER COMMAND...");
     char **commands = argv + optind + 1;
 
     /* Round 0 only warms up. */

@@ -1,4 +1,5 @@
-/* Stands in for the library, to give kernel.c the 512-bit kernel as built on emulated vectors. */
+/* Stands in for the library, to give test-kernels.c the 512-bit kernel as built on emulated
+ * vectors. */
 #include "kernels.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /*
- * Usage: plumb FROM TO COMMAND...
+ * Usage: run-through-pipes FROM TO COMMAND...
  *
  * Runs a command with its input and output passing through a pipe, a nonblocking pipe, a socket, a
  * terminal (output only), or a pipe that is fed a drip at a time. Exits as the command does.
@@ -65,7 +65,7 @@ static pid_t fork_between(int input, int output)
 int main(int argc, char **argv)
 {
     if (argc < 4)
-        errx(OWN_FAILURE, "usage: plumb FROM TO COMMAND...");
+        errx(OWN_FAILURE, "usage: run-through-pipes FROM TO COMMAND...");
     int in[2];
     int out[2];
     connect_ends(argv[1], in, READ_END);
