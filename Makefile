@@ -60,12 +60,13 @@ FLAGS.lib/x86/three_way.c := -msse4.2
 FLAGS.lib/x86/three_way_clmul.c := -msse4.2 -mpclmul
 FLAGS.lib/x86/fused_128.c := -mpclmul -mavx2
 FLAGS.lib/x86/fused_256.c := -mpclmul -mvpclmulqdq -mavx2
-FLAGS.lib/x86/fused_512.c := -mpclmul -mvpclmulqdq -mavx512f -mavx512vl
+FLAGS.lib/x86/fused_512.c := -mpclmul -mvpclmulqdq -mavx512f -mavx512vl -mavx512dq
 FLAGS.lib/arm/three_way.c := -march=armv8-a+crc
 FLAGS.lib/arm/fused_128.c := -march=armv8-a+crc+crypto
 FLAGS.cli := -fPIE -pthread -Icli -Ilib -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	-D_TIME_BITS=64 $(XXHASH_CFLAGS)
 FLAGS.cli/base/platform.c := -D_GNU_SOURCE
+FLAGS.cli/base/direct.c := -D_GNU_SOURCE
 
 source_flags = -std=c11 $(WARNINGS) $(FLAGS.$(firstword $(subst /, ,$1))) $(FLAGS.$1)
 compile = $(CC) $(call source_flags,$<) -fstack-protector-strong $(FORTIFY) $(CPPFLAGS) $(CFLAGS) \

@@ -1,6 +1,7 @@
-/* Making and freeing jobs. */
+/* Making, ending and freeing jobs. */
 #include "job.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,29 @@ void job_init_notice(struct job *job, const char *name, struct notice notice)
 void job_init_error(struct job *job, const char *name, struct error error)
 {
     job_init_notice(job, name, (struct notice){NOTICE_ERROR, .error = error});
+}
+
+bool job_end(struct job *job, enum status status, struct error error)
+{
+    if (job->result.status == STATUS_PENDING) {
+        job->result.status = status;
+        job->result.error = error;
+    }
+    return false;
+}
+
+bool job_fail(struct job *job, const char *reason, int number)
+{
+    const enum status status = number == 0                   ? STATUS_UNVERIFIABLE
+                               : number == ENOENT && !reason ? STATUS_MISSING
+                                                             : STATUS_UNREADABLE;
+    return job_end(job, status, (struct error){reason, number});
+}
+
+void job_reset(struct job *job)
+{
+    free(job->result.comparison);
+    job->result = (struct result){0};
 }
 
 void job_clear(struct job *job)

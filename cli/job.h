@@ -12,14 +12,29 @@ enum job_kind { JOB_FILE, JOB_NOTICE, JOB_MANIFEST_END };
 
 enum origin { ORIGIN_NAMED, ORIGIN_WALKED, ORIGIN_STANDARD_INPUT };
 
+/* How far a listed name can be trusted to be the file's. */
+enum spelling {
+    SPELLING_EXACT,
+    SPELLING_LOOSE,        /* an editor may have added blanks, or Windows turned its slashes */
+    SPELLING_MAYBE_MARKED, /* loose, and its first byte may be the marker of another style */
+};
+
+/* What a refused entry turns out to be if no file has its name. */
+enum if_absent { ABSENT_IS_REFUSED, ABSENT_IS_MISSING, ABSENT_IS_PROSE };
+
 /* What the source wants done with a file. */
 struct request {
     struct hash_request hash;
     const struct range *range; /* or null, for the whole file */
-    /* Why it is not to be read: with a reason it is not verifiable, and otherwise unreadable. */
-    struct error refusal;
+    struct error refusal;      /* why it is not to be read; see job_fail() */
+    uint64_t size;             /* that a listing gives, if `has_size` */
     enum origin origin;
-    bool is_known_regular; /* so opening it can't block */
+    enum spelling spelling;
+    enum if_absent if_absent;
+    bool has_size;
+    bool is_confined;      /* it is to lie inside -C's directory */
+    bool is_known_regular; /* so it is an error if it proves to be anything else */
+    bool is_gzipped;       /* the listed checksum is of the compressed bytes */
     bool is_untagged;      /* only the width of its hex value told the algorithm */
     bool is_respelled;     /* the listed name did not exist, and this one does */
 };
@@ -27,6 +42,7 @@ struct request {
 enum status {
     STATUS_PENDING,
     STATUS_HASHED,
+    STATUS_WRONG_SIZE, /* so it was not read */
     STATUS_MISSING,
     STATUS_UNREADABLE,
     STATUS_UNVERIFIABLE,
@@ -37,10 +53,12 @@ enum status {
 /* What the engine found. */
 struct result {
     enum status status;
-    bool has_changed; /* while it was read */
+    bool has_changed;        /* while it was read */
+    bool has_left_directory; /* a link led out of -C's */
+    bool is_output;          /* the sums are being written to it */
     struct error error;
     uint64_t bytes;     /* that were hashed */
-    uint64_t file_size; /* of the whole, if they were a range */
+    uint64_t file_size; /* of the whole, if they were a range or the size is wrong */
     struct digest digest;
     struct comparison *comparison; /* in place of the digest, for --compare */
 };
@@ -49,7 +67,6 @@ enum notice_kind {
     NOTICE_ERROR,          /* a directory or a list can't be read */
     NOTICE_NOTE,           /* a remark that fails nothing */
     NOTICE_MALFORMED_LINE, /* its reason, if any, is the kind of list that it looks like */
-    NOTICE_FOREIGN_LINE,   /* the same, and surely another algorithm's entry */
     NOTICE_UNLISTED,       /* a file that --audit found */
 };
 
@@ -85,6 +102,15 @@ void job_init_error(struct job *job, const char *name, struct error error);
 
 /* The same for a new name, which may be part of the old one. */
 void job_rename(struct job *job, const char *name);
+
+/* Gives a job its status, unless it has one. Both return false, for the caller to. */
+bool job_end(struct job *job, enum status status, struct error error);
+
+/* A reason alone makes a job unverifiable, ENOENT alone missing, and the rest unreadable. */
+bool job_fail(struct job *job, const char *reason, int number);
+
+/* Forgets the result, so that the job can run again. */
+void job_reset(struct job *job);
 
 /* Frees what a job owns, and zeroes it. */
 void job_clear(struct job *job);

@@ -103,6 +103,9 @@ static inline bool settings_list_names_on_stdin(const struct settings *settings)
     return settings->name_list && text_equals(settings->name_list, "-");
 }
 
+/* Of the file that takes the place of -o's. Six letters or digits follow. */
+#define TEMPORARY_PREFIX ".crc32c-"
+
 #define INPUT_IS_OUTPUT_TEXT "an input cannot also be the --output file"
 #define INPUT_IS_COPY_TEXT "an input cannot also be the file that --tee writes to"
 

@@ -26,7 +26,8 @@ static uint32_t wide_vector_features(uint32_t xcr0)
     uint32_t features = 0;
     if ((xcr0 & SAVES_YMM) == SAVES_YMM && (ebx & bit_AVX2))
         features |= CPU_AVX2;
-    if ((xcr0 & SAVES_ZMM) == SAVES_ZMM && (ebx & bit_AVX512F) && (ebx & bit_AVX512VL))
+    const uint32_t avx512 = bit_AVX512F | bit_AVX512VL | bit_AVX512DQ;
+    if ((xcr0 & SAVES_ZMM) == SAVES_ZMM && (ebx & avx512) == avx512)
         features |= CPU_AVX512;
     if (ecx & bit_VPCLMULQDQ)
         features |= CPU_VPCLMUL;

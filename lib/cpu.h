@@ -16,7 +16,7 @@ enum cpu_feature {
     CPU_CRC32 = 1 << 1,  /* SSE4.2, or Arm's CRC32 */
     CPU_CLMUL = 1 << 2,  /* PCLMULQDQ, or Arm's PMULL */
     CPU_AVX2 = 1 << 3,
-    CPU_AVX512 = 1 << 4, /* F and VL */
+    CPU_AVX512 = 1 << 4, /* F, VL and DQ */
     CPU_VPCLMUL = 1 << 5,
 };
 

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#define DECODER_INVALID_TEXT "the list starts as UTF-16, but is not valid UTF-16"
+
 enum { DECODER_RAW_BYTES = 4096 };
 
 /* Set `fd`, and zero the rest. To pass every input as it is, set `form` to FORM_BYTES. */

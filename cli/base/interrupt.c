@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+/* All that POSIX says end a process, but for those that mean a bug in it. */
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTERM, SIGUSR1,
+                                    SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPROF};
 
 /* Global, because the handler needs it. */
 static const char *_Atomic temporary;
@@ -31,7 +33,7 @@ void interrupt_watch(void)
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         struct sigaction current;
-        if (sigaction(fatal_signals[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN)
+        if (sigaction(fatal_signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
             sigaction(fatal_signals[i], &action, NULL);
     }
 }

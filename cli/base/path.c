@@ -82,6 +82,67 @@ bool path_stat(int directory, const char *path, struct stat *status, int flags)
     return result == 0;
 }
 
+/* A component at a time, following no link. */
+static int open_without_links(int directory, const char *path, int flags)
+{
+    int reached = directory;
+    for (;;) {
+        char name[NAME_MAX + 1] = "";
+        const size_t length = strcspn(path, "/");
+        if (length <= NAME_MAX)
+            memcpy(name, path, length);
+        path += length + strspn(path + length, "/");
+        const int fd =
+            open_piece(reached, name, (*path ? platform_search_flags() : flags) | O_NOFOLLOW);
+        close_prefix(reached, directory);
+        if (length > NAME_MAX)
+            errno = ENAMETOOLONG;
+        if (fd < 0 || *path == '\0')
+            return fd;
+        reached = fd;
+    }
+}
+
+int path_open_beneath(int directory, const char *path, int flags)
+{
+    const int fd = platform_open_beneath(directory, path, flags | O_CLOEXEC | O_NOCTTY);
+    return fd >= 0 || errno == EXDEV || errno == ENOENT
+               ? fd
+               : open_without_links(directory, path, flags);
+}
+
+char *path_real(const char *directory, const char *path)
+{
+    char *joined = path_join(path[0] == '/' ? "/" : directory ? directory : ".", path);
+    char *real = joined ? realpath(joined, NULL) : NULL;
+    free(joined);
+    return real;
+}
+
+void path_tidy(char *path)
+{
+    char *const start = path + (path[0] == '/');
+    char *to = start;
+    for (const char *from = start; *(from += strspn(from, "/"));) {
+        const size_t length = strcspn(from, "/");
+        if (length != 1 || *from != '.') {
+            if (to > start)
+                *to++ = '/';
+            memmove(to, from, length);
+            to += length;
+        }
+        from += length;
+    }
+    *to = '\0';
+}
+
+const char *path_without_dots(const char *path)
+{
+    while (text_starts_with(path, "./"))
+        path += 1 + strspn(path + 1, "/");
+    return path;
+}
+
 const char *path_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -94,4 +155,13 @@ char *path_join(const char *directory, const char *name)
     if (path)
         stpcpy(stpcpy(stpcpy(path, directory), text_ends_with(directory, "/") ? "" : "/"), name);
     return path;
+}
+
+char *path_beside(const char *path, const char *name)
+{
+    const size_t length = name[0] == '/' ? 0 : (size_t)(path_base_name(path) - path);
+    char *result = malloc(length + strlen(name) + 1);
+    if (result)
+        stpcpy(stpncpy(result, path, length), name);
+    return result;
 }

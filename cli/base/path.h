@@ -9,11 +9,30 @@
 int path_open(int directory, const char *path, int flags);
 bool path_stat(int directory, const char *path, struct stat *status, int flags);
 
+/*
+ * As path_open(), for a path whose own `..` stay inside the directory. It succeeds only if the file
+ * surely lies there. It may fail for any path with a link in it; ENOENT alone is final.
+ */
+int path_open_beneath(int directory, const char *path, int flags);
+
+/* As realpath(), for a path that starts from `directory`, or from the current one if that is null.
+ */
+char *path_real(const char *directory, const char *path);
+
+/* Drops `.` components, and doubled and final slashes. */
+void path_tidy(char *path);
+
+/* Skips any `./` at the start. */
+const char *path_without_dots(const char *path);
+
 /* What follows the last slash. */
 const char *path_base_name(const char *path);
 
 /* Returns a new string, `directory/name`, or null. */
 char *path_join(const char *directory, const char *name);
+
+/* Returns a new string, or null: `name` in the directory of `path`. */
+char *path_beside(const char *path, const char *name);
 
 /* Which file it is, under any name. A zeroed id matches no file. */
 struct file_id {

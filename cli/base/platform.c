@@ -27,7 +27,7 @@ static size_t online_cpu_count(void)
 
 #include <malloc.h>
 #include <sched.h>
-#include <sys/vfs.h>
+#include <sys/syscall.h>
 
 size_t platform_cpu_count(void)
 {
@@ -49,6 +49,22 @@ int platform_search_flags(void)
     return O_PATH | O_DIRECTORY;
 }
 
+/* No libc wraps openat2(), and musl has no header for it. */
+int platform_open_beneath(int directory, const char *path, int flags)
+{
+#ifdef SYS_openat2
+    enum { BENEATH = 0x08 };
+    const struct {
+        uint64_t flags, mode, resolve;
+    } how = {(unsigned)flags | O_LARGEFILE, 0, BENEATH};
+    return (int)syscall(SYS_openat2, directory, path, &how, sizeof how);
+#else
+    (void)directory, (void)path, (void)flags;
+    errno = ENOSYS;
+    return -1;
+#endif
+}
+
 mode_t platform_entry_type(const struct dirent *entry)
 {
     return (mode_t)DTTOIF(entry->d_type);
@@ -63,30 +79,6 @@ struct extent platform_find_data(int fd, uint64_t offset)
     if (end <= start)
         return (struct extent){offset, UINT64_MAX};
     return (struct extent){(uint64_t)start, (uint64_t)end};
-}
-
-/* tmpfs accepts O_DIRECT, but its files live in the page cache. Devices' nodes are on it too. */
-static bool is_in_memory(int fd)
-{
-    enum { TMPFS = 0x01021994 };
-    struct stat status;
-    struct statfs system;
-    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && fstatfs(fd, &system) == 0 &&
-           system.f_type == TMPFS;
-}
-
-bool platform_set_direct(int fd, bool is_direct)
-{
-    if (is_direct && is_in_memory(fd)) {
-        errno = ENOTSUP;
-        return false;
-    }
-    const int flags = fcntl(fd, F_GETFL);
-    if (flags >= 0 && fcntl(fd, F_SETFL, is_direct ? flags | O_DIRECT : flags & ~O_DIRECT) == 0)
-        return true;
-    if (errno == EINVAL)
-        errno = ENOTSUP;
-    return false;
 }
 
 void platform_expect_sequential(int fd)
@@ -121,6 +113,13 @@ int platform_search_flags(void)
     return O_RDONLY | O_DIRECTORY;
 }
 
+int platform_open_beneath(int directory, const char *path, int flags)
+{
+    (void)directory, (void)path, (void)flags;
+    errno = ENOSYS;
+    return -1;
+}
+
 mode_t platform_entry_type(const struct dirent *entry)
 {
     (void)entry;
@@ -131,13 +130,6 @@ struct extent platform_find_data(int fd, uint64_t offset)
 {
     (void)fd;
     return (struct extent){offset, UINT64_MAX};
-}
-
-bool platform_set_direct(int fd, bool is_direct)
-{
-    (void)fd;
-    errno = ENOTSUP;
-    return !is_direct;
 }
 
 void platform_expect_sequential(int fd)

@@ -19,6 +19,9 @@ size_t platform_terminal_columns(int fd);
 /* The open() flags for a directory that is searched but not listed. */
 int platform_search_flags(void);
 
+/* As openat(), but fails with EXDEV if the path leaves the directory, or else with ENOSYS. */
+int platform_open_beneath(int directory, const char *path, int flags);
+
 /* The S_IFMT bits of a directory entry, or 0 if it takes a stat() to tell. */
 mode_t platform_entry_type(const struct dirent *entry);
 
@@ -32,9 +35,6 @@ struct extent {
  * there is only hole left. Moves the file's offset.
  */
 struct extent platform_find_data(int fd, uint64_t offset);
-
-/* Makes reads bypass the page cache, or use it again. Fails, with errno, if they would not. */
-bool platform_set_direct(int fd, bool is_direct);
 
 /* Says that a file will be read from start to end. */
 void platform_expect_sequential(int fd);

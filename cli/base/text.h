@@ -7,7 +7,8 @@
 
 #define TEXT_BLANKS " \t"
 #define TEXT_HEX_DIGITS "0123456789abcdefABCDEF"
-#define TEXT_BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+#define TEXT_LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+#define TEXT_BASE64_DIGITS TEXT_LETTERS_AND_DIGITS "+/"
 
 static inline bool text_is_blank(char c)
 {

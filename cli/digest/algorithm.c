@@ -1,8 +1,9 @@
 /* The algorithms that the command knows. */
 #include "digest/algorithm.h"
 
-#include "base/text.h"
 #include "digest/xxhash.h"
+
+#include <strings.h>
 
 #ifdef HAVE_XXHASH
 #define IF_XXHASH(ops) (ops)
@@ -21,10 +22,19 @@ const struct algorithm algorithms[ALGORITHM_COUNT] = {
     {"xxh128", "XXH128", "", 16, "MD5 (try md5sum -c)", .ops = IF_XXHASH(&xxh128_ops)},
 };
 
-const struct algorithm *algorithm_named(const char *name)
+static bool is_spelling_of(const char *text, size_t length, const char *name)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] != '-' && strncasecmp(text + i, name++, 1) != 0)
+            return false;
+    }
+    return *name == '\0';
+}
+
+const struct algorithm *algorithm_named(const char *text, size_t length)
 {
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (text_equals(name, algorithms[i].name))
+        if (is_spelling_of(text, length, algorithms[i].name))
             return &algorithms[i];
     }
     return NULL;

@@ -47,7 +47,8 @@ struct algorithm {
 extern const struct algorithm algorithms[ALGORITHM_COUNT];
 #define ALGORITHM_CRC32C (&algorithms[0])
 
-const struct algorithm *algorithm_named(const char *name);
+/* By its name or tag, in any letter case, with or without hyphens; or null. */
+const struct algorithm *algorithm_named(const char *text, size_t length);
 
 /* Call it before hashing with an algorithm. Returns why it can't be used, or null. */
 const char *algorithm_load(const struct algorithm *algorithm);

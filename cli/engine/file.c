@@ -5,7 +5,6 @@
 #include "base/platform.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -30,48 +29,24 @@ static bool is_pending(const struct file *file)
     return file->job->result.status == STATUS_PENDING;
 }
 
-/* Ends the job, unless it has ended already. Returns false, for the caller to. */
-static bool end_with(struct file *file, enum status status, struct error error)
-{
-    if (is_pending(file)) {
-        file->job->result.status = status;
-        file->job->result.error = error;
-    }
-    return false;
-}
-
-static bool fail(struct file *file, const char *reason, int number)
-{
-    return end_with(file, STATUS_UNREADABLE, (struct error){reason, number});
-}
-
 static bool succeeds(struct file *file, struct error error)
 {
-    return !error_is_set(error) || end_with(file, STATUS_UNREADABLE, error);
+    return !error_is_set(error) || job_end(file->job, STATUS_UNREADABLE, error);
 }
 
-static enum slot_state fail_to_open(struct file *file)
+/* Returns false, for the caller to. */
+static bool fail(struct file *file, const char *reason, int number)
 {
-    end_with(file, errno == ENOENT ? STATUS_MISSING : STATUS_UNREADABLE,
-             (struct error){.number = errno});
-    return SLOT_DONE;
+    return job_end(file->job, STATUS_UNREADABLE, (struct error){reason, number});
 }
 
-/* Reading what the run writes would give a sum that is stale at once, or would never end. */
-static bool reject_own_output(struct file *file)
+static bool has_listed_size(struct file *file, uint64_t size)
 {
-    const struct output_ids *outputs = &file->settings->outputs;
-    const struct stat *status = &file->input.status;
-    const bool is_replaced = file_id_matches(outputs->replaced, status);
-    const bool is_walked = file->job->request.origin == ORIGIN_WALKED;
-    if (file_id_matches(outputs->temporary, status) ||
-        (is_walked && (is_replaced || file_id_matches(outputs->redirect, status))))
-        end_with(file, STATUS_OWN_OUTPUT, NO_ERROR);
-    else if (is_replaced)
-        fail(file, INPUT_IS_OUTPUT_TEXT, 0);
-    else if (file_id_matches(outputs->copy, status))
-        fail(file, INPUT_IS_COPY_TEXT, 0);
-    return !is_pending(file);
+    const struct request *request = &file->job->request;
+    if (!request->has_size || request->size == size)
+        return true;
+    file->job->result.file_size = size;
+    return job_end(file->job, STATUS_WRONG_SIZE, NO_ERROR);
 }
 
 static bool prepare_input(struct file *file)
@@ -82,6 +57,9 @@ static bool prepare_input(struct file *file)
         return fail(file, NULL, EISDIR);
     if (range && !input->has_size)
         return fail(file, "--range needs a seekable file", 0);
+    /* --tee must copy the file whatever its verdict. */
+    if (input->has_size && !file->settings->tee && !has_listed_size(file, input->size))
+        return false;
     file->job->result.file_size = input->size;
     if (range)
         input_narrow(input, range->start, range->length);
@@ -108,68 +86,21 @@ static bool prepare_hasher(struct file *file, bool may_split)
                                  input->has_size ? input->size : SIZE_UNKNOWN, file->is_split));
 }
 
-/* What a file of this type and size needs. SLOT_RUNNING means that it can be read at once. */
-static enum slot_state needs_of(struct job *job, const struct stat *status)
-{
-    if (!S_ISREG(status->st_mode))
-        return SLOT_WAIT_FOR_HEAD;
-    if (!input_is_large_file(status))
-        return SLOT_RUNNING;
-    job->planned_bytes = (uint64_t)status->st_size;
-    return hasher_can_split(&job->request.hash) ? SLOT_PARALLEL : SLOT_SEQUENTIAL;
-}
-
-static enum slot_state open_blocking(struct file *file)
-{
-    const struct job *job = file->job;
-    const bool is_open =
-        job->request.origin == ORIGIN_STANDARD_INPUT
-            ? input_open_standard(&file->input)
-            : input_open(&file->input, file->settings->directory_fd, job->name, 0, NULL);
-    return is_open ? SLOT_RUNNING : fail_to_open(file);
-}
-
-static enum slot_state open_if_small(struct file *file)
-{
-    struct job *job = file->job;
-    const int directory = file->settings->directory_fd;
-    if (job->request.origin == ORIGIN_STANDARD_INPUT || file->settings->tee)
-        return SLOT_WAIT_FOR_HEAD;
-
-    /* Even opening a FIFO or a device has effects, so look first. */
-    struct stat status;
-    const bool must_look = !job->request.is_known_regular;
-    if (must_look && !path_stat(directory, job->name, &status, 0))
-        return fail_to_open(file);
-    enum slot_state needs = must_look ? needs_of(job, &status) : SLOT_RUNNING;
-    if (needs != SLOT_RUNNING)
-        return needs;
-
-    /* Not blocking, in case the file is leased, or has just been replaced by a FIFO. */
-    if (!input_open(&file->input, directory, job->name, O_NONBLOCK, must_look ? &status : NULL))
-        return errno == EWOULDBLOCK ? SLOT_WAIT_FOR_HEAD : fail_to_open(file);
-    needs = needs_of(job, &file->input.status);
-    if (needs != SLOT_RUNNING)
-        io_discard(file->input.fd);
-    return needs;
-}
-
 enum slot_state file_open(struct file *file, struct job *job, bool may_block)
 {
     if (job->kind != JOB_FILE)
         return SLOT_DONE;
     file->job = job;
     file->offset = file->data_end = 0;
-    file->is_at_end = file->is_split = file->is_short = false;
+    file->is_at_end = file->came_at_once = file->is_split = file->is_short = false;
 
     const struct error refusal = job->request.refusal;
     if (error_is_set(refusal)) {
-        end_with(file, refusal.reason ? STATUS_UNVERIFIABLE : STATUS_UNREADABLE, refusal);
+        job_fail(job, refusal.reason, refusal.number);
         return SLOT_DONE;
     }
-    const enum slot_state state = may_block ? open_blocking(file) : open_if_small(file);
-    if (state != SLOT_RUNNING ||
-        (!reject_own_output(file) && prepare_input(file) && prepare_hasher(file, may_block)))
+    const enum slot_state state = admit(&file->input, job, file->settings, may_block);
+    if (state != SLOT_RUNNING || (prepare_input(file) && prepare_hasher(file, may_block)))
         return state;
     file_close(file);
     return SLOT_DONE;
@@ -186,9 +117,10 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size)
         return false;
     /* Chunks end on multiples of their size, so that one odd cut doesn't misalign the rest. */
     const uint64_t boundary = file->offset - file->offset % size + size;
-    *chunk = (struct chunk){.piece = {file->offset, MIN(boundary, file->input.size)},
-                            .offset = file->offset,
-                            .data_end = file->data_end};
+    *chunk =
+        (struct chunk){.piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
+                       .offset = file->offset,
+                       .data_end = file->data_end};
     if (!crc_parts_claim(&file->hasher.parts, &chunk->piece))
         return fail(file, NULL, errno);
     file->offset = chunk->piece.end;
@@ -269,7 +201,7 @@ bool file_is_ready(const struct file *file, int milliseconds)
 
 static bool fail_to_copy(struct file *file)
 {
-    return end_with(file, STATUS_COPY_FAILED, (struct error){"write error", errno});
+    return job_end(file->job, STATUS_COPY_FAILED, (struct error){"write error", errno});
 }
 
 /* Some file systems report a failed write only on close, and that must come before the sum. */
@@ -311,6 +243,7 @@ static bool take_block(struct file *file, const uint8_t *data, size_t size)
     }
     if (!hasher_update(&file->hasher, file->offset, data, size))
         return fail(file, NULL, errno);
+    file->came_at_once = file->offset == 0 && size == file->input.size;
     file->offset += size;
     return true;
 }
@@ -320,10 +253,9 @@ size_t file_read_next(struct file *file, struct buffer buffer)
     if (!is_pending(file))
         return 0;
     const uint64_t limit = file->job->request.range ? file->input.size - file->offset : UINT64_MAX;
-    const bool is_over = limit == 0 || input_is_exhausted(&file->input, file->offset, buffer);
     const uint8_t *data = NULL;
     const ssize_t count =
-        is_over ? 0 : input_read(&file->input, buffer, file->offset, limit, &data);
+        limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, &data);
     if (count < 0)
         fail(file, NULL, errno);
     if (count == 0)
@@ -351,9 +283,9 @@ void file_close(struct file *file)
     if (!file->is_at_end)
         fail(file, NULL, ECANCELED);
     result->bytes = file->offset;
-    result->has_changed =
-        is_pending(file) && finish_hashing(file) && input_has_changed(&file->input);
+    if (is_pending(file) && has_listed_size(file, file->offset) && finish_hashing(file))
+        result->has_changed = !file->came_at_once && input_has_changed(&file->input);
     if (!input_close(&file->input, file->offset))
         fail(file, NULL, errno);
-    end_with(file, STATUS_HASHED, NO_ERROR);
+    job_end(file->job, STATUS_HASHED, NO_ERROR);
 }

@@ -14,18 +14,7 @@
 #ifndef ENGINE_FILE_H
 #define ENGINE_FILE_H
 
-#include "engine/input.h"
-#include "job.h"
-
-/* Where a job stands in the scheduler's ring. */
-enum slot_state {
-    SLOT_QUEUED,
-    SLOT_RUNNING,
-    SLOT_SEQUENTIAL,    /* a large file that only one thread can hash */
-    SLOT_PARALLEL,      /* a large file that all threads can share */
-    SLOT_WAIT_FOR_HEAD, /* a stream, which runs once every job before it has been reported */
-    SLOT_DONE,
-};
+#include "engine/admit.h"
 
 /* A stretch of a split file, which one thread reads. */
 struct chunk {
@@ -46,6 +35,7 @@ struct file {
     struct input input;
     uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
     bool is_at_end;
+    bool came_at_once; /* one read gave all that its size promised */
     bool is_split;
     uint64_t data_end; /* the furthest of any chunk's */
     size_t chunks_out; /* claimed, and not yet merged */
@@ -55,10 +45,7 @@ struct file {
 void file_init(struct file *file, const struct settings *settings);
 void file_free(struct file *file);
 
-/*
- * Returns SLOT_RUNNING if the job's file is now open, or SLOT_DONE if the job needs no reading.
- * Unless it `may_block`, it opens only a small regular file, and otherwise says what the job needs.
- */
+/* Returns as admit() does. */
 enum slot_state file_open(struct file *file, struct job *job, bool may_block);
 
 /* The caller must hold a lock for these three. Merging returns the bytes of hole that it skips. */

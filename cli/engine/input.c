@@ -1,21 +1,29 @@
 /* Opening, measuring and reading an input. */
 #include "engine/input.h"
 
+#include "base/direct.h"
 #include "base/io.h"
-#include "base/path.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-/* Direct reads must be aligned to the device's blocks: in memory, in the file and in size. */
-#define INPUT_ALIGNMENT ((size_t)4096)
+#define PAGE_BYTES (4 * KIB)
+
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
 
 bool buffer_init(struct buffer *buffer, size_t size, bool is_for_direct_reads)
 {
-    const size_t aligned = (size + INPUT_ALIGNMENT - 1) / INPUT_ALIGNMENT * INPUT_ALIGNMENT;
-    buffer->bytes = aligned_alloc(INPUT_ALIGNMENT, aligned);
-    buffer->size = is_for_direct_reads ? aligned : size;
+    const size_t unit = is_for_direct_reads ? DIRECT_ALIGNMENT : PAGE_BYTES;
+    buffer->bytes = aligned_alloc(unit, round_up(size, unit));
+    buffer->size = is_for_direct_reads ? round_up(size, unit) : size;
+    /* btrfs turns to the cache when a direct read meets a page that was never touched. */
+    if (buffer->bytes && is_for_direct_reads)
+        memset(buffer->bytes, 1, buffer->size);
     return buffer->bytes != NULL;
 }
 
@@ -36,12 +44,10 @@ static void measure(struct input *input)
     input->is_positional = is_device || input->size > INPUT_LARGE_BYTES;
 }
 
-static bool adopt(struct input *input, int fd, bool is_standard, const struct stat *status)
+bool input_open(struct input *input, int fd, bool is_standard)
 {
     *input = (struct input){.fd = fd, .is_standard = is_standard};
-    if (status) {
-        input->status = *status;
-    } else if (fstat(fd, &input->status) != 0) {
+    if (fstat(fd, &input->status) != 0) {
         io_discard(is_standard ? -1 : fd);
         return false;
     }
@@ -49,18 +55,6 @@ static bool adopt(struct input *input, int fd, bool is_standard, const struct st
     if (input->is_positional)
         platform_expect_sequential(fd);
     return true;
-}
-
-bool input_open(struct input *input, int directory, const char *path, int flags,
-                const struct stat *status)
-{
-    const int fd = path_open(directory, path, O_RDONLY | flags);
-    return fd >= 0 && adopt(input, fd, false, status);
-}
-
-bool input_open_standard(struct input *input)
-{
-    return adopt(input, io_standard_input(), true, NULL);
 }
 
 void input_narrow(struct input *input, uint64_t start, uint64_t length)
@@ -73,38 +67,42 @@ void input_narrow(struct input *input, uint64_t start, uint64_t length)
 
 bool input_bypass_cache(struct input *input)
 {
-    input->is_direct = platform_set_direct(input->fd, true);
+    input->is_direct = direct_begin(input->fd, &input->status);
     input->is_positional = true;
     return input->is_direct;
+}
+
+/* Reads whole sectors, and passes over the bytes that come before `offset`. */
+static ssize_t read_direct(const struct input *input, struct buffer buffer, uint64_t offset,
+                           uint64_t limit, const uint8_t **data)
+{
+    const uint64_t position = input->origin + offset;
+    const size_t before = (size_t)(position % DIRECT_ALIGNMENT);
+    const size_t wanted = (size_t)MIN(limit, buffer.size - before);
+    const ssize_t count = io_read_at(
+        input->fd, buffer.bytes, round_up(before + wanted, DIRECT_ALIGNMENT), position - before);
+    if (count <= 0)
+        return count;
+    if ((size_t)count > before) {
+        *data += before;
+        return (ssize_t)MIN(wanted, (size_t)count - before);
+    }
+    /* The file has ended, or the read was short. Only a read at the very place tells which. A file
+     * system that refuses it, as unaligned, is believed only if the size agrees. */
+    const ssize_t rest = io_read_at(input->fd, buffer.bytes, wanted, position);
+    return rest < 0 && errno == EINVAL && offset >= input->size ? 0 : rest;
 }
 
 ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data)
 {
     *data = buffer.bytes;
-    if (!input->is_positional)
-        return io_read(input->fd, buffer.bytes, (size_t)MIN(limit, buffer.size));
-
-    const size_t unit = input->is_direct ? INPUT_ALIGNMENT : 1;
-    const uint64_t position = input->origin + offset;
-    const size_t before = (size_t)(position % unit);
-    const size_t wanted = (size_t)MIN(limit, buffer.size - before);
-    const size_t asked = (before + wanted + unit - 1) / unit * unit;
-    const ssize_t count = io_read_at(input->fd, buffer.bytes, asked, position - before);
-    if (count < 0)
-        return -1;
-    *data += before;
-    return (size_t)count > before ? (ssize_t)MIN(wanted, (size_t)count - before) : 0;
-}
-
-/*
- * True if a read had room for more and stopped at the size of a file that is really stored, unlike
- * those in /proc and /sys. That spares a small file one system call in five.
- */
-bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer)
-{
-    return input->has_size && input->status.st_blocks > 0 && offset > 0 && offset == input->size &&
-           offset < buffer.size;
+    if (input->is_direct)
+        return read_direct(input, buffer, offset, limit, data);
+    const size_t wanted = (size_t)MIN(limit, buffer.size);
+    return input->is_positional
+               ? io_read_at(input->fd, buffer.bytes, wanted, input->origin + offset)
+               : io_read(input->fd, buffer.bytes, wanted);
 }
 
 bool input_may_have_holes(const struct input *input)
@@ -126,7 +124,7 @@ bool input_has_changed(const struct input *input)
 {
     const struct stat *before = &input->status;
     struct stat now;
-    if (!input_is_large_file(before))
+    if (!S_ISREG(before->st_mode))
         return false;
     return fstat(input->fd, &now) != 0 || now.st_size != before->st_size ||
            now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
@@ -137,7 +135,7 @@ bool input_close(struct input *input, uint64_t bytes)
 {
     if (!input->is_standard)
         return io_close(input->fd);
-    if (input->is_direct && !platform_set_direct(input->fd, false))
+    if (input->is_direct && !direct_end(input->fd))
         return false;
     return !input->is_positional || lseek(input->fd, (off_t)(input->origin + bytes), SEEK_SET) >= 0;
 }

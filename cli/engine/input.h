@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* Above this size, a file is worth several threads, and a warning if it changes. */
+/* Above this size, a file is worth several threads. */
 #define INPUT_LARGE_BYTES MIB
 
 static inline bool input_is_large_file(const struct stat *status)
@@ -35,10 +35,8 @@ struct input {
     uint64_t size;      /* from there on; a hint, as /proc and /sys show */
 };
 
-/* `flags` are added to O_RDONLY. `status` may be null, or else saves asking for it. */
-bool input_open(struct input *input, int directory, const char *path, int flags,
-                const struct stat *status);
-bool input_open_standard(struct input *input);
+/* Takes over a descriptor, and asks it what it is. */
+bool input_open(struct input *input, int fd, bool is_standard);
 
 /* Narrows it to at most `length` bytes from `start`. */
 void input_narrow(struct input *input, uint64_t start, uint64_t length);
@@ -52,15 +50,12 @@ bool input_bypass_cache(struct input *input);
 ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data);
 
-/* Whether it is plain, without one more read, that the input ends at `offset`. */
-bool input_is_exhausted(const struct input *input, uint64_t offset, struct buffer buffer);
-
 bool input_may_have_holes(const struct input *input);
 
 /* The first stretch from `offset` on that may hold data. It starts at the size if there is none. */
 struct extent input_find_data(const struct input *input, uint64_t offset);
 
-/* Whether a large regular file's size or time differ from when it was opened. */
+/* Whether a regular file's size or time differ from when it was opened. */
 bool input_has_changed(const struct input *input);
 
 /* Standard input stays open, just after the `bytes` that were read. */

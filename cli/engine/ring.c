@@ -9,10 +9,27 @@ uint64_t ring_end_of_done(const struct ring *ring)
     return end;
 }
 
+bool ring_has_running(const struct ring *ring)
+{
+    for (uint64_t position = ring->head; position < ring->queued; position++) {
+        if (ring_state(ring, position) == SLOT_RUNNING)
+            return true;
+    }
+    return false;
+}
+
+void ring_requeue(struct ring *ring)
+{
+    while (ring->queued > ring->head + 1)
+        job_reset(ring_job(ring, --ring->queued));
+}
+
 bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position)
 {
     for (*position = ring->head; *position < ring->queued; ++*position) {
         const enum slot_state state = ring_state(ring, *position);
+        if (state == SLOT_WAIT_FOR_HEAD)
+            break;
         if (state == SLOT_SEQUENTIAL || (state == SLOT_PARALLEL && may_share))
             return true;
     }

@@ -1,8 +1,7 @@
 /*
  * The bounded queue of jobs, in the order of output. It is only data: the scheduler locks it.
  *
- *     reported ... head ... started, deferred or done ... queued ... not yet tried ... tail ...
- * free
+ *     reported | head: started, deferred or done | queued: not yet tried | tail: free
  *
  * Positions only grow. The states have an array of their own, so that a search for work reads few
  * cache lines. The jobs lie side by side, for the sweep that reports and clears them.
@@ -53,7 +52,12 @@ static inline bool ring_has_room(const struct ring *ring, size_t slots)
 /* Where the run of finished jobs at the head ends. */
 uint64_t ring_end_of_done(const struct ring *ring);
 
-/* Finds the oldest large file that can start now. */
+bool ring_has_running(const struct ring *ring);
+
+/* Forgets all that was done for the jobs after the head, so that they are tried again. */
+void ring_requeue(struct ring *ring);
+
+/* Finds the oldest large file that can start now. None can that follows a stream. */
 bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position);
 
 /* The bytes of all jobs so far, or 0 if that is not known yet. */

@@ -13,15 +13,25 @@ enum { WIDEST_VALUE_BYTES = 16 };
 
 typedef bool dialect(struct reader *reader, char *line, struct job *job);
 
-/* A job to verify a file. `digest` is null if the list has none for it. */
+/* A job to verify a file. */
 static inline void init_entry(struct job *job, const char *name, const struct digest *digest)
 {
     job_init(job, JOB_FILE, name);
-    job->request.hash.goal = GOAL_VERIFY;
-    if (digest)
-        job->request.hash.expected = *digest;
-    else
-        job->request.refusal.reason = "the listing has no checksum for it";
+    job->request.hash = (struct hash_request){.goal = GOAL_VERIFY, .expected = *digest};
+    job->request.spelling = SPELLING_LOOSE;
+}
+
+static inline void init_unverifiable(struct job *job, const char *name, const char *cause)
+{
+    init_entry(job, name, &(struct digest){0});
+    job->request.refusal.reason = cause;
+}
+
+/* The name is sound, so --ignore-missing may pass over it. */
+static inline void init_entry_without_value(struct job *job, const char *name)
+{
+    init_unverifiable(job, name, "the listing has no checksum for it");
+    job->request.if_absent = ABSENT_IS_MISSING;
 }
 
 /* A job that says something of the current line. */
@@ -38,7 +48,28 @@ static inline void init_damage(const struct reader *reader, struct job *job, con
     job->notice = (struct notice){.line = reader->line_number, .error.reason = cause};
 }
 
+/* shapes.c: how a line falls into pieces, whatever they hold */
+struct shape {
+    const char *word; /* the first: a tag, or a value */
+    size_t word_length;
+    const char *value;
+    size_t value_length;
+    const char *name;
+    size_t name_length;
+    bool is_escaped;
+    bool is_tagged;
+    bool is_well_apart; /* two spaces, ` *` or a tab come before the name */
+};
+bool shape_as_tagged(const struct reader *reader, const char *line, struct shape *shape);
+/* The name still has any marker, a space or an asterisk, at its start. */
+bool shape_as_untagged(const struct reader *reader, const char *line, struct shape *shape);
+/* Ends the name, in `line`, and undoes its escapes. Clears `is_valid` if one is unknown. */
+const char *shape_take_name(char *line, const struct shape *shape, bool *is_valid);
+/* For a line that no other dialect knows. */
+dialect shapes_read_unverifiable;
+
 /* sums.c: what sha256sum, xxhsum and crc32c write */
+bool sums_find_sidecar_target(struct reader *reader, const char *path);
 dialect sums_read_line;
 dialect sums_read_sidecar;
 bool sums_is_line(const struct reader *reader, const char *line);
@@ -48,6 +79,7 @@ bool sums_is_start_of_line(const struct reader *reader, const char *line);
 dialect gcloud_read_value;
 dialect gcloud_read_listing;
 bool gcloud_is_value(const char *line);
+bool gcloud_is_heading(const char *line);
 bool gcloud_is_start_of_heading(const char *line);
 /* Fills the job if the next line, or the end (null), shows that an object had no checksum. */
 void gcloud_settle_earlier(struct reader *reader, const char *next_line, struct job *job);
@@ -57,6 +89,6 @@ dialect pgp_read_line;
 char *pgp_unescape(struct reader *reader, char *line);
 
 /* hints.c: the kind of list that a line of no dialect looks like, or null */
-const char *hint_for(const char *text, bool *is_entry);
+const char *hint_for(const char *text);
 
 #endif

@@ -6,6 +6,7 @@
  *
  * A list of values has `BASE64<tab>name`, with nothing before the tab if there is no checksum.
  */
+#include "base/size.h"
 #include "base/text.h"
 #include "manifest/dialects.h"
 
@@ -13,19 +14,28 @@
 #include <strings.h>
 
 #define URL_SCHEME "gs://"
-#define CHECKSUM_FIELD "Hash (crc32c):"
+#define LIST_EVERYTHING "the listing leaves out what is in it; end the URL that you list with /**"
 
 /* The URL is the start of the name; the others come before it. */
 static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hashes [hex] for "};
 
-/* `digest` is null if the object has none. A folder's placeholder gives no job. */
-static void init_object(struct job *job, const char *name, const struct digest *digest)
+/* A folder's placeholder gives no job. */
+static void init_object(struct job *job, const char *name, const struct listed_object *object)
 {
     const struct digest empty = digest_of_crc(ALGORITHM_CRC32C, 0);
+    const struct digest *digest = &object->digest;
     const size_t length = text_trimmed_length(name); /* an editor may have added blanks */
-    const bool is_folder = name[0] == '\0' || (length > 0 && name[length - 1] == '/');
-    if (!is_folder || (digest && !digest_equals(digest, &empty)))
+    const bool is_folder = name[0] == '\0' || (length > 0 && name[length - 1] == '/') ||
+                           text_ends_with(name, "_$folder$");
+    if (is_folder && object->size == 0 && (!digest->algorithm || digest_equals(digest, &empty)))
+        return;
+    if (digest->algorithm)
         init_entry(job, name, digest);
+    else
+        init_entry_without_value(job, name);
+    job->request.size = object->size;
+    job->request.has_size = object->has_size;
+    job->request.is_gzipped = object->is_gzipped;
 }
 
 /* Returns the name in a line of a list of values, or null. */
@@ -46,7 +56,7 @@ bool gcloud_is_value(const char *line)
 bool gcloud_read_value(struct reader *reader, char *line, struct job *job)
 {
     if (reader->gcloud == GCLOUD_VALUES && line[0] == '\t' && line[1] != '\0') {
-        init_object(job, line + 1, NULL);
+        init_object(job, line + 1, &(struct listed_object){0});
         return true;
     }
     struct digest digest;
@@ -55,7 +65,7 @@ bool gcloud_read_value(struct reader *reader, char *line, struct job *job)
         return false;
     reader->gcloud = GCLOUD_VALUES;
     reader->has_base64 = true;
-    init_object(job, name, &digest);
+    init_object(job, name, &(struct listed_object){.digest = digest});
     return true;
 }
 
@@ -77,13 +87,23 @@ static const char *parse_heading(const char *line)
     return NULL;
 }
 
+bool gcloud_is_heading(const char *line)
+{
+    return text_starts_with(line + text_leading_blanks(line), URL_SCHEME) || parse_heading(line);
+}
+
+/* The job may borrow the name, so it is freed only when the next object begins. */
+static void end_object(struct listed_object *object, struct job *job)
+{
+    object->is_open = false;
+    init_object(job, object->name, object);
+}
+
 void gcloud_settle_earlier(struct reader *reader, const char *next_line, struct job *job)
 {
-    if (reader->awaits_checksum &&
-        (!next_line || parse_heading(next_line) || gcloud_is_value(next_line))) {
-        reader->awaits_checksum = false;
-        init_object(job, reader->object, NULL);
-    }
+    if (reader->object.is_open &&
+        (!next_line || gcloud_is_heading(next_line) || gcloud_is_value(next_line)))
+        end_object(&reader->object, job);
     if (!job->name && reader->has_dismissed_object && next_line && gcloud_is_value(next_line)) {
         reader->has_dismissed_object = false;
         init_line_notice(reader, job, NOTICE_ERROR,
@@ -94,41 +114,107 @@ void gcloud_settle_earlier(struct reader *reader, const char *next_line, struct 
 static void begin_object(struct reader *reader, const char *name, struct job *job)
 {
     const char *colon = strrchr(name, ':');
-    free(reader->object);
+    free(reader->object.name);
     reader->gcloud = GCLOUD_LISTING;
-    reader->object = strndup(name, colon ? (size_t)(colon - name) : 0);
-    reader->awaits_checksum = reader->object != NULL;
-    if (!reader->object)
+    char *copy = strndup(name, colon ? (size_t)(colon - name) : 0);
+    reader->object = (struct listed_object){.name = copy, .is_open = copy != NULL};
+    if (!copy)
         init_damage(reader, job, "Cannot allocate memory");
+    else if (reader->has_dismissed_url)
+        init_line_notice(reader, job, NOTICE_ERROR,
+                         "an earlier line is a folder: " LIST_EVERYTHING);
+    reader->has_dismissed_url = false;
+}
+
+/* Returns the `#` of a name that ends as `ls -a` ends it, with a generation; or null. */
+static char *find_generation(const char *name)
+{
+    char *mark = strrchr(name, '#');
+    return mark && mark[1] != '\0' && text_is_made_of(mark + 1, "0123456789") ? mark : NULL;
 }
 
 static void read_checksum(struct reader *reader, const char *value, struct job *job)
 {
-    if (!reader->awaits_checksum) {
+    struct listed_object *object = &reader->object;
+    if (!object->is_open || object->has_checksum_field) {
         init_line_notice(reader, job, NOTICE_ERROR, "a checksum with no object's name above it");
         return;
     }
-    reader->awaits_checksum = false;
-    struct digest digest;
-    const bool is_valid = digest_parse_pasted(value, ALGORITHM_CRC32C, &digest);
-    init_object(job, reader->object, is_valid ? &digest : NULL);
+    object->has_checksum_field = true;
+    if (!digest_parse_pasted(value, ALGORITHM_CRC32C, &object->digest))
+        object->digest.algorithm = NULL;
+    if (!find_generation(object->name))
+        end_object(object, job);
+}
+
+/* Only this field tells a version from an object that has `#` and digits in its own name. */
+static void read_generation(struct listed_object *object, const char *value)
+{
+    char *mark = object->is_open ? find_generation(object->name) : NULL;
+    if (mark && text_equals(mark + 1, value)) {
+        *mark = '\0';
+        object->is_open = !object->is_noncurrent;
+    }
+}
+
+/* Returns the value, without its blanks, if the line is that field; or null. */
+static const char *field(char *text, const char *label)
+{
+    if (strncasecmp(text, label, strlen(label)) != 0)
+        return NULL;
+    text[text_trimmed_length(text)] = '\0';
+    text += strlen(label);
+    return text + text_leading_blanks(text);
+}
+
+static void read_field(struct listed_object *object, char *text)
+{
+    const char *value;
+    if ((value = field(text, "Content-Length:")))
+        object->has_size = size_parse(value, UNITS_NONE, &object->size);
+    else if ((value = field(text, "Content-Encoding:")))
+        object->is_gzipped = text_equals(value, "gzip");
+    else if ((value = field(text, "Generation:")))
+        read_generation(object, value);
+    else if (field(text, "Noncurrent Time:"))
+        object->is_noncurrent = true;
+}
+
+/* A URL with no colon is all that `ls` shows of a subfolder or, without -L, of an object. */
+static void read_bare_url(char *url, struct job *job)
+{
+    url[text_trimmed_length(url)] = '\0';
+    if (text_ends_with(url, "/"))
+        job_init_error(job, url, (struct error){.reason = LIST_EVERYTHING});
+    else
+        init_unverifiable(job, without_bucket(url),
+                          "the listing has no checksum for it; list with -L");
 }
 
 bool gcloud_read_listing(struct reader *reader, char *line, struct job *job)
 {
-    const char *text = line + text_leading_blanks(line);
+    char *text = line + text_leading_blanks(line);
     const char *name = parse_heading(text);
     if (name) {
         begin_object(reader, name, job);
         return true;
     }
-    if (strncasecmp(text, CHECKSUM_FIELD, strlen(CHECKSUM_FIELD)) == 0) {
-        read_checksum(reader, text + strlen(CHECKSUM_FIELD), job);
+    const char *checksum = field(text, "Hash (crc32c):");
+    if (checksum) {
+        read_checksum(reader, checksum, job);
         return true;
     }
+    /* At the margin of another list, a URL is a title. */
+    if (text_starts_with(text, URL_SCHEME) && (text > line || reader->gcloud == GCLOUD_LISTING))
+        read_bare_url(text, job);
+    else if (text_starts_with(text, URL_SCHEME))
+        reader->has_dismissed_url = true;
+    else if (text > line && reader->gcloud == GCLOUD_LISTING)
+        read_field(&reader->object, text);
     /* Other fields are indented, but the JSON of an access list may close at the margin. */
-    return reader->gcloud == GCLOUD_LISTING &&
-           (text > line || text_is_made_of(line, "[]{},") || text_starts_with(line, "TOTAL: "));
+    return job->name ||
+           (reader->gcloud == GCLOUD_LISTING &&
+            (text > line || text_is_made_of(line, "[]{},") || text_starts_with(line, "TOTAL: ")));
 }
 
 bool gcloud_is_start_of_heading(const char *line)

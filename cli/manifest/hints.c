@@ -4,8 +4,8 @@
 
 #define USE(what, command) what "; check it with " command
 #define CRC64NVME_HINT "CRC64NVME, not CRC-32C; upload with --checksum-algorithm CRC32C to get that"
-#define GCLOUD_HINT(format)                                                                        \
-    "gcloud's " format "; list the objects with --format='value(crc32c_hash,name)' instead"
+#define GCLOUD_HINT(format, name)                                                                  \
+    "gcloud's " format "; run it with --format='value(crc32c_hash," name ")' instead"
 
 static const struct foreign_hash {
     const char *tag;
@@ -26,8 +26,9 @@ static const struct {
     const char *mark;
     const char *hint;
 } marks[] = {
-    {"\"crc32c_hash\":", GCLOUD_HINT("JSON")},
-    {"crc32c_hash:", GCLOUD_HINT("YAML")},
+    {"\"crc32c_hash\":", GCLOUD_HINT("JSON", "name")},
+    {"crc32c_hash:", GCLOUD_HINT("YAML", "name")},
+    {"digest_format:", GCLOUD_HINT("YAML", "url")}, /* from `gcloud storage hash` */
     {"CRC64NVME", CRC64NVME_HINT},
     {"\"ChecksumCRC64NVME\":", CRC64NVME_HINT},
 };
@@ -41,12 +42,7 @@ static bool ends_in_hex_word(const char *text, size_t digits)
 static bool is_tagged(const char *text, const struct foreign_hash *hash)
 {
     return text_starts_with(text, hash->tag) && strchr(text, '(') &&
-           strchr(" (", text[strlen(hash->tag)]) && ends_in_hex_word(text, hash->hex_digits);
-}
-
-static bool has_two_separators(const char *text)
-{
-    return text_starts_with(text, "  ") || text_starts_with(text, " *");
+           strchr(" (", text[strlen(hash->tag)]);
 }
 
 /* Eight bytes of base64. */
@@ -56,25 +52,22 @@ static bool starts_with_crc64(const char *text)
     return strspn(text, TEXT_BASE64_DIGITS) == DIGITS && text[DIGITS] == '=';
 }
 
-const char *hint_for(const char *text, bool *is_entry)
+const char *hint_for(const char *text)
 {
     text += text_leading_blanks(text);
     text += *text == '\\';
     const size_t digits = strspn(text, TEXT_HEX_DIGITS);
     for (size_t i = 0; i < COUNT_OF(hashes); i++) {
-        /* Untagged, MD5 is taken for XXH128, and a commit's hash can start a title. */
+        /* Untagged, MD5 is taken for XXH128. */
         const bool is_untagged = digits == hashes[i].hex_digits && digits / 2 > WIDEST_VALUE_BYTES;
-        *is_entry =
-            is_tagged(text, &hashes[i]) || (is_untagged && has_two_separators(text + digits));
-        if (*is_entry || is_untagged)
+        if (is_untagged || is_tagged(text, &hashes[i]))
             return hashes[i].hint;
     }
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (text_starts_with(text, marks[i].mark))
             return marks[i].hint;
     }
-    *is_entry = starts_with_crc64(text);
-    if (*is_entry)
+    if (starts_with_crc64(text))
         return CRC64NVME_HINT;
     if (ends_in_hex_word(text, 8) && !strchr(")=", strrchr(text, ' ')[-1]))
         return USE("an SFV list, of zlib's CRC-32", "cksfv -f or rhash -c");

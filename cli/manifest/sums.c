@@ -1,18 +1,10 @@
 /* `VALUE  name`, `TAG (name) = VALUE`, and a sidecar's lone value. */
-#include "base/quote.h"
 #include "base/text.h"
 #include "manifest/dialects.h"
 
 #include <stdlib.h>
-
-/* The pieces of a sum line. Parsing leaves the line as it is. */
-struct sum_line {
-    struct digest digest;
-    const char *name;
-    size_t name_length;
-    bool is_escaped;
-    bool is_tagged;
-};
+#include <strings.h>
+#include <unistd.h>
 
 static bool parse_hex_as(const char *text, size_t length, const struct algorithm *algorithm,
                          struct digest *digest)
@@ -34,98 +26,101 @@ static bool parse_untagged_value(const struct reader *reader, const char *text, 
     return is_found;
 }
 
-/* The name still has any marker, a space or an asterisk, at its start. */
-static bool parse_untagged(const struct reader *reader, const char *text, struct sum_line *sum)
+/* printf's %x drops the zeros at the start of a CRC-32C. */
+static bool parse_without_zeros(const struct reader *reader, const struct shape *shape,
+                                struct digest *digest)
 {
-    const size_t length = strcspn(text, TEXT_BLANKS);
-    if (text[length] == '\0' || text[length + 1] == '\0')
+    char padded[] = "00000000";
+    const size_t length = shape->value_length;
+    if (!shape->is_well_apart || length >= strlen(padded) ||
+        strspn(shape->value, TEXT_HEX_DIGITS) != length)
         return false;
-    sum->name = text + length + 1;
-    sum->name_length = strlen(sum->name);
-    return parse_untagged_value(reader, text, length, &sum->digest);
+    memcpy(padded + strlen(padded) - length, shape->value, length);
+    return parse_untagged_value(reader, padded, strlen(padded), digest);
 }
 
-/* Returns what follows `TAG (`, or null. */
-static const char *after_tag(const char *text, const struct algorithm *algorithm)
+static bool parse_line(const struct reader *reader, const char *line, struct shape *shape,
+                       struct digest *digest)
 {
-    if (!text_starts_with(text, algorithm->tag))
-        return NULL;
-    text += strlen(algorithm->tag);
-    text += *text == ' ';
-    return *text == '(' ? text + 1 : NULL;
-}
-
-static bool parse_tagged(const char *text, struct sum_line *sum)
-{
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        sum->name = after_tag(text, &algorithms[i]);
-        const char *end = sum->name ? strrchr(sum->name, ')') : NULL;
-        if (!end)
-            continue;
-        sum->name_length = (size_t)(end - sum->name);
-        const char *value = end + 1 + text_leading_blanks(end + 1);
-        if (*value++ != '=')
-            return false;
-        value += text_leading_blanks(value);
-        return digest_parse(value, strlen(value), &algorithms[i], &sum->digest);
-    }
-    return false;
-}
-
-static bool parse_line(const struct reader *reader, const char *line, struct sum_line *sum)
-{
-    line += text_leading_blanks(line);
-    sum->is_escaped = *line == '\\' && !reader->settings->zero;
-    line += sum->is_escaped;
-    sum->is_tagged = parse_tagged(line, sum);
-    return sum->is_tagged || parse_untagged(reader, line, sum);
+    const struct algorithm *algorithm = shape_as_tagged(reader, line, shape)
+                                            ? algorithm_named(shape->word, shape->word_length)
+                                            : NULL;
+    if (algorithm)
+        return digest_parse(shape->value, shape->value_length, algorithm, digest);
+    return shape_as_untagged(reader, line, shape) &&
+           (parse_untagged_value(reader, shape->value, shape->value_length, digest) ||
+            parse_without_zeros(reader, shape, digest));
 }
 
 bool sums_is_line(const struct reader *reader, const char *line)
 {
-    return parse_line(reader, line, &(struct sum_line){0});
+    return parse_line(reader, line, &(struct shape){0}, &(struct digest){0});
 }
 
 /* The first untagged line settles whether a name can start with a space or an asterisk. */
-static bool drop_marker(struct reader *reader, struct sum_line *sum)
+static enum spelling drop_marker(struct reader *reader, struct shape *shape)
 {
-    const bool has_marker = strchr(" *", sum->name[0]) && sum->name_length > 1;
+    const bool has_marker = strchr(" *", shape->name[0]) && shape->name_length > 1;
     if (reader->style == STYLE_UNSETTLED)
         reader->style = has_marker ? STYLE_TWO_SEPARATORS : STYLE_ONE_SEPARATOR;
-    if (reader->style == STYLE_ONE_SEPARATOR)
-        return true;
-    sum->name++;
-    sum->name_length--;
-    return has_marker;
+    if (has_marker && reader->style == STYLE_ONE_SEPARATOR)
+        return SPELLING_MAYBE_MARKED;
+    shape->name += has_marker;
+    shape->name_length -= has_marker;
+    return SPELLING_LOOSE;
+}
+
+/* In a sidecar from --tee, `-` is the file beside it, unless some data is really being given. */
+static bool means_sidecar_target(const struct reader *reader)
+{
+    struct stat status;
+    return reader->sidecar_target && !reader->has_named_entry &&
+           fstat(STDIN_FILENO, &status) == 0 && S_ISCHR(status.st_mode);
 }
 
 bool sums_read_line(struct reader *reader, char *line, struct job *job)
 {
-    struct sum_line sum;
-    if (!parse_line(reader, line, &sum) || (!sum.is_tagged && !drop_marker(reader, &sum)))
+    struct shape shape;
+    struct digest digest;
+    if (!parse_line(reader, line, &shape, &digest))
         return false;
+    const enum spelling spelling = shape.is_tagged ? SPELLING_LOOSE : drop_marker(reader, &shape);
+    bool is_valid;
+    const char *name = shape_take_name(line, &shape, &is_valid);
+    if (text_equals(name, "-") && means_sidecar_target(reader))
+        name = reader->sidecar_target;
 
-    char *name = line + (sum.name - line);
-    const char after_name = name[sum.name_length];
-    name[sum.name_length] = '\0';
-    const bool is_standard_input = text_equals(name, "-");
-    if ((sum.is_escaped && !quote_remove_escapes(name)) ||
-        (is_standard_input && reader->is_standard_input_taken)) {
-        name[sum.name_length] = after_name;
-        return false;
+    struct request *request = &job->request;
+    init_entry(job, name, &digest);
+    request->origin = text_equals(name, "-") ? ORIGIN_STANDARD_INPUT : ORIGIN_NAMED;
+    request->spelling = shape.is_escaped ? SPELLING_EXACT : spelling;
+    request->is_untagged = !shape.is_tagged && digest.encoding == ENCODING_HEX;
+    if (!is_valid)
+        request->refusal.reason = "its name has an escape other than \\\\, \\n or \\r";
+    else if (request->origin == ORIGIN_STANDARD_INPUT && reader->is_standard_input_taken)
+        request->refusal.reason = "standard input holds the list, so it can't hold this data too";
+    reader->has_base64 |= digest.encoding == ENCODING_BASE64;
+    reader->has_named_entry = true;
+    return true;
+}
+
+bool sums_find_sidecar_target(struct reader *reader, const char *path)
+{
+    static const char *const suffixes[] = {".crc32c", ".crc32c.txt"};
+    const size_t base_length = strlen(path_base_name(path));
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        const size_t length = strlen(path) - MIN(strlen(suffixes[i]), base_length);
+        if (base_length > strlen(suffixes[i]) && strcasecmp(path + length, suffixes[i]) == 0) {
+            reader->sidecar_target = strndup(path, length);
+            return reader->sidecar_target != NULL;
+        }
     }
-    init_entry(job, name, &sum.digest);
-    job->request.origin = is_standard_input ? ORIGIN_STANDARD_INPUT : ORIGIN_NAMED;
-    job->request.is_untagged = !sum.is_tagged && sum.digest.encoding == ENCODING_HEX;
-    reader->has_base64 |= sum.digest.encoding == ENCODING_BASE64;
-    free(reader->sidecar_target);
-    reader->sidecar_target = NULL;
     return true;
 }
 
 bool sums_read_sidecar(struct reader *reader, char *line, struct job *job)
 {
-    if (!reader->sidecar_target)
+    if (!reader->sidecar_target || reader->has_named_entry)
         return false;
     const char *value = line + text_leading_blanks(line);
     const size_t length = text_trimmed_length(value);

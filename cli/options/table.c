@@ -18,7 +18,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart checksum, with parts of SIZE", NULL},
     [OPT_RANGE]            = {0, "range", "START:LENGTH", "sum only those bytes, as a piece for --combine", NULL},
     [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
-    [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the regular files under directories", "Choosing files"},
+    [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files under directories, but not links", "Choosing files"},
     [OPT_DEREFERENCE]      = {'L', "dereference", NULL, "follow symbolic links in a walk", NULL},
     [OPT_EXCLUDE]          = {0, "exclude", "GLOB", "leave what matches out of a walk", NULL},
     [OPT_ONE_FILE_SYSTEM]  = {0, "one-file-system", NULL, "don't cross mount points in a walk", NULL},
@@ -75,5 +75,6 @@ void options_write_help(struct output *output)
     output_text(output,
                 "\nA SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
                 "The exit status is 0 if all went well, and 1 if not.\n"
+                "CRC-32C is not the CRC-32 of zlib, zip and SFV files.\n"
                 "A CRC detects accidents, not tampering. For more, see: man " PROGRAM_NAME "\n");
 }

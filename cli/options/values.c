@@ -25,7 +25,7 @@ static bool refuse(enum option_id id, const char *text, const char *accepted)
 
 static bool take_algorithm(struct settings *settings, const char *text)
 {
-    settings->algorithm = algorithm_named(text);
+    settings->algorithm = algorithm_named(text, strlen(text));
     settings->is_algorithm_chosen = true;
     if (settings->algorithm)
         return true;

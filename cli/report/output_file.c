@@ -145,8 +145,11 @@ static bool replace_or_keep(struct output_file *file, bool is_complete, bool has
     } else if (!is_replaced) {
         message(file->name, "left as it was; there was no result to write");
     }
+    const bool is_synced = is_replaced && replacement_sync(replacement);
+    if (is_replaced && !is_synced)
+        message(file->name, "replaced, but its directory could not be synced: %s", strerror(errno));
     replacement_free(replacement, has_results);
-    return is_replaced;
+    return is_synced;
 }
 
 bool output_file_close(struct output_file *file, const struct totals *totals)

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/io.h"
 #include "base/path.h"
+#include "settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,16 +16,6 @@
 
 enum { MOST_LINKS = 40 };
 
-/* Returns a new path: `name` in the directory of `path`. */
-static char *beside(const char *path, const char *name)
-{
-    const size_t length = name[0] == '/' ? 0 : (size_t)(path_base_name(path) - path);
-    char *result = malloc(length + strlen(name) + 1);
-    if (result)
-        stpcpy(stpncpy(result, path, length), name);
-    return result;
-}
-
 /* Not realpath(), which refuses a link to a file that is yet to be made. */
 static char *follow_links(const char *start)
 {
@@ -35,7 +26,7 @@ static char *follow_links(const char *start)
         if (length < 0 && (errno == EINVAL || errno == ENOENT))
             return path;
         link[length < 0 ? 0 : length] = '\0';
-        char *next = length < 0 ? NULL : beside(path, link);
+        char *next = length < 0 ? NULL : path_beside(path, link);
         free(path);
         path = next;
     }
@@ -68,7 +59,7 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     /* A rename would ignore that the file is read-only. */
     if (!replacement->target || (existing && access(replacement->target, W_OK) != 0))
         return -1;
-    char *pattern = beside(replacement->target, ".crc32c-XXXXXX");
+    char *pattern = path_beside(replacement->target, TEMPORARY_PREFIX "XXXXXX");
     const int fd = pattern ? interrupt_make_temporary(pattern) : -1;
     if (fd < 0) {
         free(pattern);
@@ -94,6 +85,18 @@ bool replacement_commit(struct replacement *replacement)
         return false;
     forget_temporary(replacement);
     return true;
+}
+
+/* A directory that can't be read can't be synced, and some file systems sync none. */
+bool replacement_sync(const struct replacement *replacement)
+{
+    char *directory = path_beside(replacement->target, ".");
+    const int fd = directory ? path_open(AT_FDCWD, directory, O_RDONLY | O_DIRECTORY) : -1;
+    const bool is_synced =
+        fd >= 0 ? io_sync(fd) || errno == EINVAL || errno == ENOTSUP : errno == EACCES;
+    io_discard(fd);
+    free(directory);
+    return is_synced;
 }
 
 void replacement_free(struct replacement *replacement, bool keeps_temporary)

@@ -17,6 +17,9 @@ int replacement_open(struct replacement *replacement, const char *path,
 /* After the descriptor has been synced and closed. */
 bool replacement_commit(struct replacement *replacement);
 
+/* Makes a commit outlast a crash. */
+bool replacement_sync(const struct replacement *replacement);
+
 /* Removes the temporary file, unless it is to be kept or has been committed. */
 void replacement_free(struct replacement *replacement, bool keeps_temporary);
 

@@ -33,8 +33,11 @@ static enum outcome classify_file(const struct settings *settings, const struct 
     case STATUS_HASHED:
         if (request->goal != GOAL_VERIFY)
             return OUTCOME_PRINTED;
-        return digest_equals(&request->expected, &job->result.digest) ? OUTCOME_MATCHED
-                                                                      : OUTCOME_MISMATCHED;
+        return digest_equals(&request->expected, &job->result.digest) && !job->result.has_changed
+                   ? OUTCOME_MATCHED
+                   : OUTCOME_MISMATCHED;
+    case STATUS_WRONG_SIZE:
+        return OUTCOME_MISMATCHED;
     case STATUS_MISSING:
         return settings->ignore_missing ? OUTCOME_IGNORED : OUTCOME_UNREADABLE;
     case STATUS_UNVERIFIABLE:
@@ -54,7 +57,6 @@ static enum outcome classify(const struct report *report, const struct job *job)
         [NOTICE_ERROR] = OUTCOME_ERROR,
         [NOTICE_NOTE] = OUTCOME_OTHER,
         [NOTICE_MALFORMED_LINE] = OUTCOME_MALFORMED,
-        [NOTICE_FOREIGN_LINE] = OUTCOME_FOREIGN,
         [NOTICE_UNLISTED] = OUTCOME_UNLISTED,
     };
     if (job->kind == JOB_FILE)
@@ -74,37 +76,14 @@ static void write_verdict(const struct report *report, const char *name, const c
         text_write_verdict(report->output, report->is_terminal, name, verdict);
 }
 
-static void explain_mismatch(const struct settings *settings, const struct job *job)
-{
-    const struct digest *expected = &job->request.hash.expected;
-    const struct digest *computed = &job->result.digest;
-    if (settings->mode == MODE_EXPECT)
-        message(job->name, "expected %s, computed %s",
-                digest_format(expected, expected->encoding).text,
-                digest_format(computed, expected->encoding).text);
-    if (expected->parts > 0 && settings->part_size == 0)
-        message(job->name, "either the data or the part size differs; if you know the size of the "
-                           "upload's parts, give it with --part-size");
-    else if (expected->parts != computed->parts)
-        message(job->name,
-                "--part-size does not cut it into the number of parts that the value has");
-}
-
-static void give_notes(struct report *report, const struct job *job)
-{
-    if (job->result.has_changed)
-        message(job->name, "warning: the file changed while it was read");
-    if (job->request.is_respelled && !report->clues.has_respelled)
-        message(job->name, "note: found by cutting trailing blanks or reading '\\' as '/', as "
-                           "later names may be; --strict forbids that");
-    report->clues.has_respelled |= job->request.is_respelled;
-}
-
 static void report_file(struct report *report, const struct job *job, enum outcome outcome)
 {
     const struct settings *settings = report->settings;
+    if (job->result.has_changed)
+        message(job->name, "%sthe file changed while it was read",
+                outcome == OUTCOME_PRINTED ? "warning: " : "");
     if (!is_silent(report))
-        give_notes(report, job);
+        advise_on_file(&report->advice, job);
     switch (outcome) {
     case OUTCOME_PRINTED:
         text_write_sums(report->output, settings, job);
@@ -112,16 +91,14 @@ static void report_file(struct report *report, const struct job *job, enum outco
             timings_add(&report->timings, &job->result);
         break;
     case OUTCOME_MATCHED:
-        report->clues.has_untagged_match |= job->request.is_untagged;
+        report->advice.has_untagged_match |= job->request.is_untagged;
         if (settings->verbosity != VERBOSITY_QUIET)
             write_verdict(report, job->name, "OK");
         break;
     case OUTCOME_MISMATCHED:
-        if (job->request.is_untagged)
-            report->clues.untagged_algorithm = job->request.hash.expected.algorithm;
         write_verdict(report, job->name, "FAILED");
         if (!is_silent(report))
-            explain_mismatch(settings, job);
+            advise_on_mismatch(&report->advice, settings, job);
         break;
     case OUTCOME_UNREADABLE:
     case OUTCOME_UNVERIFIABLE:
@@ -129,6 +106,8 @@ static void report_file(struct report *report, const struct job *job, enum outco
         write_verdict(report, job->name,
                       outcome == OUTCOME_UNREADABLE ? "FAILED open or read"
                                                     : "FAILED not verifiable");
+        if (!is_silent(report))
+            advise_on_error(&report->advice, settings, job);
         break;
     case OUTCOME_COPY_FAILED:
         text_print_error(NULL, 0, job->result.error); /* no fault of the input's */
@@ -142,10 +121,8 @@ static void report_file(struct report *report, const struct job *job, enum outco
 
 static void report_malformed_line(struct report *report, const struct job *job)
 {
-    const bool is_first_foreign =
-        job->notice.kind == NOTICE_FOREIGN_LINE && in_manifest(report, OUTCOME_FOREIGN) == 1;
-    if (!report->clues.hint || is_first_foreign)
-        report->clues.hint = job->notice.error.reason;
+    if (job->notice.error.reason)
+        report->hint = job->notice.error.reason;
     if (report->settings->verbosity == VERBOSITY_WARN)
         message(job->name, "%zu: improperly formatted %s checksum line", job->notice.line,
                 report->settings->algorithm->tag);
@@ -170,23 +147,10 @@ static void warn_count(uint64_t count, const char *one, const char *several)
         message(NULL, "WARNING: %" PRIu64 " %s", count, count == 1 ? one : several);
 }
 
-/*
- * When no untagged line matched, the list may be of another algorithm. Our own kind of list has
- * more likely just failed, so scripts, which expect no more than sha256sum says, get no note on it.
- */
-static void name_lookalike(const struct clues *clues, const char *manifest)
-{
-    const struct algorithm *algorithm = clues->untagged_algorithm;
-    if (algorithm && algorithm->lookalike && !clues->has_untagged_match &&
-        (!algorithm->writes_untagged || isatty(STDERR_FILENO)))
-        message(manifest, "note: no untagged line matched as %s; they may be %s", algorithm->tag,
-                algorithm->lookalike);
-}
-
 static void summarise_manifest(const struct report *report, const char *manifest)
 {
-    warn_count(in_manifest(report, OUTCOME_MALFORMED) + in_manifest(report, OUTCOME_FOREIGN),
-               "line is improperly formatted", "lines are improperly formatted");
+    warn_count(in_manifest(report, OUTCOME_MALFORMED), "line is improperly formatted",
+               "lines are improperly formatted");
     warn_count(in_manifest(report, OUTCOME_UNREADABLE), "listed file could not be read",
                "listed files could not be read");
     warn_count(in_manifest(report, OUTCOME_UNVERIFIABLE), "listed file could not be verified",
@@ -195,9 +159,7 @@ static void summarise_manifest(const struct report *report, const char *manifest
                "computed checksums did NOT match");
     if (report->settings->ignore_missing && in_manifest(report, OUTCOME_MATCHED) == 0)
         message(manifest, "no file was verified");
-    if (in_manifest(report, OUTCOME_FOREIGN) > 0)
-        message(manifest, "some entries were not verified: they look like %s", report->clues.hint);
-    name_lookalike(&report->clues, manifest);
+    advise_on_manifest(&report->advice, report->settings, manifest);
 }
 
 static void report_manifest_end(struct report *report, const struct job *job)
@@ -206,13 +168,14 @@ static void report_manifest_end(struct report *report, const struct job *job)
         text_print_error(job->name, job->notice.line, job->notice.error);
     } else if (report->totals.files == report->before_manifest.files) {
         message(job->name, "no properly formatted checksum lines found");
-        if (report->clues.hint && !is_silent(report))
-            message(job->name, "this looks like %s", report->clues.hint);
+        if (report->hint && !is_silent(report))
+            message(job->name, "this looks like %s", report->hint);
     } else if (!is_silent(report)) {
         summarise_manifest(report, job->name);
     }
     report->before_manifest = report->totals;
-    report->clues = (struct clues){0};
+    report->hint = NULL;
+    advice_clear(&report->advice);
 }
 
 /* ---- The run */
@@ -259,6 +222,7 @@ void report_progress(struct report *report, uint64_t done, uint64_t total)
 void report_finish(struct report *report)
 {
     struct totals *totals = &report->totals;
+    advice_clear(&report->advice);
     progress_finish(&report->progress, totals->bytes);
     if (report->timings.files > 0)
         timings_print(&report->timings);

@@ -2,18 +2,11 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "report/advice.h"
 #include "report/progress.h"
 #include "report/text.h"
 #include "report/timings.h"
 #include "report/totals.h"
-
-/* What the lines of one manifest suggest about it, for the notes at its end. */
-struct clues {
-    const char *hint; /* the kind of list that its malformed lines look like */
-    bool has_respelled;
-    bool has_untagged_match;
-    const struct algorithm *untagged_algorithm; /* of the latest untagged mismatch */
-};
 
 struct report {
     const struct settings *settings;
@@ -21,7 +14,8 @@ struct report {
     bool is_terminal;
     struct totals totals;
     struct totals before_manifest; /* the totals when the current manifest began */
-    struct clues clues;
+    const char *hint;              /* the kind of list that its malformed lines look like */
+    struct advice advice;
     struct timings timings;
     struct progress progress;
 };

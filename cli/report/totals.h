@@ -15,7 +15,6 @@ enum outcome {
     OUTCOME_MISMATCHED,
     OUTCOME_UNREADABLE,
     OUTCOME_UNVERIFIABLE,
-    OUTCOME_FOREIGN, /* another algorithm's entry */
     OUTCOME_UNLISTED,
     OUTCOME_BAD_MANIFEST, /* damaged, or with nothing in it that matched */
     OUTCOME_COPY_FAILED,

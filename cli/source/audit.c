@@ -57,6 +57,11 @@ void audit_abandon(struct audit *audit)
     audit->loss = (struct error){.reason = NOT_AUDITED ", because a manifest was not read whole"};
 }
 
+bool audit_is_to_begin(const struct audit *audit)
+{
+    return !audit->is_over && audit->walk.root;
+}
+
 static bool is_part_of_this_run(const struct audit *audit, const char *path)
 {
     struct stat status;

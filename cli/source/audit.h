@@ -21,6 +21,7 @@ void audit_init(struct audit *audit, const struct settings *settings);
 void audit_add_file(struct audit *audit, const char *name);
 void audit_add_manifest(struct audit *audit, const char *name);
 void audit_abandon(struct audit *audit); /* a manifest could not be read to its end */
+bool audit_is_to_begin(const struct audit *audit);
 enum pull audit_next(struct audit *audit, struct job *job);
 void audit_free(struct audit *audit);
 

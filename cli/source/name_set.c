@@ -9,47 +9,63 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 
-/* Drops `.` components and extra slashes from an absolute path. */
-static void tidy(char *path)
+/* The length of the leading directories that two tidy paths share. */
+static size_t shared_length(const char *a, const char *b)
 {
-    char *to = path;
-    for (const char *from = path; *(from += strspn(from, "/"));) {
-        const size_t length = strcspn(from, "/");
-        if (length != 1 || *from != '.') {
-            *to++ = '/';
-            memmove(to, from, length);
-            to += length;
+    size_t shared = 0;
+    for (size_t i = 0; a[i] != '\0' && a[i] == b[i]; i++)
+        shared = a[i] == '/' ? i : shared;
+    return shared;
+}
+
+static bool is_link_or_parent(const char *path)
+{
+    struct stat status;
+    return text_ends_with(path, "/..") ||
+           (path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) && S_ISLNK(status.st_mode));
+}
+
+/*
+ * Finds the last link among the directories of `path`. Neighbours in a list share most of theirs,
+ * so only the new ones are looked at: realpath() of each would take the cube of a tree's depth.
+ */
+static bool find_last_link(struct name_set *set, char *path)
+{
+    size_t known = set->last_path ? shared_length(set->last_path, path) : 0;
+    if (known < set->link_length)
+        known = set->link_length = 0;
+    for (char *slash = path + known; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        errno = 0;
+        char *target = is_link_or_parent(path) ? realpath(path, NULL) : NULL;
+        *slash = '/';
+        if (!target && errno == ENOMEM)
+            return false;
+        if (target) {
+            free(set->link_target);
+            set->link_target = target;
+            set->link_length = (size_t)(slash - path);
         }
-        from += length;
     }
-    *to = '\0';
+    return true;
 }
 
-/* A directory that is missing, or past PATH_MAX, can only be tidied. */
-static char *resolve(const char *directory)
-{
-    char *resolved = realpath(directory, NULL);
-    if (!resolved && errno != ENOMEM && (resolved = strdup(directory)))
-        tidy(resolved);
-    return resolved;
-}
-
-/* Links are followed in the directory, but not in the last component. */
+/* Links are followed in the directories, but not in the last component. */
 static char *canonical(struct name_set *set, const char *base, const char *name)
 {
-    char *directory = path_join(name[0] == '/' ? "/" : base, name);
-    if (!directory)
+    char *path = path_join(name[0] == '/' ? "/" : base, name);
+    if (!path)
         return NULL;
-    directory[path_base_name(directory) - directory] = '\0';
-    if (!set->last_resolved || !text_equals(directory, set->last_directory)) {
-        free(set->last_resolved);
-        set->last_resolved = resolve(directory);
-    }
-    free(set->last_directory);
-    set->last_directory = directory;
-    return set->last_resolved ? path_join(set->last_resolved, path_base_name(name)) : NULL;
+    path_tidy(path);
+    const bool is_resolved = find_last_link(set, path);
+    free(set->last_path);
+    set->last_path = path;
+    if (!is_resolved)
+        return NULL;
+    return path_join(set->link_length > 0 ? set->link_target : "", path + set->link_length + 1);
 }
 
 bool name_set_add(struct name_set *set, const char *base, const char *name)
@@ -89,6 +105,6 @@ void name_set_free(struct name_set *set)
     for (size_t i = 0; i < set->count; i++)
         free(set->names[i]);
     free(set->names);
-    free(set->last_directory);
-    free(set->last_resolved);
+    free(set->last_path);
+    free(set->link_target);
 }

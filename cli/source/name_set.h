@@ -11,8 +11,9 @@ struct name_set {
     size_t count;
     size_t capacity;
     bool is_sorted;
-    char *last_directory; /* neighbours in a list tend to share it */
-    char *last_resolved;
+    char *last_path;
+    size_t link_length; /* of that path up to its last link, or 0 if it has none */
+    char *link_target;
 };
 
 /* A relative `name` starts from `base`, which is absolute. Add all before looking any up. */

@@ -3,8 +3,7 @@
 #define SOURCE_OPERANDS_H
 
 #include "base/lines.h"
-#include "job.h"
-#include "settings.h"
+#include "source/resolve.h"
 
 struct operands {
     const struct settings *settings;
@@ -12,6 +11,7 @@ struct operands {
     bool is_spent;
     bool is_list_open;
     struct lines list;
+    struct resolver resolver;
 };
 
 void operands_init(struct operands *operands, const struct settings *settings);

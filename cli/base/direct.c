@@ -1,0 +1,132 @@
+/*
+ * O_DIRECT is only a request. tmpfs, ext4 with data=journal, and btrfs for compressed or tiny files
+ * all accept it, and then read the cache. So the file is also dropped from the cache, and unless
+ * the kernel vouches for direct reads of it, the cache is seen to be empty.
+ */
+#include "base/direct.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static bool refuse(void)
+{
+    errno = ENOTSUP;
+    return false;
+}
+
+#if defined(__linux__) && !defined(POSIX_ONLY)
+
+#include "base/io.h"
+#include "base/macros.h"
+
+#include <stdint.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+
+enum support { SUPPORT_UNKNOWN, SUPPORT_NONE, SUPPORT_SURE };
+
+/* Linux tells from 6.1 on, for some file systems. Most libcs don't declare these fields yet. */
+static enum support ask_kernel(int fd)
+{
+    enum { DIOALIGN = 0x2000, MASK_WORD = 0, OFFSET_ALIGN_WORD = 39 };
+    _Alignas(uint64_t) uint32_t answer[64] = {0}; /* struct statx */
+    if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH, DIOALIGN, answer) != 0 ||
+        !(answer[MASK_WORD] & DIOALIGN))
+        return SUPPORT_UNKNOWN;
+    return answer[OFFSET_ALIGN_WORD] > 0 ? SUPPORT_SURE : SUPPORT_NONE;
+}
+
+static bool has_cached_page(int fd, off_t size)
+{
+    enum { WINDOW_PAGES = 4096 };
+    const off_t page = sysconf(_SC_PAGESIZE);
+    unsigned char is_cached = 0;
+    for (off_t start = 0; start < size && !is_cached; start += WINDOW_PAGES * page) {
+        const size_t length = (size_t)MIN(size - start, WINDOW_PAGES * page);
+        void *window = mmap(NULL, length, PROT_READ, MAP_SHARED, fd, start);
+        if (window == MAP_FAILED)
+            return errno != ENODEV; /* what can't be mapped has no page cache */
+        unsigned char pages[WINDOW_PAGES] = {0};
+        is_cached = mincore(window, length, pages) != 0;
+        for (size_t i = 0; i < WINDOW_PAGES; i++)
+            is_cached |= pages[i] & 1;
+        munmap(window, length);
+    }
+    return is_cached;
+}
+
+/* A tiny file may lie among the file system's own records, whose cache can't be dropped. */
+static bool is_inline(int fd)
+{
+    enum { DATA_INLINE = 0x200 };
+    struct {
+        uint64_t start, length;
+        uint32_t flags, found, room, reserved;
+        uint64_t extent[5];
+        uint32_t extent_flags, extent_reserved[3];
+    } map = {.length = 1, .room = 1}; /* struct fiemap, and one struct fiemap_extent */
+    return ioctl(fd, _IOWR('f', 11, uint64_t[4]), &map) == 0 && (map.extent_flags & DATA_INLINE);
+}
+
+/* Pages outlive a drop if they are the file's only home, or if some process has them mapped. */
+static bool stays_in_memory(int fd, const struct stat *status)
+{
+    enum { TMPFS = 0x01021994, OVERLAY = 0x794c7630 };
+    struct statfs system;
+    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || is_inline(fd))
+        return true;
+    /* mincore() tells others that all is cached. An overlay may hide tmpfs, so that must do. */
+    const bool may_look = geteuid() == 0 || geteuid() == status->st_uid;
+    return (may_look || system.f_type == OVERLAY) && has_cached_page(fd, status->st_size);
+}
+
+/* Only clean pages can be dropped. A read-only file system may have no way to sync. */
+static bool drop_cache(int fd)
+{
+    if (!io_sync(fd) && errno != EINVAL && errno != EROFS)
+        return false;
+    errno = posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+    return errno == 0;
+}
+
+static bool set_direct(int fd, bool is_direct)
+{
+    const int flags = fcntl(fd, F_GETFL);
+    if (flags >= 0 && fcntl(fd, F_SETFL, is_direct ? flags | O_DIRECT : flags & ~O_DIRECT) == 0)
+        return true;
+    return errno == EINVAL && refuse();
+}
+
+bool direct_begin(int fd, const struct stat *status)
+{
+    const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_SURE : ask_kernel(fd);
+    if (!drop_cache(fd))
+        return false;
+    if (support == SUPPORT_NONE || (support == SUPPORT_UNKNOWN && stays_in_memory(fd, status)))
+        return refuse();
+    return set_direct(fd, true);
+}
+
+bool direct_end(int fd)
+{
+    return set_direct(fd, false);
+}
+
+#else
+
+bool direct_begin(int fd, const struct stat *status)
+{
+    (void)fd, (void)status;
+    return refuse();
+}
+
+bool direct_end(int fd)
+{
+    (void)fd;
+    return true;
+}
+
+#endif
