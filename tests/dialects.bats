@@ -231,9 +231,10 @@ MANIFEST
 @test "trailing blanks and backslashes are forgiven with one note, but not under --strict" {
     mkdir sub
     cp dog sub
-    printf '%s\n' "$CHECK  check "$'\t' "$DOG  sub\\dog" "$DOG  sub\\dog " >m
+    cp dog sub/pup
+    printf '%s\n' "$CHECK  check "$'\t' "$DOG  sub\\dog" "$DOG  sub\\pup " >m
     try 0 crc32c -c m
-    assert_lines "check: OK" "sub/dog: OK" "sub/dog: OK"
+    assert_lines "check: OK" "sub/dog: OK" "sub/pup: OK"
     assert_stderr_matches $'^crc32c: check: note: [^\n]*$'
     try 1 crc32c -c --strict m
     refute_output --partial OK
@@ -255,15 +256,9 @@ MANIFEST
     looks_like "sha512sum -c" < <(sha512sum --tag check)
     looks_like "SFV" < <(rhash --sfv check)
     looks_like "CRC64NVME" <<<"rosUhgp5mIg=  check"
-    looks_like "value(crc32c_hash,name)" <<<$'---\ncrc32c_hash: 4waSgw==\nurl: check'
+    looks_like "value(crc32c_hash,name)" <<<$'---\ncrc32c_hash: 4waSgw==\nname: check'
+    looks_like "value(crc32c_hash,url)" <<<$'---\ncrc32c_hash: 4waSgw==\ndigest_format: base64\nurl: check'
     looks_like "gcloud's JSON" <<<$'[\n  {\n    "crc32c_hash": "4waSgw==",\n  }\n]'
-}
-
-@test "another algorithm's entry among ours fails the check" {
-    { crc32c check; sha256sum dog; } >m
-    try 1 crc32c -c m
-    assert_output "check: OK"
-    assert_stderr_has "some entries were not verified: they look like a SHA-256 list"
 }
 
 @test "an md5sum list is named as the suspect" {

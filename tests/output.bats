@@ -32,10 +32,10 @@ has_partial_temporary() {
     assert_equal "$(cat sub/target)" "$DOG  dog"
 }
 
-@test "the data is synced before the rename" {
+@test "the data is synced before the rename, and the directory after it" {
     needs_strace
     trace fsync,/rename crc32c -o sums check
-    assert_regex "$(cat ../trace)" 'fsync.*rename'
+    assert_regex "$(cat ../trace)" 'fsync.*rename.*fsync\([0-9]+<[^>]*/work>'
 }
 
 @test "a failed run keeps the old file, and names the one that has its sums" {
@@ -65,7 +65,8 @@ has_partial_temporary() {
     echo old >sums
     mkfifo never
     local signal ended
-    for signal in INT TERM HUP KILL; do
+    ulimit -c 0
+    for signal in INT TERM HUP USR1 ALRM XCPU KILL; do
         env --default-signal=INT,HUP crc32c -o sums check never 3>&- &
         wait_until has_partial_temporary
         kill -s "$signal" $!

@@ -8,9 +8,10 @@ packages_of() {
     case $1 in
     build) echo gcc libc6-dev make pkg-config libxxhash-dev ;;
     test) echo bats bats-assert bats-support parallel rhash strace time tmux xxhash ;;
-    lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev \
+    lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \
+        libfuse3-dev fuse3 btrfs-progs e2fsprogs util-linux-extra \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
         gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     bench) echo libisal-dev rhash time xxhash ;;

@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 60
 PEERS ?=
 
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
-	test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
+	test-storage test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
@@ -19,7 +19,7 @@ variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
 # ---- Programs that the tests run
 
 LIB_TESTS := $(addprefix $(BUILD)/tests/,test-kernels test-arithmetic print-kernel-choice)
-TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree)
+TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree lend-pages)
 ORACLE := $(call objects,tests/lib/oracle.c)
 
 $(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)/libcastagnoli.a
@@ -46,6 +46,11 @@ $(BUILD)/tests/faults.so: tests/tools/faults.c
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O1 -shared -o $@ $< -ldl
 
+FLAGS.tests/tools/slow-fs.c = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags fuse3))
+$(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
+	@mkdir -p $(@D)
+	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
+
 test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0
 
 # ---- Tests
@@ -54,10 +59,13 @@ test: test-programs
 	$(bats) tests
 
 test-slow:
-	+$(foreach part,faults threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
+	+$(foreach part,faults storage threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats
+
+test-storage: all $(BUILD)/tests/slow-fs
+	$(bats) tests/slow/storage.bats
 
 test-threads: test-programs
 	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8) CC=$(CLANG) $(BUILD)/tsan/crc32c

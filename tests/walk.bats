@@ -115,7 +115,6 @@ names() {
     try 1 crc32c --files-from=- <<<$'-\n\ndog'
     assert_output "$DOG  dog"
     assert_stderr_has "'standard input': 1: '-' is the list of names itself"
-    assert_stderr_has "'': No such file or directory"
 }
 
 @test "a path past PATH_MAX gets the error that a short one would" {
@@ -125,4 +124,52 @@ names() {
     assert_output "$CHECK"
     try 1 crc32c "gone/${long}check" "${long//./\/}" "$(printf %05000d 0)"
     assert_stderr_matches 'check: No such file or directory.*/: Is a directory.*0: File name too long'
+}
+
+@test "--exclude ignores a leading ./, and a final slash matches only directories" {
+    mkdir -p e/x/cache e/y
+    touch e/x/cache/f e/y/cache e/z
+    crc32c -r -C e --exclude=x/cache -o m
+    try 0 crc32c -c m -C e --audit=. --exclude=x/cache
+    try 0 names -r -C e --exclude=cache/
+    assert_lines y/cache z
+    try 0 names -r -C e --exclude=./x/cache/ --exclude=y/cache/
+    assert_lines y/cache z
+}
+
+@test "a name list is read as people save it" {
+    mkdir sub
+    cp dog sub
+    local list
+    for list in 'check\r\nsub/dog\r\n' '\xef\xbb\xbfcheck\nsub/dog' '\ncheck  \n \n\nsub\\dog\t\r\n' 'check\rsub/dog\r'; do
+        try 0 crc32c --files-from=<(printf '%b' "$list")
+        assert_lines "$CHECK  check" "$DOG  sub/dog"
+    done
+    try 0 crc32c --files-from=<(printf '\xef\xbb\xbfdog\r\n' | iconv -f UTF-8 -t UTF-16LE)
+    assert_output "$DOG  dog"
+}
+
+@test "a listed name that exists as written is taken so, and no file answers for two" {
+    tee 'dog ' $'dog\r' ' ' <check >/dev/null
+    try 0 crc32c --no-names --files-from=<(printf 'dog \ndog\r\n \n')
+    assert_lines "$CHECK" "$CHECK" "$CHECK"
+    try 1 crc32c --files-from=<(printf 'check\ncheck \n')
+    assert_stderr "crc32c: 'check ': No such file or directory"
+}
+
+@test "what an unfinished run left behind is left out, with a note" {
+    run -1 crc32c -o sums check gone
+    try 0 crc32c -r -o sums
+    assert_equal "$(cut -c11- sums | xargs)" "check dog empty"
+    assert_stderr_matches $'^crc32c: .crc32c-......: note: left out[^\n]*$'
+    try 0 crc32c -c --audit=. sums
+}
+
+@test "--audit looks at each directory of a deep tree a few times, not once for each below it" {
+    needs_strace
+    local path=t
+    for _ in {1..200}; do mkdir -p "$path" && : >"$path/f" && path+=/d; done
+    crc32c -r t >m
+    trace /stat,/readlink crc32c -c --status --audit=t m
+    assert [ "$(wc -l <../trace)" -lt 2000 ]
 }

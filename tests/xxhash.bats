@@ -100,3 +100,13 @@ their_value() {
     try 1 crc32c -c <<<"0123456789abcdef  check"
     assert_stderr_has "crc32c: check: cannot load libxxhash.so.0: "
 }
+
+@test "a libxxhash from before XXH3 was final is refused" {
+    needs_plain_build
+    # The real library, compiled from its header, but for its number.
+    printf '%s\n' '#define XXH_STATIC_LINKING_ONLY' '#define XXH_IMPLEMENTATION' \
+        '#define XXH_versionNumber true_number' '#include <xxhash.h>' '#undef XXH_versionNumber' \
+        'unsigned XXH_versionNumber(void) { return 703; }' | cc -shared -fPIC -o libxxhash.so.0 -x c -
+    LD_LIBRARY_PATH=$PWD try 1 crc32c -a xxh3 check
+    assert_stderr "crc32c: xxh3: cannot load libxxhash.so.0: it is older than 0.8"
+}

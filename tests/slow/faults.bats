@@ -39,8 +39,10 @@ with_fault() {
 }
 
 @test "faults: -c" {
+    mkdir other
+    cp dog other
     { crc32c -r tree; printf '%s\n' 'gs://bucket/dog:' "  Hash (CRC32C): $DOG64"; } >m
-    printf '%s\n' "$DOG  tree\\sub\\dog" >>m
+    printf '%s\n' "$DOG  other\\dog" >>m
     echo "$CHECK" >check.crc32c
     sweep 'open stat readdir read close alloc thread' 'faulty -c --quiet --audit=tree m check.crc32c'
     crc32c -r tree >m
@@ -117,4 +119,54 @@ with_fault() {
         assert_output ""
         assert_stderr_matches $'^crc32c: \'standard input\': 1: the line [^\n]*$'
     done
+}
+
+# Starts crc32c with these arguments, and returns when it has paused at a call.
+pause_at() {
+    FAULT_MARK=../paused LD_PRELOAD=$BUILD/tests/faults.so FAULT=pause-$1 \
+        timeout 20 crc32c "${@:2}" >../out 2>../err 3>&- &
+    wait_until test -e ../paused
+}
+
+resume_to_fail() {
+    local status=0
+    rm ../paused
+    wait $! || status=$?
+    output=$(<../out) stderr=$(<../err)
+    assert_equal "$status" 1
+}
+
+@test "a FIFO that takes a listed file's place does not verify as empty" {
+    echo "00000000  dog" >m
+    pause_at open:2 -c m
+    rm dog && mkfifo dog
+    resume_to_fail
+    assert_output "dog: FAILED open or read"
+    assert_stderr_has "crc32c: dog: it is no longer a regular file"
+}
+
+@test "a walked file that becomes a FIFO or a link is an error, be it small or large" {
+    local maker name call
+    for maker in mkfifo 'ln -s ../check'; do
+        for name in check:2 tree/large:3; do
+            call=${name#*:}
+            rm -rf t && mkdir t && cp "${name%:*}" t/f
+            pause_at "open:$call" -r t
+            rm t/f && $maker t/f
+            resume_to_fail
+            assert_output ""
+            assert_stderr "crc32c: t/f: it is no longer a regular file"
+        done
+    done
+}
+
+@test "a file that is overwritten behind the read point fails" {
+    make_file data 3000000
+    crc32c data >m
+    touch -d yesterday data
+    pause_at pread:3 -j1 -c --strict m
+    printf x | dd of=data conv=notrunc status=none
+    resume_to_fail
+    assert_output "data: FAILED"
+    assert_stderr_has "crc32c: data: the file changed while it was read"
 }

@@ -40,7 +40,11 @@ judge_failure() {
     grep -qE "^crc32c: (.+: $cause|Cannot allocate memory)\$" ../err || reject "no message gives the cause"
     ! grep -v ': FAILED open or read$\|: FAILED not verifiable$' ../out | grep -qvxFf ../right/out ||
         reject "a line is wrong"
-    [[ $(<sums) == old ]] || reject "-o's file was touched"
+    if grep -q 'sums: replaced, but' ../err; then
+        cmp -s sums ../right/sums || reject "-o's file is wrong"
+    else
+        [[ $(<sums) == old ]] || reject "-o's file was touched"
+    fi
 }
 
 fault=none jobs=1

@@ -3,6 +3,7 @@
  *
  *     CALL:N          the Nth such call fails: with ENOMEM, EAGAIN for a thread, or else EIO
  *     resize:N:SIZE   the file of the Nth pread is first given this size
+ *     pause-CALL:N    the Nth open or pread waits until the mark has been removed
  *     nuisance        reads and writes are in turn interrupted, not ready, short and whole
  *
  * When a fault strikes, it creates the file that FAULT_MARK names.
@@ -64,6 +65,15 @@ static bool strikes(const char *call, int error)
     return true;
 }
 
+static void pause_at(const char *call)
+{
+    const char *path = getenv("FAULT_MARK");
+    if (path && strikes(call, 0)) {
+        while (access(path, F_OK) == 0)
+            usleep(1000);
+    }
+}
+
 static bool transfer_fails(const char *call, size_t *size)
 {
     if (!fault_for("nuisance"))
@@ -86,6 +96,7 @@ STAND_IN(ssize_t, pread64, int fd, void *buffer, size_t size, off_t offset)
 {
     FIND_REAL(pread64);
     char path[32];
+    pause_at("pause-pread");
     if (strikes("resize", 0) &&
         (snprintf(path, sizeof path, "/dev/fd/%d", fd) < 0 ||
          truncate(path, strtol(strrchr(fault_for("resize"), ':') + 1, NULL, 10)) != 0))
@@ -116,9 +127,17 @@ STAND_IN(int, closedir, void *directory)
     return strikes("close", EIO) ? -1 : result;
 }
 
+#define OPENING(name)                                                                              \
+    STAND_IN(int, name, int at, const char *path, int flags, mode_t mode)                          \
+    {                                                                                              \
+        FIND_REAL(name);                                                                           \
+        pause_at("pause-open");                                                                    \
+        return strikes("open", EIO) ? -1 : real(at, path, flags, mode);                            \
+    }
+
 /* clang-format off */
-FAILING(int, openat64, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
-FAILING(int, __openat64_2, "open", EIO, -1, (at, path, flags), int at, const char *path, int flags)
+OPENING(openat64)
+OPENING(__openat64_2)
 FAILING(int, mkstemp64, "open", EIO, -1, (pattern), char *pattern)
 FAILING(int, fstatat64, "stat", EIO, -1, (at, path, to, flags), int at, const char *path, void *to, int flags)
 FAILING(off_t, lseek64, "seek", EIO, -1, (fd, offset, whence), int fd, off_t offset, int whence)

@@ -1,0 +1,123 @@
+# Real file systems that make it easy to sum the wrong bytes: FUSE, and loop images.
+load ../helper
+
+setup() {
+    enter_scratch
+    mkdir source mnt upper
+}
+
+teardown() {
+    local point
+    for point in mnt upper; do
+        ! mountpoint -q "$point" || umount "$point" 2>/dev/null || fusermount3 -u "$point"
+    done
+}
+
+mount_fuse() {
+    slow-fs mnt -o "source=$PWD/source,$1" 2>/dev/null 3>&- || skip "FUSE can't be mounted here"
+}
+
+# Takes a file system, its mount options, and options for mkfs.
+mount_image() {
+    truncate -s 320M image
+    "mkfs.$1" -q "${@:3}" image >/dev/null 2>&1 || skip "can't make a file system of type $1"
+    mount -o "loop,$2" image mnt 2>/dev/null || skip "$1 with $2 can't be mounted here"
+}
+
+# Changes the bytes of the image wherever they spell the word, behind the cache's back.
+damage() {
+    local offset offsets
+    offsets=$(grep -aob "$1" image | cut -d: -f1)
+    assert [ -n "$offsets" ]
+    for offset in $offsets; do
+        printf X | dd of=image bs=1 seek="$offset" conv=notrunc status=none
+    done
+}
+
+# Stores standard input, which holds the word "needle", caches it, and damages it on the disk.
+direct_sees_damage() {
+    cat >mnt/data
+    sync -f mnt
+    local sum
+    sum=$(reference mnt/data)
+    try 0 crc32c --direct --expect="$sum" mnt/data
+    cat mnt/data >/dev/null
+    damage needle
+    try 0 crc32c --expect="$sum" mnt/data
+    try 1 crc32c --direct --expect="$sum" mnt/data
+    assert_output --partial "mnt/data: FAILED"
+}
+
+@test "short reads are not taken for the end, even with --direct" {
+    make_file source/small 100000
+    make_file source/large 1200000
+    mount_fuse uncached,short=1000
+    local option
+    for option in -j1 -j3 --direct; do
+        try 0 crc32c "$option" --no-names mnt/small mnt/large
+        assert_lines "$(reference source/small)" "$(reference source/large)"
+    done
+}
+
+@test "a read that stops at a lying size is not taken for the end" {
+    make_file source/data 100000
+    mount_fuse uncached,size=4096,short=4096
+    try 0 crc32c --no-names mnt/data
+    assert_output "$(reference source/data)"
+}
+
+@test "a size that is too large is not believed either" {
+    make_file source/data 1500000
+    mount_fuse uncached,size=9000000
+    try 0 crc32c -j3 --no-names mnt/data
+    assert_output "$(reference source/data)"
+}
+
+@test "--direct sees damage on ext4" {
+    mount_image ext4 defaults
+    direct_sees_damage < <(echo needle; numbers 200000)
+}
+
+@test "--direct sees damage on btrfs, in a thread's first read" {
+    mount_image btrfs nodatasum
+    direct_sees_damage < <(echo needle; numbers 200000)
+}
+
+@test "--direct sees damage in a compressed file on btrfs" {
+    mount_image btrfs compress-force=lzo
+    direct_sees_damage < <(echo needle; numbers 200000)
+}
+
+@test "--direct fails for a file that btrfs keeps inline" {
+    mount_image btrfs defaults
+    cp check mnt
+    try 1 crc32c --direct mnt/check
+    assert_stderr_has "crc32c: mnt/check: cannot bypass the cache"
+}
+
+@test "--direct fails on ext4 with data=journal" {
+    mount_image ext4 data=journal
+    cp check mnt
+    try 1 crc32c --direct mnt/check
+    assert_stderr_has "crc32c: mnt/check: cannot bypass the cache"
+}
+
+@test "--direct fails on an overlay of tmpfs" {
+    mount -t tmpfs none upper 2>/dev/null || skip "tmpfs can't be mounted here"
+    mkdir upper/{files,work}
+    mount -t overlay -o lowerdir=source,upperdir=upper/files,workdir=upper/work none mnt ||
+        skip "an overlay can't be mounted here"
+    cp check mnt
+    try 1 crc32c --direct mnt/check
+    assert_stderr_has "crc32c: mnt/check: cannot bypass the cache"
+}
+
+@test "--direct reads any range of a device with 8 KiB sectors" {
+    make_file data 1048576
+    local device
+    device=$(losetup --find --show --read-only --sector-size 8192 data 2>/dev/null) ||
+        skip "can't make a loop device with 8 KiB sectors"
+    run crc32c --direct --no-names --range=4096:4096 "$device"
+    losetup --detach "$device"
+    assert_output "$(tail -c +4097 data | head -c 4096 | reference):4096+4096/1048576"
+}
