@@ -1,5 +1,6 @@
 /*
- * libcastagnoli: CRC-32C, the checksum of iSCSI, ext4, Google Cloud Storage and S3.
+ * libcastagnoli: CRC-32C, the checksum of iSCSI, ext4 and Google Cloud Storage; and the other two
+ * CRCs that S3 stores, CRC-32 and CRC-64/NVME.
  *
  * There is nothing to initialise. Every function is thread-safe, allocates nothing and does no I/O.
  */
@@ -52,6 +53,31 @@ const char *castagnoli_kernel_name(size_t index);
 
 /* The kernel called `name`, or null if there is none or this CPU can't run it. */
 castagnoli_kernel *castagnoli_kernel_find(const char *name);
+
+/* As castagnoli_crc32c(), for the CRC-32 of zlib, and for CRC-64/NVME. */
+uint32_t castagnoli_crc32(uint32_t crc, const void *data, size_t size);
+uint64_t castagnoli_crc64nvme(uint64_t crc, const void *data, size_t size);
+
+enum castagnoli_algorithm { CASTAGNOLI_CRC32C, CASTAGNOLI_CRC32, CASTAGNOLI_CRC64NVME };
+
+/* One of the three CRCs, with one of its kernels. It is static, and needs no freeing. */
+struct castagnoli_crc;
+
+/* With each kernel that this CPU can run: the default at index 0, "portable" last, then null. */
+const struct castagnoli_crc *castagnoli_crc_get(enum castagnoli_algorithm algorithm, size_t index);
+
+/* With the kernel called `name`, or null if there is none or this CPU can't run it. */
+const struct castagnoli_crc *castagnoli_crc_find(enum castagnoli_algorithm algorithm,
+                                                 const char *name);
+
+const char *castagnoli_crc_kernel_name(const struct castagnoli_crc *crc);
+
+/* As castagnoli_crc32c(), _combine() and _zeros(). A 32-bit CRC's values must be below 2^32. */
+uint64_t castagnoli_crc_update(const struct castagnoli_crc *crc, uint64_t value, const void *data,
+                               size_t size);
+uint64_t castagnoli_crc_combine(const struct castagnoli_crc *crc, uint64_t value_a,
+                                uint64_t value_b, uint64_t size_b);
+uint64_t castagnoli_crc_zeros(const struct castagnoli_crc *crc, uint64_t value, uint64_t count);
 
 #ifdef __cplusplus
 }

@@ -5,19 +5,7 @@
 #ifndef CASTAGNOLI_CHAIN_H
 #define CASTAGNOLI_CHAIN_H
 
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-/* For functions whose loops are only fast once their arguments are constants. */
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
-/* These keep taken branches and saved registers, their main costs, away from short inputs. */
-#define NEVER_INLINE __attribute__((noinline))
-#define LIKELY(condition) __builtin_expect(condition, 1)
-
-#define WORD_BYTES sizeof(uint64_t)
-#define CACHE_LINE_BYTES ((size_t)64)
+#include "compiler.h"
 
 static inline uint64_t load_bytes(const uint8_t *data, size_t count)
 {
@@ -48,12 +36,12 @@ static ALWAYS_INLINE void step_chains(chain_register *chains, size_t count, cons
 }
 
 /*
- * Short lanes defeat the hardware's prefetcher, so a block asks for the next as it goes. The last
+ * Short lanes defeat the hardware's prefetcher, so a stripe asks for the next as it goes. The last
  * one asks for itself, to stay inside the input.
  */
-static inline const uint8_t *upcoming_block(const uint8_t *data, size_t size, size_t block)
+static inline const uint8_t *upcoming_stripe(const uint8_t *data, size_t size, size_t stripe)
 {
-    return size >= 2 * block ? data + block : data;
+    return size >= 2 * stripe ? data + stripe : data;
 }
 
 /* Every other line: CPUs fetch its neighbour too, so asking for all is no faster. */

@@ -1,8 +1,10 @@
+/* Asks the CPU, or the operating system, for the features in cpu.h. */
 #include "cpu.h"
 
 #if defined(CPU_IS_X86)
 
 #include <cpuid.h>
+#include <stdbool.h>
 
 /* The register files that the operating system must save, as bits of XCR0. */
 enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
@@ -34,6 +36,13 @@ static uint32_t wide_vector_features(uint32_t xcr0)
     return features;
 }
 
+/* No feature bit tells. Only AMD has a family this high: Zen 5 is 0x1a. */
+static bool has_wide_crc32(uint32_t signature)
+{
+    enum { EXTENDED = 0xf, ZEN_5 = 0x1a };
+    return (signature >> 8 & 0xf) == EXTENDED && EXTENDED + (signature >> 20 & 0xff) >= ZEN_5;
+}
+
 uint32_t castagnoli_cpu_features(void)
 {
     uint32_t eax;
@@ -42,7 +51,7 @@ uint32_t castagnoli_cpu_features(void)
     uint32_t edx;
     __cpuid(1, eax, ebx, ecx, edx);
 
-    uint32_t features = 0;
+    uint32_t features = has_wide_crc32(eax) ? CPU_WIDE_CRC32 : 0;
     if (ecx & bit_SSE4_2)
         features |= CPU_CRC32;
     if (ecx & bit_PCLMUL)
@@ -52,19 +61,39 @@ uint32_t castagnoli_cpu_features(void)
     return features;
 }
 
-#elif defined(CPU_IS_ARM) && defined(__linux__)
+#elif defined(CPU_IS_ARM) && (defined(__linux__) || defined(__FreeBSD__))
 
 #include <sys/auxv.h>
 
+static unsigned long hardware_capabilities(void)
+{
+#ifdef __linux__
+    return getauxval(AT_HWCAP);
+#else
+    unsigned long capabilities;
+    return elf_aux_info(AT_HWCAP, &capabilities, sizeof capabilities) == 0 ? capabilities : 0;
+#endif
+}
+
 uint32_t castagnoli_cpu_features(void)
 {
-    const uint64_t capabilities = getauxval(AT_HWCAP);
+    const unsigned long capabilities = hardware_capabilities();
     uint32_t features = 0;
     if (capabilities & HWCAP_CRC32)
         features |= CPU_CRC32;
     if (capabilities & HWCAP_PMULL)
         features |= CPU_CLMUL;
+    if (capabilities & HWCAP_SHA3)
+        features |= CPU_EOR3;
     return features;
+}
+
+#elif defined(CPU_IS_ARM) && defined(__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__)
+
+/* Every Mac with an Arm CPU has them all. */
+uint32_t castagnoli_cpu_features(void)
+{
+    return CPU_CRC32 | CPU_CLMUL | CPU_EOR3;
 }
 
 #else

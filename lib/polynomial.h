@@ -1,27 +1,30 @@
 /*
- * Arithmetic modulo P, the Castagnoli polynomial.
+ * Arithmetic modulo P, a CRC's polynomial.
  *
- * A CRC register is a polynomial of degree below 32, reflected: bit 31 is x^0 and bit 0 is x^31.
- * Feeding it n zero bytes multiplies it by x^(8n). The public CRC is the register inverted.
+ * A CRC register is a polynomial of degree below the CRC's width, reflected: bit 0 is the highest
+ * power, and bit width - 1 is x^0. Feeding it n zero bytes multiplies it by x^(8n). The public CRC
+ * is the register inverted.
  */
 #ifndef CASTAGNOLI_POLYNOMIAL_H
 #define CASTAGNOLI_POLYNOMIAL_H
 
 #include <stdint.h>
 
-#define POLYNOMIAL_P UINT32_C(0x82f63b78) /* without its x^32 */
-#define POLYNOMIAL_ONE UINT32_C(0x80000000)
+struct modulus {
+    uint64_t terms; /* reflected, without the highest */
+    unsigned width;
+};
 
-static inline uint32_t polynomial_times_x(uint32_t a)
+static inline uint64_t polynomial_times_x(struct modulus p, uint64_t a)
 {
-    return (a >> 1) ^ (POLYNOMIAL_P & -(a & 1));
+    return (a >> 1) ^ (p.terms & -(a & 1));
 }
 
-static inline uint32_t polynomial_multiply(uint32_t a, uint32_t b)
+static inline uint64_t polynomial_multiply(struct modulus p, uint64_t a, uint64_t b)
 {
-    uint32_t product = 0;
-    for (; a != 0; a <<= 1, b = polynomial_times_x(b))
-        product ^= b & -(a >> 31);
+    uint64_t product = 0;
+    for (a <<= 64 - p.width; a != 0; a <<= 1, b = polynomial_times_x(p, b))
+        product ^= b & -(a >> 63);
     return product;
 }
 

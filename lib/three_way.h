@@ -2,7 +2,7 @@
  * The three-way kernel.
  *
  * The crc32 instruction takes three cycles and one can start every cycle, so a single chain leaves
- * its unit idle two cycles in three. A block is therefore cut into three lanes of L bytes, each
+ * its unit idle two cycles in three. A stripe is therefore cut into three lanes of L bytes, each
  * with its own chain, and the registers A, B and C are merged:
  *
  *     A * x^(16L) + B * x^(8L) + C  (mod P)
@@ -34,7 +34,7 @@ static ALWAYS_INLINE uint32_t three_lanes(uint32_t crc, const uint8_t *data,
 
     /*
      * The instruction that takes a lane's last word reduces a product for free. The previous
-     * block's register joins A there, not at its start, so that no chain waits for a merge.
+     * stripe's register joins A there, not at its start, so that no chain waits for a merge.
      */
     const chain_register a = crc_64(chains[0], load_bytes(data + last, WORD_BYTES) ^
                                                    tier_multiply(crc, &multipliers->one_lane));
@@ -44,13 +44,13 @@ static ALWAYS_INLINE uint32_t three_lanes(uint32_t crc, const uint8_t *data,
     return (uint32_t)crc_64(chains[2], load_bytes(data + 2 * lane + last, WORD_BYTES) ^ moved);
 }
 
-/* Takes as many blocks of one tier as there are from the front of the input. */
+/* Takes as many stripes of one tier as there are from the front of the input. */
 static ALWAYS_INLINE uint32_t take_tier(uint32_t crc, const uint8_t **data, size_t *size,
                                         size_t lane, const struct tier_multipliers *multipliers)
 {
-    const size_t block = 3 * lane;
-    for (; *size >= block; *size -= block, *data += block)
-        crc = three_lanes(crc, *data, upcoming_block(*data, *size, block), lane, multipliers);
+    const size_t stripe = 3 * lane;
+    for (; *size >= stripe; *size -= stripe, *data += stripe)
+        crc = three_lanes(crc, *data, upcoming_stripe(*data, *size, stripe), lane, multipliers);
     return crc;
 }
 

@@ -1,29 +1,39 @@
 /*
- * How the fused kernels share each iteration of their loop between the multiplier (vectors) and the
- * crc32 unit (words, on each chain). After a change, run `make generate`.
+ * The mixes: how the fused kernels share each iteration of their loop between the multiplier
+ * (VECTORS, of WIDTH bytes) and the crc32 unit (WORDS, on each of CHAINS), and how many ITERATIONS
+ * make a full stripe. After a change, run `make generate`.
  */
 #ifndef CASTAGNOLI_TUNING_H
 #define CASTAGNOLI_TUNING_H
 
-/* More chains win on an idle Zen 5 core, but lose more when its other hardware thread is busy. */
-#define MIX_CHAINS 3
+#define EACH_MIX(X) X(MIX_128) X(MIX_256) X(MIX_512) X(MIX_WIDE) X(MIX_EOR3)
 
-/* The iterations in a full block. Sixteen is 2% slower, and 64 is no faster. */
-#define MIX_ITERATIONS 32
+#define DEFINE_MIX(name, width, vectors, chains, words, iterations)                                \
+    enum {                                                                                         \
+        name##_WIDTH = (width),                                                                    \
+        name##_VECTORS = (vectors),                                                                \
+        name##_CHAINS = (chains),                                                                  \
+        name##_WORDS = (words),                                                                    \
+        name##_ITERATIONS = (iterations),                                                          \
+    }
 
 /*
  * 8 multiplies to 15 crc32s per iteration: balanced when a multiply issues every 2 cycles. With a
  * faster multiplier, crc32 is the limit.
  */
-#define MIX_VECTORS_128 4
-#define MIX_WORDS_128 5
+DEFINE_MIX(MIX_128, 16, 4, 3, 5, 32);
 
-/* Within 5% of the best mix on long inputs on Zen 3, and a short iteration suits short ones. */
-#define MIX_VECTORS_256 3
-#define MIX_WORDS_256 4
+/* The fastest of twelve on Zen 3 from 4 KiB on, and its short iteration suits short inputs. */
+DEFINE_MIX(MIX_256, 32, 2, 3, 3, 128);
 
 /* Light on crc32, which Intel cores start once a cycle, as often as a 512-bit multiply. */
-#define MIX_VECTORS_512 4
-#define MIX_WORDS_512 3
+DEFINE_MIX(MIX_512, 64, 4, 3, 3, 128);
+
+/* Zen 5 starts three crc32s a cycle. There, this measured 1.3 times as fast as the one above. */
+DEFINE_MIX(MIX_WIDE, 64, 4, 6, 4, 128);
+
+/* The mix that the fast-crc32 project measured as best on Apple's M1, which has four multipliers.
+ */
+DEFINE_MIX(MIX_EOR3, 16, 9, 3, 2, 64);
 
 #endif

@@ -2,18 +2,25 @@
 load helper
 
 every_kernel() {
-    local kernels
-    mapfile -t kernels < <(crc32c --list-kernels)
-    run -0 test-kernels "$1" "${kernels[@]}"
-    assert_line "portable: $1"
+    run -0 test-kernels "$1"
+    local crc kernel
+    for crc in crc32c crc32 crc64nvme; do
+        for kernel in $(crc32c -a "$crc" --list-kernels); do
+            assert_line "$crc $kernel: $1"
+        done
+    done
 }
 
-@test "every kernel: each length past two blocks" {
+@test "every kernel: each length up to 24 KiB" {
     every_kernel lengths
     local name
-    for name in $(print-kernel-choice crc32 clmul avx2 avx512 vpclmul); do
+    for name in $(print-kernel-choice crc32c crc32 clmul avx2 avx512 vpclmul wide eor3); do
         [[ $output == *"$name: "* ]] || echo "# skipped kernel $name: this CPU can't run it" >&3
     done
+}
+
+@test "every kernel: inputs of up to 5 MiB" {
+    every_kernel long
 }
 
 @test "every kernel: all 64 alignments around the tier edges" {
@@ -53,20 +60,38 @@ every_kernel() {
     run -0 test-arithmetic
 }
 
+@test "every kernel: CRC-32 as gzip's zlib has it, and CRC-64/NVME as S3 clients gave it" {
+    make_file data 8388607
+    local kernel trailer
+    trailer=$(gzip -1 <data | tail -c 8 | od -An -N4 -tx1 | awk '{ print $4 $3 $2 $1 }')
+    for kernel in $(crc32c -a crc32 --list-kernels); do
+        try 0 crc32c -a crc32 --kernel="$kernel" --no-names check data
+        assert_lines cbf43926 "$trailer"
+    done
+    for kernel in $(crc32c --list-kernels -a crc64nvme); do
+        try 0 crc32c --kernel="$kernel" -a crc64nvme --no-names --base64 check data
+        assert_lines rosUhgp5mIg= /MByWpKCN+s=
+    done
+}
+
 @test "the kernel follows from the feature bits" {
-    assert_equal "$(print-kernel-choice)" portable
-    assert_equal "$(print-kernel-choice clmul avx2 avx512 vpclmul)" portable
+    choice() { print-kernel-choice crc32c "$@"; }
+    assert_equal "$(choice)" portable
+    assert_equal "$(choice clmul avx2 avx512 vpclmul wide eor3)" portable
     case $(uname -m) in
     x86_64)
-        assert_equal "$(print-kernel-choice crc32 avx2 avx512 vpclmul)" "three-way portable"
-        assert_equal "$(print-kernel-choice crc32 clmul vpclmul)" "three-way-clmul three-way portable"
-        assert_regex "$(print-kernel-choice crc32 clmul avx2 avx512)" "^pclmul-128 three-way-clmul "
-        assert_regex "$(print-kernel-choice crc32 clmul avx2 vpclmul)" "^vpclmul-256 pclmul-128 "
-        assert_regex "$(print-kernel-choice crc32 clmul avx2 avx512 vpclmul)" "^vpclmul-512 vpclmul-256 "
+        assert_equal "$(choice crc32 avx2 avx512 vpclmul)" "three-way portable"
+        assert_equal "$(choice crc32 clmul vpclmul)" "three-way-clmul three-way portable"
+        assert_regex "$(choice crc32 clmul avx2 avx512)" "^pclmul-128 three-way-clmul "
+        assert_regex "$(choice crc32 clmul avx2 vpclmul wide)" "^vpclmul-256 pclmul-128 "
+        assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul)" "^vpclmul-512 vpclmul-256 "
+        assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul wide)" "^vpclmul-512-wide vpclmul-512 "
+        assert_equal "$(print-kernel-choice crc32 crc32)" portable
+        assert_equal "$(print-kernel-choice crc64nvme crc32 clmul)" "pclmul-sse portable"
         ;;
     aarch64)
-        assert_equal "$(print-kernel-choice crc32)" "three-way portable"
-        assert_equal "$(print-kernel-choice crc32 clmul)" "pmull-128 three-way portable"
+        assert_equal "$(choice crc32)" "three-way portable"
+        assert_equal "$(choice crc32 clmul)" "pmull-128 three-way portable"
         ;;
     esac
 }
@@ -77,7 +102,8 @@ every_kernel() {
     for pair in sse4_2:crc32 pclmulqdq:clmul avx2:avx2 avx512vl:avx512 vpclmulqdq:vpclmul; do
         ! grep -qw "${pair%:*}" /proc/cpuinfo || features+=("${pair#*:}")
     done
-    assert_equal "$(crc32c --list-kernels | xargs)" "$(print-kernel-choice "${features[@]}")"
+    (($(awk '/^cpu family/ { print $4; exit }' /proc/cpuinfo) < 26)) || features+=(wide)
+    assert_equal "$(crc32c --list-kernels | xargs)" "$(print-kernel-choice crc32c "${features[@]}")"
 }
 
 @test "the committed constants are what the generator prints" {
@@ -90,4 +116,9 @@ every_kernel() {
     assert_equal "$(awk '$2 != "A" && $3 !~ /^__/ { print $3 }' <<<"$output" | sort)" \
         "$(sed -n 's/^[a-z].*\(castagnoli_[a-z0-9_]*\)(.*/\1/p' "$ROOT/lib/castagnoli.h" |
             grep -vx castagnoli_kernel | sort)"
+}
+
+@test "the three CRCs agree with ISA-L" {
+    [[ -e ${TOOLS_PREFIX:-}/lib/libisal.so ]] || skip "TOOLS_PREFIX has no ISA-L 2.31 or later"
+    run -0 test-against-isal "$TOOLS_PREFIX/lib/libisal.so"
 }

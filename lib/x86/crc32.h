@@ -2,8 +2,7 @@
 #ifndef CASTAGNOLI_X86_CRC32_H
 #define CASTAGNOLI_X86_CRC32_H
 
-#include <nmmintrin.h>
-#include <stdint.h>
+#include "../compiler.h"
 
 /* Narrowing it between two instructions would put a move on the critical path. */
 typedef uint64_t chain_register;

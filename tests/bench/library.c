@@ -1,5 +1,5 @@
 /*
- * Usage: library LIBCASTAGNOLI [PEER_PREFIX]
+ * Usage: library LIBCASTAGNOLI LIBCASTAGNOLI_BY_CLANG PEER_PREFIX [CRC]...
  *
  * Times the shared library, each kernel and each peer in interleaved rounds. All are loaded and
  * called alike, through a pointer, on one buffer, each call starting a new CRC.
@@ -18,122 +18,166 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 301, RAM_ROUNDS = 21, MOST_CONTENDERS = 16, CALL_BYTES = 64 };
-#define SAMPLE_BYTES (3 * MIB)
+enum { ROUNDS = 201, RAM_ROUNDS = 11, MOST_CONTENDERS = 16, CALL_BYTES = 64 };
+#define SAMPLE_BYTES (2 * MIB)
 #define RAM_BYTES (512 * MIB)
 
 static const struct input {
     size_t size;
     size_t offset;
-} inputs[] = {{16, 0},      {32, 0},        {64, 0},       {100, 0},      {100, 1},
-              {256, 0},     {512, 0},       {KIB, 0},      {1500, 0},     {1500, 3},
-              {4 * KIB, 0}, {4 * KIB, 1},   {16 * KIB, 0}, {64 * KIB, 0}, {64 * KIB, 7},
-              {100000, 0},  {256 * KIB, 0}, {MIB, 0},      {RAM_BYTES, 0}};
+} inputs[] = {{16, 0},        {32, 0},      {64, 0},       {100, 1},      {128, 0},
+              {200, 0},       {256, 0},     {320, 0},      {512, 0},      {KIB, 0},
+              {1500, 0},      {4 * KIB, 0}, {4 * KIB, 1},  {16 * KIB, 0}, {64 * KIB, 0},
+              {256 * KIB, 0}, {MIB, 0},     {RAM_BYTES, 0}};
 
-typedef uint32_t data_first_function(const void *data, int size, uint32_t crc);
+enum signature { CRC_FIRST_32, CRC_FIRST_64, DATA_FIRST_32, DATA_FIRST_64, HANDLE_FIRST };
 
-/* One of the two functions is set. */
 struct contender {
     const char *name;
     bool is_peer;
-    castagnoli_kernel *crc_first;
-    data_first_function *data_first;
-    uint32_t inversion; /* ISA-L leaves that to its caller */
+    enum signature signature;
+    union {
+        void *address;
+        uint32_t (*crc_first_32)(uint32_t, const void *, size_t);
+        uint64_t (*crc_first_64)(uint64_t, const void *, size_t);
+        uint32_t (*data_first_32)(const void *, int, uint32_t);
+        uint64_t (*data_first_64)(const void *, int, uint64_t);
+        __typeof__(castagnoli_crc_update) *handle_first;
+    };
+    const struct castagnoli_crc *handle;
+    uint32_t inversion; /* ISA-L leaves that to its caller, for CRC-32C */
     struct samples speeds[COUNT_OF(inputs)];
 };
 
 struct field {
+    enum castagnoli_algorithm algorithm;
     size_t count;
     struct contender contenders[MOST_CONTENDERS];
 };
 
-static struct contender *enter(struct field *field, const char *name)
+static const struct peer {
+    const char *name, *file, *symbol;
+    enum castagnoli_algorithm algorithm;
+    enum signature signature;
+    uint32_t inversion;
+} peers[] = {
+    {"ISA-L", "libisal.so", "crc32_iscsi", CASTAGNOLI_CRC32C, DATA_FIRST_32, UINT32_MAX},
+    {"aws", "libaws-checksums.so", "aws_checksums_crc32c", CASTAGNOLI_CRC32C, DATA_FIRST_32, 0},
+    {"Google", "libcrc32c.so", "crc32c_extend", CASTAGNOLI_CRC32C, CRC_FIRST_32, 0},
+    {"ISA-L", "libisal.so", "crc32_gzip_refl", CASTAGNOLI_CRC32, CRC_FIRST_32, 0},
+    {"aws", "libaws-checksums.so", "aws_checksums_crc32", CASTAGNOLI_CRC32, DATA_FIRST_32, 0},
+    {"libdeflate", "libdeflate.so", "libdeflate_crc32", CASTAGNOLI_CRC32, CRC_FIRST_32, 0},
+    {"ISA-L", "libisal.so", "crc64_rocksoft_refl", CASTAGNOLI_CRC64NVME, CRC_FIRST_64, 0},
+    {"aws", "libaws-checksums.so", "aws_checksums_crc64nvme", CASTAGNOLI_CRC64NVME, DATA_FIRST_64,
+     0},
+};
+
+static void *find(const char *path, const char *symbol)
+{
+    void *library = dlopen(path, RTLD_NOW);
+    void *address = library ? dlsym(library, symbol) : NULL;
+    if (!address)
+        printf("Left out: %s\n", dlerror());
+    return address;
+}
+
+static void enter(struct field *field, const char *name, enum signature signature, void *address)
 {
     if (field->count == MOST_CONTENDERS)
         errx(EXIT_FAILURE, "too many contenders");
-    field->contenders[field->count].name = name;
-    return &field->contenders[field->count++];
+    if (address)
+        field->contenders[field->count++] =
+            (struct contender){.name = name, .signature = signature, .address = address};
 }
 
-static void load(void *function, void *library, const char *symbol)
+static void enter_ours(struct field *field, const char *path, const char *clang_path)
 {
-    void *address = library ? dlsym(library, symbol) : NULL;
-    if (!address)
-        errx(EXIT_FAILURE, "%s", dlerror());
-    memcpy(function, &address, sizeof address);
-}
+    static const char *const symbols[] = {"castagnoli_crc32c", "castagnoli_crc32",
+                                          "castagnoli_crc64nvme"};
+    const enum signature signature =
+        field->algorithm == CASTAGNOLI_CRC64NVME ? CRC_FIRST_64 : CRC_FIRST_32;
+    enter(field, "ours", signature, find(path, symbols[field->algorithm]));
+    enter(field, "ours, by clang", signature, find(clang_path, symbols[field->algorithm]));
 
-static void enter_ours(struct field *field, const char *path)
-{
-    void *library = dlopen(path, RTLD_NOW);
-    __typeof__(castagnoli_kernel_name) *kernel_name;
-    __typeof__(castagnoli_kernel_find) *kernel_find;
-    load(&enter(field, "castagnoli_crc32c")->crc_first, library, "castagnoli_crc32c");
-    load(&kernel_name, library, "castagnoli_kernel_name");
-    load(&kernel_find, library, "castagnoli_kernel_find");
-    for (size_t i = 0; kernel_name(i); i++)
-        enter(field, kernel_name(i))->crc_first = kernel_find(kernel_name(i));
-}
-
-static void enter_peers(struct field *field, const char *prefix)
-{
-    static const struct {
-        const char *name, *file, *symbol;
-        bool is_crc_first;
-        uint32_t inversion;
-    } peers[] = {{"ISA-L", "libisal.so", "crc32_iscsi", false, UINT32_MAX},
-                 {"aws-checksums", "libaws-checksums.so", "aws_checksums_crc32c", false, 0},
-                 {"Google", "libcrc32c.so", "crc32c_extend", true, 0}};
-    for (size_t i = 0; i < COUNT_OF(peers); i++) {
-        char path[4096];
-        if (snprintf(path, sizeof path, "%s%s%s", prefix, *prefix ? "/lib/" : "", peers[i].file) <
-            0)
-            err(EXIT_FAILURE, "%s", prefix);
-        void *library = dlopen(path, RTLD_NOW);
-        if (!library && i > 0) {
-            printf("Left out: %s\n", dlerror());
-            continue;
-        }
-        struct contender *peer = enter(field, peers[i].name);
-        peer->is_peer = true;
-        peer->inversion = peers[i].inversion;
-        load(peers[i].is_crc_first ? (void *)&peer->crc_first : (void *)&peer->data_first, library,
-             peers[i].symbol);
+    __typeof__(castagnoli_crc_get) *get;
+    __typeof__(castagnoli_crc_kernel_name) *kernel_name;
+    *(void **)&get = find(path, "castagnoli_crc_get");
+    *(void **)&kernel_name = find(path, "castagnoli_crc_kernel_name");
+    if (!get || !kernel_name)
+        exit(EXIT_FAILURE);
+    const struct castagnoli_crc *handle;
+    for (size_t i = 1; (handle = get(field->algorithm, i)); i++) {
+        enter(field, kernel_name(handle), HANDLE_FIRST, find(path, "castagnoli_crc_update"));
+        field->contenders[field->count - 1].handle = handle;
     }
 }
 
-/* Returns the CRC, so that no contender can be fast by being wrong. */
-static uint32_t sample(struct contender *contender, size_t input, const uint8_t *buffer)
+static void *find_peer(const char *prefix, const char *file, const char *symbol)
 {
-    const uint8_t *data = buffer + inputs[input].offset;
-    const size_t size = inputs[input].size;
-    const size_t calls = MAX(SAMPLE_BYTES / (size + CALL_BYTES), 1);
-    castagnoli_kernel *const crc_first = contender->crc_first;
-    data_first_function *const data_first = contender->data_first;
-    const uint32_t inversion = contender->inversion;
-    uint32_t crc = 0;
+    char path[4096];
+    if (snprintf(path, sizeof path, "%s%s%s", prefix, *prefix ? "/lib/" : "", file) < 0)
+        err(EXIT_FAILURE, "%s", prefix);
+    return find(path, symbol);
+}
 
-    const uint64_t start = clock_now();
-    for (size_t i = 0; crc_first && i < calls; i++)
-        crc = crc_first(0, data, size);
-    for (size_t i = 0; data_first && i < calls; i++)
-        crc = data_first(data, (int)size, inversion);
-    samples_add(&contender->speeds[input], (double)(calls * size) / (double)(clock_now() - start));
-    return crc ^ inversion;
+/* zlib's CRC-32 is the yardstick for the portable kernel of either 32-bit CRC. */
+static void enter_peers(struct field *field, const char *prefix)
+{
+    for (const struct peer *peer = peers; peer < peers + COUNT_OF(peers); peer++) {
+        void *address = peer->algorithm == field->algorithm
+                            ? find_peer(prefix, peer->file, peer->symbol)
+                            : NULL;
+        enter(field, peer->name, peer->signature, address);
+        if (address) {
+            field->contenders[field->count - 1].is_peer = true;
+            field->contenders[field->count - 1].inversion = peer->inversion;
+        }
+    }
+    if (field->algorithm != CASTAGNOLI_CRC64NVME)
+        enter(field, "zlib", CRC_FIRST_64, find_peer(prefix, "libz.so", "crc32_z"));
+}
+
+#define REPEAT(call)                                                                               \
+    for (size_t i = 0; i < calls; i++)                                                             \
+        crc = (call);                                                                              \
+    return crc
+
+static uint64_t repeat(const struct contender *each, size_t calls, const uint8_t *data, size_t size)
+{
+    uint64_t crc = 0;
+    switch (each->signature) {
+    case CRC_FIRST_32:
+        REPEAT(each->crc_first_32(0, data, size));
+    case CRC_FIRST_64:
+        REPEAT(each->crc_first_64(0, data, size));
+    case DATA_FIRST_32:
+        REPEAT(each->data_first_32(data, (int)size, each->inversion));
+    case DATA_FIRST_64:
+        REPEAT(each->data_first_64(data, (int)size, 0));
+    default:
+        REPEAT(each->handle_first(each->handle, 0, data, size));
+    }
 }
 
 /* Whoever is first warms the cache for the rest, so that moves on with each round. */
 static void run_round(struct field *field, size_t round, size_t input, const uint8_t *buffer)
 {
-    uint32_t first = 0;
+    const uint8_t *data = buffer + inputs[input].offset;
+    const size_t size = inputs[input].size;
+    const size_t calls = MAX(SAMPLE_BYTES / (size + CALL_BYTES), 1);
+    const uint64_t ours = repeat(&field->contenders[0], 1, data, size);
     for (size_t i = 0; i < field->count; i++) {
-        struct contender *contender = &field->contenders[(round + i) % field->count];
-        const uint32_t crc = sample(contender, input, buffer);
-        first = i == 0 ? crc : first;
-        expect_crc(crc, first, contender->name, inputs[input].size, inputs[input].offset);
+        struct contender *each = &field->contenders[(round + i) % field->count];
+        const uint64_t start = clock_now();
+        const uint64_t crc = repeat(each, calls, data, size) ^ each->inversion;
+        samples_add(&each->speeds[input], (double)(calls * size) / (double)(clock_now() - start));
+        /* No contender can be fast by being wrong. */
+        if (field->algorithm == CASTAGNOLI_CRC32 || strcmp(each->name, "zlib") != 0)
+            expect_crc(crc, ours, each->name, size, inputs[input].offset);
     }
 }
 
+/* Of the contender with that name or, with none, of the fastest peer. */
 static double speed_of(struct field *field, const char *name, size_t input, size_t percent)
 {
     double best = 0;
@@ -145,71 +189,72 @@ static double speed_of(struct field *field, const char *name, size_t input, size
     return best;
 }
 
-/* With a null `ours` it prints the speeds of `other`; a null `other` is the fastest peer. */
-static void print_cell(struct field *field, size_t input, const char *ours, const char *other)
+static void print_ratios(struct field *field, size_t input, const char *ours, const char *other)
 {
     for (size_t percent = 10; percent <= 90; percent += 40) {
         const double theirs = speed_of(field, other, input, percent);
-        if (ours)
-            printf(" %4.2f", speed_of(field, ours, input, percent) / theirs);
+        const double speed = speed_of(field, ours, input, percent);
+        if (theirs > 0 && speed > 0)
+            printf(" %4.2f", speed / theirs);
         else
-            printf(" %4.1f", theirs);
+            printf("    -");
     }
-    printf("  |");
-}
-
-static void print_label(size_t input)
-{
-    printf("\n%9zu +%zu |", inputs[input].size, inputs[input].offset);
+    printf(" |");
 }
 
 static void print_results(struct field *field)
 {
-    printf("\nGB/s: slow decile, median, fast decile\n%14s", "bytes, offset|");
+    printf("\n%s. Ratios, as slow decile, median and fast decile; then the median GB/s.\n"
+           "bytes, offset| to the best peer| clang's to ours| portable : zlib|",
+           oracles[field->algorithm].name);
     for (size_t i = 0; i < field->count; i++)
-        printf("%-17s|", field->contenders[i].name);
+        printf(" %s;", field->contenders[i].name);
     for (size_t input = 0; input < COUNT_OF(inputs); input++) {
-        print_label(input);
+        printf("\n%9zu +%zu | ", inputs[input].size, inputs[input].offset);
+        print_ratios(field, input, "ours", NULL);
+        print_ratios(field, input, "ours, by clang", "ours");
+        print_ratios(field, input, "portable", "zlib");
         for (size_t i = 0; i < field->count; i++)
-            print_cell(field, input, NULL, field->contenders[i].name);
-    }
-
-    const char *three_way =
-        speed_of(field, "three-way-clmul", 0, 50) > 0 ? "three-way-clmul" : "three-way";
-    const bool has_google = speed_of(field, "Google", 0, 50) > 0;
-    printf("\n\nRatios: castagnoli_crc32c to the fastest peer");
-    if (has_google)
-        printf(" | %s to Google", three_way);
-    for (size_t input = 0; input < COUNT_OF(inputs); input++) {
-        print_label(input);
-        print_cell(field, input, "castagnoli_crc32c", NULL);
-        if (has_google)
-            print_cell(field, input, three_way, "Google");
+            printf(" %4.1f", speed_of(field, field->contenders[i].name, input, 50));
     }
     printf("\n\n");
+}
+
+static void race(struct field *field, const uint8_t *buffer)
+{
+    const size_t ram = COUNT_OF(inputs) - 1;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t input = 0; input < ram; input++)
+            run_round(field, round, input, buffer);
+    }
+    for (size_t round = 0; round < RAM_ROUNDS; round++)
+        run_round(field, round, ram, buffer);
+    print_results(field);
 }
 
 int main(int argc, char **argv)
 {
     static struct field field;
-    if (argc < 2)
-        errx(EXIT_FAILURE, "usage: library LIBCASTAGNOLI [PEER_PREFIX]");
-    enter_ours(&field, argv[1]);
-    enter_peers(&field, argc > 2 ? argv[2] : "");
+    if (argc < 4)
+        errx(EXIT_FAILURE,
+             "usage: library LIBCASTAGNOLI LIBCASTAGNOLI_BY_CLANG PEER_PREFIX [CRC]...");
     uint8_t *buffer = aligned_alloc(4 * KIB, RAM_BYTES);
     if (!buffer)
         err(EXIT_FAILURE, "the buffer");
     fill_random(buffer, RAM_BYTES);
 
-    const size_t ram = COUNT_OF(inputs) - 1;
-    for (size_t round = 0; round < ROUNDS; round++) {
-        for (size_t input = 0; input < ram; input++)
-            run_round(&field, round, input, buffer);
+    for (field.algorithm = 0; field.algorithm <= CASTAGNOLI_CRC64NVME; field.algorithm++) {
+        bool is_wanted = argc == 4;
+        for (int i = 4; i < argc; i++)
+            is_wanted |= strcmp(argv[i], oracles[field.algorithm].name) == 0;
+        if (!is_wanted)
+            continue;
+        field.count = 0;
+        enter_ours(&field, argv[1], argv[2]);
+        enter_peers(&field, argv[3]);
+        race(&field, buffer);
     }
-    for (size_t round = 0; round < RAM_ROUNDS; round++)
-        run_round(&field, round, ram, buffer);
-    print_results(&field);
-    peaks_print(field.contenders[1].name);
+    peaks_print(castagnoli_kernel_name(0));
     free(buffer);
     return EXIT_SUCCESS;
 }

@@ -51,7 +51,7 @@ void peaks_print(const char *default_kernel)
         {"pclmul-128", run_128, 8}, {"vpclmul-256", run_256, 16}, {"vpclmul-512", run_512, 32}};
 
     for (size_t i = 0; i < sizeof widths / sizeof *widths; i++) {
-        if (strcmp(default_kernel, widths[i].kernel) != 0)
+        if (strncmp(default_kernel, widths[i].kernel, strlen(widths[i].kernel)) != 0)
             continue;
         const double crc32 = best_rate(run_crc32, 8);
         const double multiplier = best_rate(widths[i].run, widths[i].bytes_an_instruction);

@@ -1,10 +1,15 @@
-/* Stands in for the library, to give test-kernels.c the 512-bit kernel as built on emulated
- * vectors. */
+/* Stands in for kernels.c, to give test-kernels.c the 512-bit kernels, on emulated vectors. */
 #include "kernels.h"
 
-#include <string.h>
-
-castagnoli_kernel *castagnoli_kernel_find(const char *name)
+const struct castagnoli_crc *castagnoli_kernel_for(enum castagnoli_algorithm algorithm,
+                                                   uint32_t features, size_t index)
 {
-    return strcmp(name, "vpclmul-512") == 0 ? castagnoli_fused_512 : NULL;
+    static const struct castagnoli_crc kernels[][2] = {
+        {{&castagnoli_descriptor_crc32c, "vpclmul-512-wide", .run_crc32c = castagnoli_fused_wide},
+         {&castagnoli_descriptor_crc32c, "vpclmul-512", .run_crc32c = castagnoli_fused_512}},
+        {{&castagnoli_descriptor_crc32, "vpclmul-512", .run = castagnoli_fold_512}},
+        {{&castagnoli_descriptor_crc64nvme, "vpclmul-512", .run = castagnoli_fold_512}},
+    };
+    (void)features;
+    return index < 2 && kernels[algorithm][index].descriptor ? &kernels[algorithm][index] : NULL;
 }

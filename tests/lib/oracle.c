@@ -1,3 +1,4 @@
+/* CRCs a bit at a time. */
 #include "oracle.h"
 
 #include <inttypes.h>
@@ -5,53 +6,73 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t step_bit(uint32_t state)
+const struct oracle oracles[ORACLE_COUNT] = {
+    {"crc32c", 32, 0x1edc6f41, 0xe3069283},
+    {"crc32", 32, 0x04c11db7, 0xcbf43926},
+    {"crc64nvme", 64, 0xad93d23594c93659, 0xae8b14860a799888},
+};
+
+uint64_t oracle_mask(const struct oracle *oracle)
 {
-    return state & 1 ? (state >> 1) ^ 0x82f63b78 : state >> 1;
+    return UINT64_MAX >> (64 - oracle->width);
 }
 
-uint32_t oracle_crc(uint32_t crc, const uint8_t *data, size_t size)
+static uint64_t reflected_polynomial(const struct oracle *oracle)
 {
-    crc = ~crc;
+    uint64_t reflected = 0;
+    for (unsigned bit = 0; bit < oracle->width; bit++)
+        reflected = reflected << 1 | (oracle->polynomial >> bit & 1);
+    return reflected;
+}
+
+static uint64_t step_bit(uint64_t state, uint64_t polynomial)
+{
+    return state & 1 ? (state >> 1) ^ polynomial : state >> 1;
+}
+
+uint64_t oracle_crc(const struct oracle *oracle, uint64_t crc, const uint8_t *data, size_t size)
+{
+    const uint64_t polynomial = reflected_polynomial(oracle);
+    crc ^= oracle_mask(oracle);
     for (size_t i = 0; i < size; i++) {
         crc ^= data[i];
         for (int bit = 0; bit < 8; bit++)
-            crc = step_bit(crc);
+            crc = step_bit(crc, polynomial);
     }
-    return ~crc;
+    return crc ^ oracle_mask(oracle);
 }
 
-static uint32_t apply(const uint32_t matrix[32], uint32_t state)
+static uint64_t apply(const uint64_t matrix[64], uint64_t state)
 {
-    uint32_t image = 0;
-    for (int bit = 0; bit < 32; bit++)
-        image ^= state >> bit & 1 ? matrix[bit] : 0;
+    uint64_t image = 0;
+    for (int bit = 0; bit < 64; bit++)
+        image ^= matrix[bit] & -(state >> bit & 1);
     return image;
 }
 
-static void square(uint32_t matrix[32])
+static void square(uint64_t matrix[64])
 {
-    uint32_t squared[32];
-    for (int bit = 0; bit < 32; bit++)
+    uint64_t squared[64];
+    for (int bit = 0; bit < 64; bit++)
         squared[bit] = apply(matrix, matrix[bit]);
     memcpy(matrix, squared, sizeof squared);
 }
 
 /* A zero bit is a linear map of the register, so a run of them is a power of its matrix. */
-uint32_t oracle_zeros(uint32_t crc, uint64_t count)
+uint64_t oracle_zeros(const struct oracle *oracle, uint64_t crc, uint64_t count)
 {
-    uint32_t matrix[32];
-    for (int bit = 0; bit < 32; bit++)
-        matrix[bit] = step_bit(UINT32_C(1) << bit);
+    uint64_t matrix[64];
+    for (int bit = 0; bit < 64; bit++)
+        matrix[bit] = step_bit(UINT64_C(1) << bit, reflected_polynomial(oracle));
     for (int doubling = 0; doubling < 3; doubling++)
         square(matrix);
 
-    crc = ~crc;
+    crc ^= oracle_mask(oracle);
     for (; count > 0; count >>= 1, square(matrix)) {
         if (count & 1)
             crc = apply(matrix, crc);
     }
-    return ~crc;
+    return crc ^ oracle_mask(oracle);
 }
 
 uint64_t next_random(uint64_t *state)
@@ -69,11 +90,11 @@ void fill_random(uint8_t *data, size_t size)
         data[i] = (uint8_t)(next_random(&state) >> 32);
 }
 
-void expect_crc(uint32_t actual, uint32_t expected, const char *what, uint64_t a, uint64_t b)
+void expect_crc(uint64_t actual, uint64_t expected, const char *what, uint64_t a, uint64_t b)
 {
     if (actual == expected)
         return;
-    printf("%s (%" PRIu64 ", %" PRIu64 "): got %08" PRIx32 ", expected %08" PRIx32 "\n", what, a, b,
+    printf("%s (%" PRIu64 ", %" PRIu64 "): got %08" PRIx64 ", expected %08" PRIx64 "\n", what, a, b,
            actual, expected);
     exit(EXIT_FAILURE);
 }

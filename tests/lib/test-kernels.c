@@ -1,5 +1,4 @@
-/* Usage: test-kernels CHECK NAME... Runs one check on each named kernel, against the bitwise
- * oracle. */
+/* Usage: test-kernels CHECK. Runs one check on each kernel of each CRC, against the oracle. */
 #include "castagnoli.h"
 #include "oracle.h"
 
@@ -9,8 +8,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Past two blocks of every kernel, the HIGH tier's included. */
+/* Past two blocks of the HIGH tier, and two stripes of all but the 512-bit kernels. */
 enum { LONGEST = 24 * 1024, ALIGNMENTS = 64, SEED = 0x5eed5eed };
+
+struct subject {
+    const struct oracle *oracle;
+    const struct castagnoli_crc *crc;
+};
+
+static uint64_t update(const struct subject *subject, uint64_t crc, const void *data, size_t size)
+{
+    return castagnoli_crc_update(subject->crc, crc, data, size);
+}
 
 static uint8_t *map(size_t size)
 {
@@ -30,22 +39,22 @@ static uint8_t *random_data(size_t size)
     return data;
 }
 
-static void check_prefixes(castagnoli_kernel *kernel, const uint8_t *data, size_t stride)
+static void check_prefixes(const struct subject *subject, const uint8_t *data, size_t stride)
 {
-    uint32_t expected = SEED;
+    uint64_t expected = SEED;
     for (size_t size = 0; size + stride <= LONGEST; size += stride) {
-        expect_crc(kernel(SEED, data, size), expected, "size, stride", size, stride);
-        expected = oracle_crc(expected, data + size, stride);
+        expect_crc(update(subject, SEED, data, size), expected, "size, stride", size, stride);
+        expected = oracle_crc(subject->oracle, expected, data + size, stride);
     }
 }
 
-static void check_lengths(castagnoli_kernel *kernel)
+static void check_lengths(const struct subject *subject)
 {
-    expect_crc(kernel(SEED, NULL, 0), SEED, "null pointer", 0, 0);
-    check_prefixes(kernel, random_data(LONGEST), 1);
+    expect_crc(update(subject, SEED, NULL, 0), SEED, "null pointer", 0, 0);
+    check_prefixes(subject, random_data(LONGEST), 1);
 }
 
-static void check_alignments(castagnoli_kernel *kernel)
+static void check_alignments(const struct subject *subject)
 {
     const size_t edges[] = {16,
                             224,
@@ -56,17 +65,18 @@ static void check_alignments(castagnoli_kernel *kernel)
     const uint8_t *data = random_data(LONGEST + ALIGNMENTS);
     for (size_t offset = 0; offset < ALIGNMENTS; offset++) {
         for (size_t i = 0; i < sizeof edges / sizeof *edges; i++) {
-            uint32_t expected = oracle_crc(0, data + offset, edges[i] - 9);
+            uint64_t expected = oracle_crc(subject->oracle, 0, data + offset, edges[i] - 9);
             for (size_t size = edges[i] - 9; size <= edges[i] + 9; size++) {
-                expect_crc(kernel(0, data + offset, size), expected, "size, offset", size, offset);
-                expected = oracle_crc(expected, data + offset + size, 1);
+                expect_crc(update(subject, 0, data + offset, size), expected, "size, offset", size,
+                           offset);
+                expected = oracle_crc(subject->oracle, expected, data + offset + size, 1);
             }
         }
-        check_prefixes(kernel, data + offset, 211);
+        check_prefixes(subject, data + offset, 211);
     }
 }
 
-static void check_guard_pages(castagnoli_kernel *kernel)
+static void check_guard_pages(const struct subject *subject)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t room = (LONGEST + page - 1) / page * page;
@@ -74,34 +84,50 @@ static void check_guard_pages(castagnoli_kernel *kernel)
     if (mprotect(data - page, page, PROT_NONE) != 0 || mprotect(data + room, page, PROT_NONE) != 0)
         abort();
 
-    check_prefixes(kernel, data, 1);
-    const uint32_t whole = oracle_crc(0, data, room);
-    uint32_t head = 0;
+    check_prefixes(subject, data, 1);
+    const uint64_t whole = oracle_crc(subject->oracle, 0, data, room);
+    uint64_t head = 0;
     for (size_t cut = 0; cut < room; cut++) {
-        expect_crc(kernel(head, data + cut, room - cut), whole, "suffix", cut, room);
-        head = oracle_crc(head, data + cut, 1);
+        expect_crc(update(subject, head, data + cut, room - cut), whole, "suffix", cut, room);
+        head = oracle_crc(subject->oracle, head, data + cut, 1);
     }
 }
 
-static void check_splits(castagnoli_kernel *kernel)
+static void check_splits(const struct subject *subject)
 {
     enum { SIZE = 1 << 20 };
     const uint8_t *data = random_data(SIZE);
-    const uint32_t whole = oracle_crc(0, data, SIZE);
+    const uint64_t whole = oracle_crc(subject->oracle, 0, data, SIZE);
     uint64_t state = SEED;
     for (size_t longest = 4; longest <= SIZE; longest *= 2) {
-        uint32_t crc = 0;
+        uint64_t crc = 0;
         for (size_t done = 0, piece; done < SIZE; done += piece) {
             piece = (size_t)(next_random(&state) % longest);
             piece = piece < SIZE - done ? piece : SIZE - done;
-            crc = kernel(crc, data + done, piece);
+            crc = update(subject, crc, data + done, piece);
         }
         expect_crc(crc, whole, "pieces below", longest, 0);
     }
 }
 
+/* Long inputs take other paths. Each ends at a guard page, and starts at another alignment. */
+static void check_long(const struct subject *subject)
+{
+    enum { SIZE = 5 << 20, GUARD = 64 << 10 };
+    uint8_t *data = random_data(SIZE + GUARD);
+    if (mprotect(data + SIZE, GUARD, PROT_NONE) != 0)
+        abort();
+    const uint64_t whole = oracle_crc(subject->oracle, 0, data, SIZE);
+    uint64_t head = 0;
+    for (size_t left = SIZE, step; left > LONGEST; left -= step) {
+        expect_crc(update(subject, head, data + SIZE - left, left), whole, "suffix", left, 0);
+        step = left > 16 * (size_t)LONGEST ? left / 7 : 997;
+        head = oracle_crc(subject->oracle, head, data + SIZE - left, step);
+    }
+}
+
 /* Untouched pages read as zeros, and take no memory. */
-static void check_huge(castagnoli_kernel *kernel)
+static void check_huge(const struct subject *subject)
 {
     const size_t ends = 100003;
     const size_t gap = UINT32_MAX;
@@ -112,17 +138,19 @@ static void check_huge(castagnoli_kernel *kernel)
     uint8_t *data = map(gap + 2 * ends);
     fill_random(data, ends);
     fill_random(data + ends + gap, ends);
-    const uint32_t expected = oracle_crc(oracle_zeros(oracle_crc(0, data, ends), gap), data, ends);
-    expect_crc(kernel(0, data, gap + 2 * ends), expected, "over 4 GiB", gap, ends);
+    const uint64_t expected = oracle_crc(
+        subject->oracle,
+        oracle_zeros(subject->oracle, oracle_crc(subject->oracle, 0, data, ends), gap), data, ends);
+    expect_crc(update(subject, 0, data, gap + 2 * ends), expected, "over 4 GiB", gap, ends);
 }
 
 static const struct check {
     const char *name;
-    void (*run)(castagnoli_kernel *kernel);
+    void (*run)(const struct subject *subject);
 } checks[] = {
     {"lengths", check_lengths},    {"alignments", check_alignments},
     {"guards", check_guard_pages}, {"splits", check_splits},
-    {"huge", check_huge},
+    {"long", check_long},          {"huge", check_huge},
 };
 
 static const struct check *find_check(const char *name)
@@ -136,17 +164,18 @@ static const struct check *find_check(const char *name)
 
 int main(int argc, char **argv)
 {
-    const struct check *check = argc > 2 ? find_check(argv[1]) : NULL;
+    const struct check *check = argc == 2 ? find_check(argv[1]) : NULL;
     if (!check) {
-        printf("usage: test-kernels CHECK NAME...\n");
+        printf("usage: test-kernels CHECK\n");
         return EXIT_FAILURE;
     }
-    for (int i = 2; i < argc; i++) {
-        castagnoli_kernel *kernel = castagnoli_kernel_find(argv[i]);
-        printf("%s: %s\n", argv[i], kernel ? check->name : "no such kernel");
-        if (!kernel)
-            return EXIT_FAILURE;
-        check->run(kernel);
+    for (enum castagnoli_algorithm algorithm = 0; algorithm <= CASTAGNOLI_CRC64NVME; algorithm++) {
+        struct subject subject = {.oracle = &oracles[algorithm]};
+        for (size_t i = 0; (subject.crc = castagnoli_crc_get(algorithm, i)); i++) {
+            printf("%s %s: %s\n", subject.oracle->name, castagnoli_crc_kernel_name(subject.crc),
+                   check->name);
+            check->run(&subject);
+        }
     }
     return EXIT_SUCCESS;
 }

@@ -5,7 +5,7 @@ load ../helper
 build_for() {
     TARGET=$BUILD/cross-$1
     MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$TARGET" CC="$2" CFLAGS='-O2 -Werror' \
-        LDFLAGS=-static XXHASH=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice}}
+        LDFLAGS=-static XXHASH=0 MD5=0 JSON=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice}}
 }
 
 # Takes the kernels to expect, and then the emulator's command.
@@ -14,8 +14,9 @@ works_under() {
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
-    for kind in lengths alignments guards splits; do
-        run -0 "$@" "$TARGET/tests/test-kernels" "$kind" "${kernels[@]}"
+    for kind in ${CHECKS:-lengths alignments guards splits long}; do
+        run -0 "$@" "$TARGET/tests/test-kernels" "$kind"
+        assert_line "crc64nvme portable: $kind"
     done
     run -0 "$@" "$TARGET/tests/test-arithmetic"
 
@@ -32,14 +33,17 @@ on_x86() {
 
 @test "AArch64, with gcc" {
     build_for aarch64 aarch64-linux-gnu-gcc
-    works_under 'pmull-128 three-way portable' qemu-aarch64
-    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32)" "three-way portable"
-    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" clmul)" portable
+    works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32c crc32)" "three-way portable"
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32 crc32)" "one-way portable"
+    try 0 qemu-aarch64 -cpu cortex-a72 "$TARGET/crc32c" --list-kernels
+    assert_line --index 0 pmull-128
+    assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32c clmul)" portable
 }
 
 @test "AArch64, with clang" {
     build_for aarch64-clang 'clang --target=aarch64-linux-gnu'
-    works_under 'pmull-128 three-way portable' qemu-aarch64
+    CHECKS='alignments long' works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
 }
 
 @test "s390x, which is big-endian" {
@@ -61,6 +65,7 @@ on_x86() {
 @test "x86-64 without SSE4.2, without CLMUL, without AVX, and with AVX that the system can't save" {
     on_x86
     build_for x86-64 gcc
+    local CHECKS=splits # the rest ran on these kernels natively
     works_under portable qemu-x86_64 -cpu Conroe
     works_under 'three-way portable' qemu-x86_64 -cpu Nehalem
     works_under 'three-way-clmul three-way portable' qemu-x86_64 -cpu Westmere
@@ -76,11 +81,13 @@ on_x86() {
     works_under "$(crc32c --list-kernels | xargs)" env
 }
 
-@test "the 512-bit kernel, on emulated vectors" {
+@test "the 512-bit kernels, on emulated vectors" {
     on_x86
     MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/test-emulated-512"
-    for kind in lengths alignments guards splits; do
-        run -0 test-emulated-512 "$kind" vpclmul-512
+    for kind in lengths alignments guards splits long; do
+        run -0 test-emulated-512 "$kind"
+        assert_line "crc32c vpclmul-512-wide: $kind"
+        assert_line "crc64nvme vpclmul-512: $kind"
     done
 }
 
