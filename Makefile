@@ -14,7 +14,6 @@ $(filter-out setup,$(MAKECMDGOALS)): setup
 else
 
 BUILD ?= build
-XXHASH ?= 1
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 INSTALL ?= install
@@ -48,44 +47,51 @@ WARNINGS := -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wformat=2 -Wstrict-p
 RELRO := -Wl,-z,relro,-z,now
 PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
 
-ifeq ($(XXHASH),1)
-XXHASH_CFLAGS := -DHAVE_XXHASH $(shell $(PKG_CONFIG) --cflags libxxhash 2>/dev/null)
-XXHASH_LIBS := -ldl # the library itself is loaded when it is first needed
-endif
+# The optional libraries, each as FEATURE:package:source. One is used if pkg-config finds it;
+# FEATURE=0 leaves it out, and FEATURE=1 insists on it. Each is loaded only when it is needed.
+OPTIONAL := XXHASH:libxxhash:cli/digest/xxhash.c MD5:libcrypto:cli/digest/md5.c \
+	JSON:json-c:cli/json/%
+field = $(word $1,$(subst :, ,$2))
+ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
+LEAST.libcrypto := --atleast-version=3
+LEAST.json-c := --atleast-version=0.15
+is_found = $(shell $(PKG_CONFIG) $(or $(LEAST.$(call field,2,$1)),--exists) $(call field,2,$1) \
+	2>/dev/null && echo yes)
+FOUND := $(foreach each,$(OPTIONAL),$(if $(filter 0,$($(call field,1,$(each)))),,$(if \
+	$(call is_found,$(each)),$(each))))
+LEFT_OUT := $(filter-out $(FOUND),$(OPTIONAL))
+OPTIONAL_FLAGS := $(foreach each,$(FOUND),-DHAVE_$(call field,1,$(each)) \
+	'-D$(call field,1,$(each))_DIRECTORY="$(call ask,--variable=libdir,$(each))"' \
+	$(patsubst -I%,-isystem %,$(call ask,--cflags,$(each))))
+$(foreach each,$(LEFT_OUT),$(if $(filter 1,$($(call field,1,$(each)))),$(error pkg-config can't find \
+	$(call field,2,$(each)). Run 'make setup', or do without it: 'make $(call field,1,$(each))=0')))
 
-# A source file gets FLAGS.<its top directory> and FLAGS.<its path>. Only a kernel's own file may
-# use that kernel's instructions, so that one binary runs on every CPU of its architecture.
-FLAGS.lib := -fPIC -falign-functions=64 # or a short input's speed is left to the linker
-FLAGS.lib/x86/three_way.c := -msse4.2
-FLAGS.lib/x86/three_way_clmul.c := -msse4.2 -mpclmul
-FLAGS.lib/x86/fused_128.c := -mpclmul -mavx2
-FLAGS.lib/x86/fused_256.c := -mpclmul -mvpclmulqdq -mavx2
-FLAGS.lib/x86/fused_512.c := -mpclmul -mvpclmulqdq -mavx512f -mavx512vl -mavx512dq
-FLAGS.lib/arm/three_way.c := -march=armv8-a+crc
-FLAGS.lib/arm/fused_128.c := -march=armv8-a+crc+crypto
+# A source file gets FLAGS.<its top directory> and FLAGS.<its path>.
+FLAGS.lib := -fPIC -falign-functions=64 -falign-loops=32 # or a short input's speed is left to the linker
 FLAGS.cli := -fPIE -pthread -Icli -Ilib -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
-	-D_TIME_BITS=64 $(XXHASH_CFLAGS)
+	-D_TIME_BITS=64 $(OPTIONAL_FLAGS)
 FLAGS.cli/base/platform.c := -D_GNU_SOURCE
 FLAGS.cli/base/direct.c := -D_GNU_SOURCE
 
 source_flags = -std=c11 $(WARNINGS) $(FLAGS.$(firstword $(subst /, ,$1))) $(FLAGS.$1)
 compile = $(CC) $(call source_flags,$<) -fstack-protector-strong $(FORTIFY) $(CPPFLAGS) $(CFLAGS) \
-	$(filter -march=%,$(FLAGS.$<)) -MMD -MP -c -o $@ $<
+	-MMD -MP -c -o $@ $<
 link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 
 # ---- Building
 
 LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
-CLI_SOURCES := $(filter-out $(if $(XXHASH_CFLAGS),,cli/digest/xxhash.c),$(wildcard cli/*.c cli/*/*.c))
+CLI_SOURCES := $(filter-out $(foreach each,$(LEFT_OUT),$(call field,3,$(each))), \
+	$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-.PHONY: all have-xxhash generate install uninstall dist deb clean FORCE
+.PHONY: all generate install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/libcastagnoli.so
 
 # Rewritten only when the settings change, which then rebuilds everything.
-SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(XXHASH_CFLAGS))
+SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS))
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' '$(SETTINGS)' | cmp -s - $@ || printf '%s\n' '$(SETTINGS)' >$@
@@ -93,11 +99,6 @@ $(BUILD)/settings: FORCE
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings Makefile
 	@mkdir -p $(@D)
 	$(compile)
-
-$(call objects,cli/digest/xxhash.c): | have-xxhash
-have-xxhash:
-	@$(PKG_CONFIG) --exists libxxhash || { echo >&2 "pkg-config can't find libxxhash." \
-		"Run 'make setup', or do without it: 'make XXHASH=0'."; exit 1; }
 
 $(BUILD)/libcastagnoli.a: $(call objects,$(LIB_SOURCES))
 	rm -f $@
@@ -111,7 +112,9 @@ $(BUILD)/libcastagnoli.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
 $(BUILD)/crc32c: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcastagnoli.a
-	$(link) -pthread $(XXHASH_LIBS) $(LDLIBS)
+	$(link) -pthread -ldl $(LDLIBS)
+	@$(foreach each,$(LEFT_OUT),$(if $($(call field,1,$(each))),,echo "Built without \
+		$(call field,1,$(each)), as pkg-config can't find $(call field,2,$(each)); see 'make setup'.";))
 
 $(BUILD)/generate: $(call objects,lib/gen/generate.c)
 	$(link)
@@ -170,7 +173,7 @@ deb: all
 	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/crc32c' prefix=/usr \
 		libdir=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 		zshcompletiondir=/usr/share/zsh/vendor-completions
-	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(if $(XXHASH_CFLAGS),'libxxhash0 (>= 0.8.0)')
+	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(foreach each,$(FOUND),$(call field,2,$(each)))
 
 include tests/rules.mk
 

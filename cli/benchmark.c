@@ -1,4 +1,4 @@
-/* --benchmark: times each kernel and each xxHash, in interleaved rounds. */
+/* --benchmark: times each kernel of each CRC, and each other hash, in interleaved rounds. */
 #include "benchmark.h"
 
 #include "base/clock.h"
@@ -8,10 +8,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 25, MOST_KERNELS = 16 };
+enum { ROUNDS = 25, MOST_CONTENDERS = 32 };
 
 /* Each sample hashes about this much, a call counting as CALL_BYTES more than its size. */
-#define SAMPLE_BYTES (4 * MIB)
+#define SAMPLE_BYTES (2 * MIB)
 enum { CALL_BYTES = 64 };
 
 static const struct {
@@ -20,11 +20,11 @@ static const struct {
 } sizes[] = {{16, "16 B"},       {64, "64 B"},         {256, "256 B"},       {KIB, "1 KiB"},
              {4 * KIB, "4 KiB"}, {16 * KIB, "16 KiB"}, {64 * KIB, "64 KiB"}, {MIB, "1 MiB"}};
 
-/* One of the two functions is set. */
+/* Either `crc` or `hash_once` is set. */
 struct contender {
     const char *algorithm;
     const char *kernel_name;
-    castagnoli_kernel *kernel;
+    const struct castagnoli_crc *crc;
     uint64_t (*hash_once)(const void *data, size_t size);
     double best[COUNT_OF(sizes)];
 };
@@ -32,10 +32,13 @@ struct contender {
 static size_t list_contenders(struct contender *contenders)
 {
     size_t count = 0;
-    for (const char *name; count < MOST_KERNELS && (name = castagnoli_kernel_name(count)); count++)
-        contenders[count] = (struct contender){ALGORITHM_CRC32C->name, name,
-                                               .kernel = castagnoli_kernel_find(name)};
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        const struct castagnoli_crc *crc;
+        for (size_t k = 0; algorithms[i].is_crc && count < MOST_CONTENDERS &&
+                           (crc = castagnoli_crc_get(algorithms[i].crc, k));
+             k++)
+            contenders[count++] =
+                (struct contender){algorithms[i].name, castagnoli_crc_kernel_name(crc), .crc = crc};
         const struct hash_ops *ops = algorithms[i].ops;
         const char *failure = algorithm_load(&algorithms[i]);
         if (failure)
@@ -50,11 +53,11 @@ static size_t list_contenders(struct contender *contenders)
 /* In bytes a nanosecond, which is GB/s. */
 static double sample(const struct contender *contender, const uint8_t *data, size_t size)
 {
-    const size_t calls = SAMPLE_BYTES / (size + CALL_BYTES);
+    const size_t calls = MAX(SAMPLE_BYTES / (size + CALL_BYTES), 1);
     const uint64_t start = clock_now();
     for (size_t i = 0; i < calls; i++) {
-        if (contender->kernel)
-            contender->kernel(0, data, size);
+        if (contender->crc)
+            castagnoli_crc_update(contender->crc, 0, data, size);
         else
             contender->hash_once(data, size);
     }
@@ -76,12 +79,12 @@ static void measure(struct contender *contenders, size_t count, const uint8_t *d
 
 static void write_table(struct output *output, const struct contender *contenders, size_t count)
 {
-    output_format(output, "%-22s", "GB/s, best round");
+    output_format(output, "%-26s", "GB/s, best round");
     for (size_t size = 0; size < COUNT_OF(sizes); size++)
         output_format(output, "%7s", sizes[size].label);
     output_end_record(output, '\n');
     for (const struct contender *each = contenders; each < contenders + count; each++) {
-        output_format(output, "%-6s %-15s", each->algorithm, each->kernel_name);
+        output_format(output, "%-9s %-16s", each->algorithm, each->kernel_name);
         for (size_t size = 0; size < COUNT_OF(sizes); size++)
             output_format(output, "%7.1f", each->best[size]);
         output_end_record(output, '\n');
@@ -96,7 +99,7 @@ bool benchmark_run(struct output *output)
     for (size_t i = 0; i < MIB; i++)
         data[i] = (uint8_t)(i * i >> 8);
 
-    struct contender contenders[MOST_KERNELS + ALGORITHM_COUNT];
+    struct contender contenders[MOST_CONTENDERS + ALGORITHM_COUNT];
     const size_t count = list_contenders(contenders);
     measure(contenders, count, data);
     write_table(output, contenders, count);

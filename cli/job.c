@@ -33,6 +33,21 @@ void job_init_error(struct job *job, const char *name, struct error error)
     job_init_notice(job, name, (struct notice){NOTICE_ERROR, .error = error});
 }
 
+void job_expect(struct job *job, const struct object *object)
+{
+    struct request *request = &job->request;
+    request->hash = (struct hash_request){GOAL_VERIFY, object->digest, object->part_size,
+                                          object->part_ends, .part_count = object->part_count};
+    request->size = object->size;
+    request->has_size = object->has_size;
+    request->is_gzipped = object->is_gzipped;
+    if (!object->digest.algorithm) {
+        request->refusal.reason =
+            object->why_none ? object->why_none : "the listing has no checksum for it";
+        request->if_absent = ABSENT_IS_MISSING;
+    }
+}
+
 bool job_end(struct job *job, enum status status, struct error error)
 {
     if (job->result.status == STATUS_PENDING) {
@@ -59,6 +74,7 @@ void job_reset(struct job *job)
 void job_clear(struct job *job)
 {
     free(job->name_storage);
+    free(job->part_storage);
     free(job->result.comparison);
     *job = (struct job){0};
 }

@@ -55,10 +55,12 @@ struct result {
     enum status status;
     bool has_changed;        /* while it was read */
     bool has_left_directory; /* a link led out of -C's */
+    bool has_untried_sizes;  /* an ETag did not match, and the search was cut short */
     bool is_output;          /* the sums are being written to it */
     struct error error;
     uint64_t bytes;     /* that were hashed */
     uint64_t file_size; /* of the whole, if they were a range or the size is wrong */
+    uint64_t part_size; /* that matched an ETag, or 0 */
     struct digest digest;
     struct comparison *comparison; /* in place of the digest, for --compare */
 };
@@ -82,6 +84,7 @@ struct job {
     bool is_barrier; /* the source must not be called until this job has been reported */
     const char *name;
     char *name_storage;
+    uint64_t *part_storage; /* of the request's uneven parts */
     /* How much there is to hash, or 0 while unknown. Atomic, as the progress display watches it. */
     _Atomic uint64_t planned_bytes;
     struct request request;
@@ -102,6 +105,9 @@ void job_init_error(struct job *job, const char *name, struct error error);
 
 /* The same for a new name, which may be part of the old one. */
 void job_rename(struct job *job, const char *name);
+
+/* Asks for a file to be verified against what is known of it. The job borrows its parts. */
+void job_expect(struct job *job, const struct object *object);
 
 /* Gives a job its status, unless it has one. Both return false, for the caller to. */
 bool job_end(struct job *job, enum status status, struct error error);

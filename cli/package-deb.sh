@@ -1,12 +1,13 @@
 #!/bin/sh
-# Usage: package-deb.sh WORK VERSION OUTPUT_DIRECTORY [DEPENDENCY]
+# Usage: package-deb.sh WORK VERSION OUTPUT_DIRECTORY [LIBRARY]...
 # Makes a Debian package of the files that `make deb` has installed in WORK/debian/crc32c.
-# DEPENDENCY is what the command loads at run time, which dpkg-shlibdeps cannot see.
+# Each LIBRARY, by its pkg-config name, is loaded at run time, which dpkg-shlibdeps cannot see.
 set -eu
 umask 022
 version=$2
 output=$(cd "$3" && pwd)
 cd "$1"
+shift 3
 root=debian/crc32c
 architecture=$(dpkg --print-architecture)
 maintainer=${DEB_MAINTAINER:-$(id -un) <$(id -un)@localhost>}
@@ -18,6 +19,10 @@ gzip -9n "$root"/usr/share/man/*/*
 mkdir "$root/DEBIAN"
 : >debian/control
 depends=$(dpkg-shlibdeps -O "$root"/usr/bin/crc32c "$root"/usr/lib/*/libcastagnoli.so.1)
+for library; do
+    file=$(realpath "$(pkg-config --variable=libdir "$library")/lib${library#lib}.so")
+    depends="$depends, $(dpkg-query -S "*/${file##*/}" | head -n 1 | cut -d: -f1)"
+done
 
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: crc32c
@@ -25,7 +30,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${depends#shlibs:Depends=}${4:+, $4}
+Depends: ${depends#shlibs:Depends=}
 Section: utils
 Priority: optional
 Description: print and verify CRC-32C checksums

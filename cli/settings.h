@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "digest/digest.h"
+#include "digest/object.h"
 
 enum mode {
     MODE_SUM,
@@ -61,9 +61,9 @@ struct settings {
     uint64_t jobs;
 
     const struct algorithm *algorithm;
-    castagnoli_kernel *kernel; /* null for the best */
+    const char *kernel; /* null for the best */
     size_t buffer_size;
-    struct digest expected;
+    struct object expected;
 
     bool is_algorithm_chosen;
     bool name_list_has_nuls;

@@ -250,25 +250,50 @@ MANIFEST
         assert_stderr_has $'no properly formatted checksum lines found\n'
         assert_stderr_has "$1"
     }
-    looks_like "md5sum -c" < <(md5sum --tag check)
     looks_like "sha1sum -c" < <(sha1sum check)
     looks_like "sha256sum -c" < <(sha256sum check)
     looks_like "sha512sum -c" < <(sha512sum --tag check)
-    looks_like "SFV" < <(rhash --sfv check)
-    looks_like "CRC64NVME" <<<"rosUhgp5mIg=  check"
     looks_like "value(crc32c_hash,name)" <<<$'---\ncrc32c_hash: 4waSgw==\nname: check'
     looks_like "value(crc32c_hash,url)" <<<$'---\ncrc32c_hash: 4waSgw==\ndigest_format: base64\nurl: check'
-    looks_like "gcloud's JSON" <<<$'[\n  {\n    "crc32c_hash": "4waSgw==",\n  }\n]'
 }
 
 @test "an md5sum list is named as the suspect" {
     md5sum check dog >m
     try 1 crc32c -c m
-    assert_stderr_has "no untagged line matched as XXH128; they may be MD5"
+    assert_stderr_has "no untagged line matched as XXH128; they may be MD5 (try -a md5)"
+    try 0 crc32c -c -a md5 m
 }
 
 @test "more objects with no checksum than can be looked past still fail the check" {
     { yes $'\t'"$(printf %0999d 0 | tr 0 x)" | head -n 1100; printf '4waSgw==\tcheck\n'; } >m
     try 1 crc32c -c m
     assert_stderr_has "an earlier line is an object with no checksum"
+}
+
+@test "name-first lists are CRC-32, unless their name or -a says CRC-32C" {
+    cp dog '[x] deadbeef'
+    cp dog deadbeef
+    rhash --sfv deadbeef '[x] deadbeef' check | tee list.sfv | grep -v '^;' | tail -n 2 >bare
+    try 0 crc32c -c --strict list.sfv bare
+    assert_lines "deadbeef: OK" "[x] deadbeef: OK" "check: OK" "[x] deadbeef: OK" "check: OK"
+    printf '%s\r\n' 'check E3069283' 'dog   0A72A4DF ' | tee list.crc32c >m
+    try 0 crc32c -c --strict list.crc32c
+    try 0 crc32c -c -a crc32c m
+    try 1 crc32c -c m
+    assert_stderr_has "they may be CRC-32C (try -a crc32c)"
+}
+
+@test "a damaged line of a name-first list fails, wherever it is" {
+    local line
+    for line in 'gone 812C397G' 'dog 812C' 'dog ?'; do
+        try 1 crc32c -c <<<"$line"$'\ncheck CBF43926'
+        assert_lines "${line% *}: FAILED not verifiable" "check: OK"
+    done
+}
+
+@test "among sum lines, one that ends in eight hex digits is not name-first" {
+    cp dog 20261224
+    try 0 crc32c -c <<<"Build 20261225"$'\n'"$DOG  20261224"
+    try 0 crc32c -c <<<"$DOG 20261224"
+    assert_output "20261224: OK"
 }

@@ -9,7 +9,12 @@ setup() {
     cp -r photos backup
     make_file big.iso 20000000
     # The cloud clients are played by scripts that print what the real ones would.
-    printf '%s\n' '#!/bin/sh' 'echo SikfQQ==-3' >stand-ins/aws
+    cat >stand-ins/aws <<SCRIPT
+#!/bin/sh
+[ "\$2" = list-objects-v2 ] || exec cat "$ROOT/tests/listings/s3/head-object.awscli2.20000000.json"
+printf '{"Contents": [{"Key": "photos/check", "ETag": "%s"}, {"Key": "photos/sub/dog", "ETag": "%s"}]}' \\
+    $(md5sum check dog | cut -c1-32 | xargs)
+SCRIPT
     cat >stand-ins/gcloud <<SCRIPT
 #!/bin/sh
 [ "\$2" = ls ] || exec echo $(unhex "$(reference big.iso)" | base64)
@@ -19,14 +24,10 @@ SCRIPT
     export PATH=$PWD/stand-ins:$PATH PARALLEL_HOME=$BATS_TEST_TMPDIR PARALLEL=--will-cite
 }
 
-man_examples() {
-    sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; s/\\(aq/'\''/g; p}}' \
-        "$ROOT/man/crc32c.1"
-}
-
 @test "the man page's examples" {
     try 0 bash -e -o pipefail -c "$(man_examples)"
     assert_lines "photos.tar: OK" "big.iso: OK" "check: OK" "sub/dog: OK" "big.iso: OK" \
+        "photos/check: OK" "photos/sub/dog: OK" \
         "$(unhex "$(cat check dog | reference)" | base64)" "$(reference big.iso)" \
         "photos/check: OK" "photos/sub/dog: OK"
 }
@@ -47,9 +48,7 @@ man_examples() {
 }
 
 @test "the README's examples" {
-    local examples
-    examples=$(sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; /^...$/d; p}}' "$ROOT/README.md")
-    try 0 bash -e -o pipefail -c "$examples"
+    try 0 bash -e -o pipefail -c "$(readme_examples)"
     assert_line "big.iso: OK"
     assert_line "sub/dog: OK"
 }

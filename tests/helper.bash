@@ -82,6 +82,34 @@ reference_composite() {
     echo "$(unhex "$(reference <(unhex "$sums"))" | base64)-$((${#sums} / 8))"
 }
 
+# S3's ETag of a file in parts of a size, from split and md5sum.
+reference_etag() {
+    local sums
+    sums=$(split -b "$2" --filter='md5sum | cut -c1-32' "$1" | tr -d '\n')
+    echo "$(unhex "$sums" | md5sum | cut -c1-32)-$((${#sums} / 32))"
+}
+
+# The objects of tests/listings/s3, but for the largest.
+make_objects() {
+    local size name
+    mkdir -p sizes odd
+    for size in 0 9 1000 8388607 8388608 8388609 20000000; do make_file "sizes/$size" "$size"; done
+    size=101
+    for name in 'a b.txt' a,b.txt 'a"b.txt' a+b.txt a%20b.txt 'café 日本.txt' $'new\nline.txt' \
+        'back\slash.txt' ' lead.txt' 'trail.txt ' $'tab\there.txt' 'hash#123'; do
+        make_file "odd/$name" $((size++))
+    done
+}
+
+man_examples() {
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; s/\\(aq/'\''/g; p}}' \
+        "$ROOT/man/crc32c.1"
+}
+
+readme_examples() {
+    sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; /^...$/d; p}}' "$ROOT/README.md"
+}
+
 # Root can read anything, unless it gives up the right to.
 without_privilege() {
     if ((EUID == 0)); then

@@ -80,7 +80,7 @@ CASES
     for value in 0 two 1K; do refused "1 or more" -j "$value"; done
     for value in 1 1: :1 1-2 1KB:1 18446744073709551615:1; do refused START:LENGTH --range="$value"; done
     refused "0 or more" -c --strip-components=-1
-    refused "crc32c, xxh32, xxh64, xxh3, xxh128" -a md5
+    refused "crc32c, xxh32, xxh64, xxh3, xxh128, crc64nvme, crc32, md5" -a sha256
     refused "portable" --kernel=quantum
     refused "expected a name" -o ''
 }

@@ -6,7 +6,7 @@ set -eu
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev make pkg-config libxxhash-dev ;;
+    build) echo gcc libc6-dev make pkg-config libxxhash-dev libssl-dev libjson-c-dev ;;
     test) echo bats bats-assert bats-support parallel rhash strace time tmux xxhash ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
@@ -14,7 +14,7 @@ packages_of() {
         libfuse3-dev fuse3 btrfs-progs e2fsprogs util-linux-extra \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
         gcc-i686-linux-gnu libc6-dev-i386-cross ;;
-    bench) echo libisal-dev rhash time xxhash ;;
+    bench) echo clang libdeflate-dev zlib1g-dev libfuse3-dev fuse3 libisal-dev rhash time xxhash ;;
     *) echo "packages.sh: no group '$1'" >&2 && return 1 ;;
     esac
 }
@@ -31,6 +31,8 @@ is_installed() {
     case $1 in
     gcc | libc6-dev) has "${CC:-cc}" ;;
     libxxhash-dev) has pkg-config && pkg-config --exists libxxhash ;;
+    libssl-dev) has pkg-config && pkg-config --exists libcrypto ;;
+    libjson-c-dev) has pkg-config && pkg-config --exists json-c ;;
     xxhash) has xxhsum ;;
     bats-*) has bats ;;
     *) has "$1" ;;

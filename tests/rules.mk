@@ -3,11 +3,11 @@
 BATS ?= bats
 CLANG ?= clang
 FUZZ_SECONDS ?= 60
-# A prefix with isa-l, and perhaps aws-checksums and Google's libcrc32c. Empty means the system's.
+# A prefix with ISA-L, aws-checksums, Google's crc32c, libdeflate and zlib. Empty means the system's.
 PEERS ?=
 
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
-	test-storage test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
+	test-storage test-cloud test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
@@ -18,13 +18,13 @@ variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
 
 # ---- Programs that the tests run
 
-LIB_TESTS := $(addprefix $(BUILD)/tests/,test-kernels test-arithmetic print-kernel-choice)
+LIB_TESTS := $(addprefix $(BUILD)/tests/,test-kernels test-arithmetic test-against-isal print-kernel-choice)
 TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree lend-pages)
 ORACLE := $(call objects,tests/lib/oracle.c)
 
 $(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
-	$(link)
+	$(link) -ldl
 
 $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 	@mkdir -p $(@D)
@@ -34,12 +34,14 @@ $(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD
 	@mkdir -p $(@D)
 	$(link) -L$(BUILD) -lcastagnoli
 
-# Few CPUs and no qemu run the 512-bit kernel, so SIMDe's plain C stands in for its instructions.
-$(BUILD)/tests/test-emulated-512: tests/lib/emulated-512.c lib/x86/fused_512.c $(wildcard lib/*.h) \
-		$(call objects,tests/lib/test-kernels.c lib/constants.c) $(ORACLE)
+# Few CPUs and no qemu run the 512-bit kernels, so SIMDe's plain C stands in for their instructions.
+$(BUILD)/tests/test-emulated-512: $(wildcard lib/x86/vpclmul_512*.c lib/*.h lib/x86/*.h) \
+		$(call objects,tests/lib/test-kernels.c tests/lib/emulated-512.c \
+		$(filter-out lib/kernels.c lib/x86/vpclmul_512%,$(LIB_SOURCES))) $(ORACLE)
 	@mkdir -p $(@D)
-	$(CC) -O2 -Ilib -msse4.2 -mpclmul -Wno-psabi -include immintrin.h -DSIMDE_ENABLE_NATIVE_ALIASES \
-		-include simde/x86/avx512.h -include simde/x86/clmul.h -o $@ $(filter-out %.h,$^)
+	$(CC) -O2 -DEMULATE_AVX512 -msse4.2 -mpclmul -Wno-psabi -include immintrin.h \
+		-DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h -include simde/x86/clmul.h \
+		-o $@ $(filter-out %.h,$^)
 
 # Never instrumented: it runs inside the program's allocator.
 $(BUILD)/tests/faults.so: tests/tools/faults.c
@@ -59,13 +61,16 @@ test: test-programs
 	$(bats) tests
 
 test-slow:
-	+$(foreach part,faults storage threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
+	+$(foreach part,faults storage cloud threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats
 
 test-storage: all $(BUILD)/tests/slow-fs
 	$(bats) tests/slow/storage.bats
+
+test-cloud: test-programs
+	$(bats) tests/slow/cloud.bats
 
 test-threads: test-programs
 	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8) CC=$(CLANG) $(BUILD)/tsan/crc32c
@@ -92,10 +97,11 @@ coverage:
 # ---- Fuzzing
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/report/text.c cli/job.c,$(CLI_SOURCES))
+FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/json/% \
+	cli/report/text.c cli/job.c,$(CLI_SOURCES))
 
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
-	$(link) -fsanitize=fuzzer -pthread $(XXHASH_LIBS)
+	$(link) -fsanitize=fuzzer -pthread -ldl
 
 .SECONDARY: $(call objects,$(FUZZERS:%=tests/fuzz/%.c))
 
@@ -145,7 +151,7 @@ format:
 # ---- Benchmarks
 
 $(BUILD)/bench/library: $(call objects,$(addprefix tests/bench/,library.c peaks.c samples.c)) \
-		$(ORACLE)
+		$(ORACLE) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
 	$(link) -ldl
 
@@ -163,7 +169,8 @@ bench:
 
 bench-library: all $(BUILD)/bench/library
 	@tests/packages.sh bench
-	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(PEERS)
+	+$(call variant,clang,$(CFLAGS)) -s CC=$(CLANG) $(BUILD)/clang/$(SONAME)
+	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(BUILD)/clang/$(SONAME) '$(PEERS)' $(CRCS)
 
 bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS)
 	@tests/packages.sh bench

@@ -23,7 +23,7 @@ fails_as() {
     assert_stderr_has "crc32c: b: the listing has no checksum for it"
     local line
     for line in 'g64b3fb7  b' '364b3fb77 *b' 'g64b3fb7 b' 'Nks!tw==  b' 'CRC32C (b) = 364b3fb' \
-        'CRC32C (b) =' 'garbage  b' '0x364b3fb7  b'; do
+        'CRC32C (b) =' 'garbage  b'; do
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is damaged"
     done

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 #define TEXT_BLANKS " \t"
 #define TEXT_HEX_DIGITS "0123456789abcdefABCDEF"
@@ -43,6 +44,13 @@ static inline bool text_ends_with(const char *text, const char *suffix)
 {
     const size_t length = strlen(text);
     return length >= strlen(suffix) && text_equals(text + length - strlen(suffix), suffix);
+}
+
+/* What clients print for a field that an object doesn't have. */
+static inline bool text_is_none(const char *text, size_t length)
+{
+    return length == strlen("None") &&
+           (strncasecmp(text, "None", length) == 0 || strncasecmp(text, "null", length) == 0);
 }
 
 static inline bool text_is_made_of(const char *text, const char *alphabet)

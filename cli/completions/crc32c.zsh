@@ -31,9 +31,9 @@ _arguments -s -S \
     '--tee[copy input to stdout; sums go to stderr or -o]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
-    '(-a --algorithm)'{-a+,--algorithm=}'[crc32c (default), xxh32, xxh64, xxh3 or xxh128]:name:(crc32c xxh32 xxh64 xxh3 xxh128)' \
-    '--compare[run all five on the input, and time them]' \
-    '--benchmark[time each kernel and each xxHash in memory]' \
+    '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 xxh32 xxh64 xxh3 xxh128)' \
+    '--compare[run CRC-32C and each xxHash, and time them]' \
+    '--benchmark[time each algorithm and kernel in memory]' \
     '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \
     '--buffer-size=[read SIZE bytes at a time]:size: ' \
     '--direct[read from the device, not from the page cache]' \

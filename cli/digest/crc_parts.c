@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static uint32_t shift(const struct crc_parts *parts, uint32_t remainder, uint64_t bytes)
+static uint64_t shift(const struct crc_parts *parts, uint64_t remainder, uint64_t bytes)
 {
-    return parts->crc.combine(remainder, 0, bytes);
+    return castagnoli_crc_combine(parts->crc, remainder, 0, bytes);
 }
 
 bool crc_parts_claim(struct crc_parts *parts, struct piece *piece)
@@ -20,17 +20,19 @@ bool crc_parts_claim(struct crc_parts *parts, struct piece *piece)
             return false;
         parts->segments = segments;
         segments[parts->count++] = (struct segment){
-            .cut = parts_next_cut(&parts->plan, piece->start), .reached = piece->start};
+            .cut = parts_next_cut(parts->plan, piece->start), .reached = piece->start};
     }
-    piece->segment = parts->count - 1;
-    piece->end = MIN(piece->end, parts->segments[piece->segment].cut);
+    piece->index = parts->count - 1;
+    piece->end = MIN(piece->end, parts->segments[piece->index].cut);
     return true;
 }
 
 void crc_parts_extend(const struct crc_parts *parts, struct piece *piece, const void *data,
                       size_t size)
 {
-    piece->remainder = ~parts->crc.update(~piece->remainder, data, size);
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * parts->algorithm->size);
+    piece->remainder =
+        castagnoli_crc_update(parts->crc, piece->remainder ^ ones, data, size) ^ ones;
 }
 
 void crc_parts_extend_zeros(const struct crc_parts *parts, struct piece *piece, uint64_t count)
@@ -40,7 +42,7 @@ void crc_parts_extend_zeros(const struct crc_parts *parts, struct piece *piece, 
 
 void crc_parts_merge(struct crc_parts *parts, const struct piece *piece)
 {
-    struct segment *sum = &parts->segments[piece->segment];
+    struct segment *sum = &parts->segments[piece->index];
     const uint64_t reached = MAX(sum->reached, piece->end);
     sum->remainder = shift(parts, sum->remainder, reached - sum->reached) ^
                      shift(parts, piece->remainder, reached - piece->end);
@@ -64,7 +66,7 @@ bool crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data
 static struct digest take_crc(const struct crc_parts *parts, size_t *next, uint64_t end,
                               uint64_t size, bool is_last)
 {
-    uint32_t crc = parts->crc.zeros(0, size);
+    uint64_t crc = castagnoli_crc_zeros(parts->crc, 0, size);
     for (; *next < parts->count && (is_last || parts->segments[*next].cut <= end); ++*next) {
         const struct segment *segment = &parts->segments[*next];
         crc ^= shift(parts, segment->remainder, end - segment->reached);
@@ -79,20 +81,20 @@ struct digest crc_parts_whole(const struct crc_parts *parts, uint64_t file_size)
 }
 
 /* S3's composite is the CRC of the parts' big-endian CRCs, laid end to end. */
-bool crc_parts_composite(const struct crc_parts *parts, uint64_t file_size, uint64_t part_size,
+bool crc_parts_composite(const struct crc_parts *parts, uint64_t file_size, size_t layout,
                          struct digest *digest)
 {
-    const uint64_t count = parts_count(file_size, part_size);
-    if (count > parts->plan.most_parts)
+    const uint64_t count = parts_count_in(parts->plan, layout, file_size);
+    if (count > parts->plan->most_parts)
         return false;
 
-    uint32_t composite = 0;
+    uint64_t composite = 0;
     size_t next = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        const uint64_t start = i * part_size;
-        const uint64_t size = MIN(part_size, file_size - start);
-        const struct digest part = take_crc(parts, &next, start + size, size, i + 1 == count);
-        composite = parts->crc.update(composite, part.bytes, parts->algorithm->size);
+    for (uint64_t i = 0, start = 0, end; i < count; i++, start = end) {
+        end = MIN(parts_end(parts->plan, layout, start), file_size);
+        const struct digest part = take_crc(parts, &next, end, end - start, i + 1 == count);
+        composite =
+            castagnoli_crc_update(parts->crc, composite, part.bytes, parts->algorithm->size);
     }
     *digest = digest_of_crc(parts->algorithm, composite);
     digest->parts = (uint32_t)count;

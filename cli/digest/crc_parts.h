@@ -15,22 +15,14 @@
 struct segment {
     uint64_t cut;       /* where it ends */
     uint64_t reached;   /* the end of its furthest piece */
-    uint32_t remainder; /* of its pieces, as of `reached` */
-};
-
-/* Bytes of one segment, which one thread hashes. */
-struct piece {
-    uint64_t start;
-    uint64_t end;
-    size_t segment;
-    uint32_t remainder;
+    uint64_t remainder; /* of its pieces, as of `reached` */
 };
 
 /* Zero it once. For each file, set the first three, and set `count` to 0. */
 struct crc_parts {
     const struct algorithm *algorithm;
-    struct crc crc;
-    struct part_plan plan;
+    const struct castagnoli_crc *crc;
+    const struct part_plan *plan;
     struct segment *segments;
     size_t count;
     size_t capacity;
@@ -54,8 +46,8 @@ bool crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data
 
 struct digest crc_parts_whole(const struct crc_parts *parts, uint64_t file_size);
 
-/* Fails if the file has more parts than the plan follows. `part_size` must be of the plan. */
-bool crc_parts_composite(const struct crc_parts *parts, uint64_t file_size, uint64_t part_size,
+/* Fails if the file has more parts than the plan follows. */
+bool crc_parts_composite(const struct crc_parts *parts, uint64_t file_size, size_t layout,
                          struct digest *digest);
 
 void crc_parts_free(struct crc_parts *parts);

@@ -7,9 +7,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
-struct digest digest_of_crc(const struct algorithm *algorithm, uint32_t crc)
+struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc)
 {
     struct digest digest = {.algorithm = algorithm};
     for (size_t i = algorithm->size; i-- > 0; crc >>= 8)
@@ -17,9 +16,9 @@ struct digest digest_of_crc(const struct algorithm *algorithm, uint32_t crc)
     return digest;
 }
 
-uint32_t digest_to_crc(const struct digest *digest)
+uint64_t digest_to_crc(const struct digest *digest)
 {
-    uint32_t crc = 0;
+    uint64_t crc = 0;
     for (size_t i = 0; i < digest->algorithm->size; i++)
         crc = crc << 8 | digest->bytes[i];
     return crc;
@@ -60,11 +59,17 @@ static size_t encode(const uint8_t *bytes, size_t size, enum encoding encoding, 
     return length;
 }
 
+static enum encoding encoding_of_parts(const struct algorithm *algorithm)
+{
+    return algorithm->parts == PARTS_ETAG ? ENCODING_HEX : ENCODING_BASE64;
+}
+
 struct digest_text digest_format(const struct digest *digest, enum encoding encoding)
 {
     struct digest_text result = {0};
-    const size_t length = encode(digest->bytes, digest->algorithm->size,
-                                 digest->parts > 0 ? ENCODING_BASE64 : encoding, result.text);
+    const size_t length =
+        encode(digest->bytes, digest->algorithm->size,
+               digest->parts > 0 ? encoding_of_parts(digest->algorithm) : encoding, result.text);
     if (digest->parts > 0)
         (void)snprintf(result.text + length, sizeof result.text - length, "-%" PRIu32,
                        digest->parts);
@@ -123,44 +128,11 @@ bool digest_parse(const char *text, size_t length, const struct algorithm *algor
 {
     *digest = (struct digest){.algorithm = algorithm};
     const char *dash = memchr(text, '-', length);
+    digest->is_etag = dash && algorithm->parts == PARTS_ETAG;
     if (dash)
         return algorithm->parts != PARTS_NONE &&
-               decode(text, (size_t)(dash - text), ENCODING_BASE64, digest) &&
+               decode(text, (size_t)(dash - text), encoding_of_parts(algorithm), digest) &&
                parse_part_count(dash + 1, text + length, &digest->parts);
     return decode(text, length, ENCODING_HEX, digest) ||
            decode(text, length, ENCODING_BASE64, digest);
-}
-
-#define HEADER_SEPARATORS ", \t\r\n"
-
-/* Finds `name=VALUE`, or RFC 9530's `name=:VALUE:`. It fails if there are two. */
-static bool parse_header(const char *text, const struct algorithm *algorithm, struct digest *digest)
-{
-    const size_t name_length = strlen(algorithm->name);
-    size_t found = 0;
-    while (*(text += strspn(text, HEADER_SEPARATORS ":"))) {
-        if (strncasecmp(text, algorithm->name, name_length) == 0 && text[name_length] == '=') {
-            text += name_length + 1;
-            text += *text == ':';
-            if (!digest_parse(text, strcspn(text, HEADER_SEPARATORS ":"), algorithm, digest))
-                return false;
-            found++;
-        }
-        text += strcspn(text, HEADER_SEPARATORS ":");
-    }
-    return found == 1;
-}
-
-bool digest_parse_pasted(const char *text, const struct algorithm *algorithm, struct digest *digest)
-{
-    text += text_leading_blanks(text);
-    const size_t length = text_trimmed_length(text);
-    if (digest_parse(text, length, algorithm, digest))
-        return true;
-    const char *prefix = strncasecmp(text, "0x", 2) == 0 ? "0x" : algorithm->prefix;
-    const size_t skipped = strlen(prefix);
-    if (strncasecmp(text, prefix, skipped) == 0 &&
-        decode(text + skipped, length - skipped, ENCODING_HEX, digest))
-        return true;
-    return parse_header(text, algorithm, digest);
 }

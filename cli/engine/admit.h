@@ -12,6 +12,7 @@ enum slot_state {
     SLOT_SEQUENTIAL,    /* a large file that only one thread can hash */
     SLOT_PARALLEL,      /* a large file that all threads can share */
     SLOT_WAIT_FOR_HEAD, /* a stream, which runs once every job before it has been reported */
+    SLOT_RETRY_AT_HEAD, /* an ETag that the size which last matched may yet explain */
     SLOT_DONE,
 };
 

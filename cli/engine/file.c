@@ -80,10 +80,19 @@ static bool prepare_hasher(struct file *file, bool may_split)
     if (!copies && input->size > INPUT_LARGE_BYTES &&
         !succeeds(file, hasher_check_size(request, input->size)))
         return false;
-    file->is_split = may_split && !copies && input->is_positional && hasher_can_split(request);
+    file->reading = copies || !input->has_size ? READ_ONCE
+                    : may_split && input->is_positional && hasher_can_split(request)
+                        ? READ_IN_PIECES
+                        : READ_AGAIN;
     return succeeds(file,
                     hasher_begin(&file->hasher, request,
-                                 input->has_size ? input->size : SIZE_UNKNOWN, file->is_split));
+                                 input->has_size ? input->size : SIZE_UNKNOWN, file->reading));
+}
+
+static void go_to_start(struct file *file)
+{
+    file->offset = file->data_end = 0;
+    file->is_at_end = file->is_hashed = file->came_at_once = file->is_short = false;
 }
 
 enum slot_state file_open(struct file *file, struct job *job, bool may_block)
@@ -91,8 +100,7 @@ enum slot_state file_open(struct file *file, struct job *job, bool may_block)
     if (job->kind != JOB_FILE)
         return SLOT_DONE;
     file->job = job;
-    file->offset = file->data_end = 0;
-    file->is_at_end = file->came_at_once = file->is_split = file->is_short = false;
+    go_to_start(file);
 
     const struct error refusal = job->request.refusal;
     if (error_is_set(refusal)) {
@@ -106,9 +114,14 @@ enum slot_state file_open(struct file *file, struct job *job, bool may_block)
     return SLOT_DONE;
 }
 
+bool file_is_split(const struct file *file)
+{
+    return file->reading == READ_IN_PIECES && hasher_takes_pieces(&file->hasher);
+}
+
 bool file_has_chunks(const struct file *file)
 {
-    return file->is_split && file->offset < file->input.size && is_pending(file) && !file->is_short;
+    return file->offset < file->input.size && is_pending(file) && !file->is_short;
 }
 
 bool file_claim(struct file *file, struct chunk *chunk, size_t size)
@@ -117,11 +130,11 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size)
         return false;
     /* Chunks end on multiples of their size, so that one odd cut doesn't misalign the rest. */
     const uint64_t boundary = file->offset - file->offset % size + size;
-    *chunk =
-        (struct chunk){.piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
-                       .offset = file->offset,
-                       .data_end = file->data_end};
-    if (!crc_parts_claim(&file->hasher.parts, &chunk->piece))
+    *chunk = (struct chunk){
+        .piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
+        .offset = file->offset,
+        .data_end = hasher_takes_any_piece(&file->hasher) ? file->data_end : UINT64_MAX};
+    if (!hasher_claim(&file->hasher, &chunk->piece, file->input.size))
         return fail(file, NULL, errno);
     file->offset = chunk->piece.end;
     file->chunks_out++;
@@ -154,7 +167,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         chunk->error = count < 0 ? errno : 0;
         chunk->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        crc_parts_extend(&file->hasher.parts, &chunk->piece, data, (size_t)size);
+        hasher_extend(&file->hasher, &chunk->piece, data, (size_t)size);
     }
     chunk->offset += size;
     return size;
@@ -163,7 +176,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 uint64_t file_merge(struct file *file, const struct chunk *chunk)
 {
     file->chunks_out--;
-    crc_parts_merge(&file->hasher.parts, &chunk->piece);
+    hasher_merge(&file->hasher, &chunk->piece, file->input.size);
     if (chunk->offset < chunk->piece.end && !chunk->is_short)
         fail(file, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
     file->is_short |= chunk->is_short;
@@ -190,7 +203,8 @@ void file_end_chunks(struct file *file, struct buffer buffer)
         file->is_short = !has_byte_at(file, input->size - 1, buffer);
     if (file->is_short) {
         file->offset = 0;
-        file->hasher.parts.count = 0;
+        if (!hasher_restart(&file->hasher))
+            fail(file, NULL, errno);
     }
 }
 
@@ -263,29 +277,45 @@ size_t file_read_next(struct file *file, struct buffer buffer)
     return count > 0 && take_block(file, data, (size_t)count) ? (size_t)count : 0;
 }
 
-static bool finish_hashing(struct file *file)
+static void keep_comparison(struct file *file)
 {
     struct result *result = &file->job->result;
-    if (!succeeds(file, hasher_finish(&file->hasher, file->offset, &result->digest)))
-        return false;
-    if (file->job->request.hash.goal != GOAL_COMPARE)
-        return true;
     result->comparison = malloc(sizeof *result->comparison);
-    if (!result->comparison)
-        return fail(file, NULL, errno);
-    *result->comparison = file->hasher.comparison;
-    return true;
+    if (result->comparison)
+        *result->comparison = file->hasher.comparison;
+    else
+        fail(file, NULL, errno);
+}
+
+bool file_end_pass(struct file *file)
+{
+    struct result *result = &file->job->result;
+    struct hasher *hasher = &file->hasher;
+    if (!file->is_at_end)
+        fail(file, NULL, ECANCELED);
+    if (!is_pending(file) || !has_listed_size(file, file->offset) ||
+        !succeeds(file, hasher_finish(hasher, file->offset, &result->digest)))
+        return false;
+    if (file->reading != READ_ONCE && hasher_next_layout(hasher, &result->digest)) {
+        go_to_start(file);
+        file->input.is_positional = true;
+        return hasher_restart(hasher) || fail(file, NULL, errno);
+    }
+    if (file->job->request.hash.goal == GOAL_COMPARE)
+        keep_comparison(file);
+    result->part_size = hasher->matched_size;
+    result->has_untried_sizes = hasher->has_untried_sizes && hasher->matched_size == 0;
+    result->has_changed = !file->came_at_once && input_has_changed(&file->input);
+    file->is_hashed = true;
+    return false;
 }
 
 void file_close(struct file *file)
 {
-    struct result *result = &file->job->result;
-    if (!file->is_at_end)
-        fail(file, NULL, ECANCELED);
-    result->bytes = file->offset;
-    if (is_pending(file) && has_listed_size(file, file->offset) && finish_hashing(file))
-        result->has_changed = !file->came_at_once && input_has_changed(&file->input);
+    file->job->result.bytes = file->offset;
     if (!input_close(&file->input, file->offset))
         fail(file, NULL, errno);
+    if (!file->is_hashed)
+        fail(file, NULL, ECANCELED);
     job_end(file->job, STATUS_HASHED, NO_ERROR);
 }

@@ -6,6 +6,7 @@
  *     file_claim, file_read_chunk..., file_merge    for each chunk, if it is split
  *     file_end_chunks
  *     file_read_next...                             whatever the chunks left, up to the end
+ *     file_end_pass                                 the search for an ETag may go round again
  *     file_close
  *
  * Chunks are claimed in ascending order, so that a disk sees nearly sequential reads. A step that
@@ -36,7 +37,8 @@ struct file {
     uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
     bool is_at_end;
     bool came_at_once; /* one read gave all that its size promised */
-    bool is_split;
+    bool is_hashed;
+    enum reading reading;
     uint64_t data_end; /* the furthest of any chunk's */
     size_t chunks_out; /* claimed, and not yet merged */
     bool is_short;     /* the file ended before its size, so its chunks are of no use */
@@ -47,6 +49,9 @@ void file_free(struct file *file);
 
 /* Returns as admit() does. */
 enum slot_state file_open(struct file *file, struct job *job, bool may_block);
+
+/* Whether this pass over the file is in chunks. */
+bool file_is_split(const struct file *file);
 
 /* The caller must hold a lock for these three. Merging returns the bytes of hole that it skips. */
 bool file_has_chunks(const struct file *file);
@@ -65,7 +70,10 @@ bool file_is_ready(const struct file *file, int milliseconds);
 /* Hashes the next block, and copies it for --tee. Returns its size, or 0 when the file is over. */
 size_t file_read_next(struct file *file, struct buffer buffer);
 
-/* Fills in the job's result. A file that was not read to its end has failed. */
+/* Fills in the job's result, or returns true if the file is to be read again from its start. */
+bool file_end_pass(struct file *file);
+
+/* Ends the job. A file that was not read to its end has failed. */
 void file_close(struct file *file);
 
 #endif

@@ -30,7 +30,8 @@ bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position
         const enum slot_state state = ring_state(ring, *position);
         if (state == SLOT_WAIT_FOR_HEAD)
             break;
-        if (state == SLOT_SEQUENTIAL || (state == SLOT_PARALLEL && may_share))
+        if (state == SLOT_SEQUENTIAL || (state == SLOT_PARALLEL && may_share) ||
+            (state == SLOT_RETRY_AT_HEAD && may_share && *position == ring->head))
             return true;
     }
     return false;

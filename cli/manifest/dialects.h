@@ -14,24 +14,18 @@ enum { WIDEST_VALUE_BYTES = 16 };
 typedef bool dialect(struct reader *reader, char *line, struct job *job);
 
 /* A job to verify a file. */
-static inline void init_entry(struct job *job, const char *name, const struct digest *digest)
+static inline void init_entry(struct job *job, const char *name, const struct object *object)
 {
     job_init(job, JOB_FILE, name);
-    job->request.hash = (struct hash_request){.goal = GOAL_VERIFY, .expected = *digest};
+    job_expect(job, object);
     job->request.spelling = SPELLING_LOOSE;
 }
 
+/* The name may be damaged too, so --ignore-missing must not pass over it. */
 static inline void init_unverifiable(struct job *job, const char *name, const char *cause)
 {
-    init_entry(job, name, &(struct digest){0});
-    job->request.refusal.reason = cause;
-}
-
-/* The name is sound, so --ignore-missing may pass over it. */
-static inline void init_entry_without_value(struct job *job, const char *name)
-{
-    init_unverifiable(job, name, "the listing has no checksum for it");
-    job->request.if_absent = ABSENT_IS_MISSING;
+    init_entry(job, name, &(struct object){.why_none = cause});
+    job->request.if_absent = ABSENT_IS_REFUSED;
 }
 
 /* A job that says something of the current line. */
@@ -65,6 +59,7 @@ bool shape_as_tagged(const struct reader *reader, const char *line, struct shape
 bool shape_as_untagged(const struct reader *reader, const char *line, struct shape *shape);
 /* Ends the name, in `line`, and undoes its escapes. Clears `is_valid` if one is unknown. */
 const char *shape_take_name(char *line, const struct shape *shape, bool *is_valid);
+bool shape_is_like_a_value(const char *text, size_t length);
 /* For a line that no other dialect knows. */
 dialect shapes_read_unverifiable;
 
@@ -74,6 +69,11 @@ dialect sums_read_line;
 dialect sums_read_sidecar;
 bool sums_is_line(const struct reader *reader, const char *line);
 bool sums_is_start_of_line(const struct reader *reader, const char *line);
+
+/* name_first.c: SFV, and its like for CRC-32C */
+dialect name_first_read_line;
+dialect name_first_read_unverifiable;
+bool name_first_is_line(const char *line);
 
 /* gcloud.c: what gcloud and gsutil write */
 dialect gcloud_read_value;

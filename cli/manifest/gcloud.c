@@ -8,34 +8,22 @@
  */
 #include "base/size.h"
 #include "base/text.h"
+#include "digest/pasted.h"
 #include "manifest/dialects.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 #define URL_SCHEME "gs://"
-#define LIST_EVERYTHING "the listing leaves out what is in it; end the URL that you list with /**"
 
 /* The URL is the start of the name; the others come before it. */
 static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hashes [hex] for "};
 
 /* A folder's placeholder gives no job. */
-static void init_object(struct job *job, const char *name, const struct listed_object *object)
+static void init_object(struct job *job, const char *name, const struct object *object)
 {
-    const struct digest empty = digest_of_crc(ALGORITHM_CRC32C, 0);
-    const struct digest *digest = &object->digest;
-    const size_t length = text_trimmed_length(name); /* an editor may have added blanks */
-    const bool is_folder = name[0] == '\0' || (length > 0 && name[length - 1] == '/') ||
-                           text_ends_with(name, "_$folder$");
-    if (is_folder && object->size == 0 && (!digest->algorithm || digest_equals(digest, &empty)))
-        return;
-    if (digest->algorithm)
-        init_entry(job, name, digest);
-    else
-        init_entry_without_value(job, name);
-    job->request.size = object->size;
-    job->request.has_size = object->has_size;
-    job->request.is_gzipped = object->is_gzipped;
+    if (!object_is_folder(name, object))
+        init_entry(job, name, object);
 }
 
 /* Returns the name in a line of a list of values, or null. */
@@ -56,7 +44,7 @@ bool gcloud_is_value(const char *line)
 bool gcloud_read_value(struct reader *reader, char *line, struct job *job)
 {
     if (reader->gcloud == GCLOUD_VALUES && line[0] == '\t' && line[1] != '\0') {
-        init_object(job, line + 1, &(struct listed_object){0});
+        init_object(job, line + 1, &(struct object){0});
         return true;
     }
     struct digest digest;
@@ -65,15 +53,8 @@ bool gcloud_read_value(struct reader *reader, char *line, struct job *job)
         return false;
     reader->gcloud = GCLOUD_VALUES;
     reader->has_base64 = true;
-    init_object(job, name, &(struct listed_object){.digest = digest});
+    init_object(job, name, &(struct object){.digest = digest});
     return true;
-}
-
-static const char *without_bucket(const char *url)
-{
-    url += strlen(URL_SCHEME);
-    url += strcspn(url, "/");
-    return url + (*url == '/');
 }
 
 /* Returns the name in a heading, which runs up to the final colon; or null. */
@@ -82,7 +63,7 @@ static const char *parse_heading(const char *line)
     line += text_leading_blanks(line);
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         if (text_starts_with(line, headings[i]) && line[text_trimmed_length(line) - 1] == ':')
-            return i == 0 ? without_bucket(line) : line + strlen(headings[i]);
+            return i == 0 ? object_without_bucket(line) : line + strlen(headings[i]);
     }
     return NULL;
 }
@@ -93,17 +74,17 @@ bool gcloud_is_heading(const char *line)
 }
 
 /* The job may borrow the name, so it is freed only when the next object begins. */
-static void end_object(struct listed_object *object, struct job *job)
+static void end_object(struct reader *reader, struct job *job)
 {
-    object->is_open = false;
-    init_object(job, object->name, object);
+    reader->is_object_open = false;
+    init_object(job, reader->object_name, &reader->object);
 }
 
 void gcloud_settle_earlier(struct reader *reader, const char *next_line, struct job *job)
 {
-    if (reader->object.is_open &&
+    if (reader->is_object_open &&
         (!next_line || gcloud_is_heading(next_line) || gcloud_is_value(next_line)))
-        end_object(&reader->object, job);
+        end_object(reader, job);
     if (!job->name && reader->has_dismissed_object && next_line && gcloud_is_value(next_line)) {
         reader->has_dismissed_object = false;
         init_line_notice(reader, job, NOTICE_ERROR,
@@ -114,15 +95,18 @@ void gcloud_settle_earlier(struct reader *reader, const char *next_line, struct 
 static void begin_object(struct reader *reader, const char *name, struct job *job)
 {
     const char *colon = strrchr(name, ':');
-    free(reader->object.name);
+    free(reader->object_name);
     reader->gcloud = GCLOUD_LISTING;
     char *copy = strndup(name, colon ? (size_t)(colon - name) : 0);
-    reader->object = (struct listed_object){.name = copy, .is_open = copy != NULL};
+    reader->object = (struct object){0};
+    reader->object_name = copy;
+    reader->is_object_open = copy != NULL;
+    reader->has_checksum_field = false;
     if (!copy)
         init_damage(reader, job, "Cannot allocate memory");
     else if (reader->has_dismissed_url)
         init_line_notice(reader, job, NOTICE_ERROR,
-                         "an earlier line is a folder: " LIST_EVERYTHING);
+                         "an earlier line is a folder: " UNLISTED_FOLDER_TEXT);
     reader->has_dismissed_url = false;
 }
 
@@ -135,25 +119,25 @@ static char *find_generation(const char *name)
 
 static void read_checksum(struct reader *reader, const char *value, struct job *job)
 {
-    struct listed_object *object = &reader->object;
-    if (!object->is_open || object->has_checksum_field) {
+    struct object *object = &reader->object;
+    if (!reader->is_object_open || reader->has_checksum_field) {
         init_line_notice(reader, job, NOTICE_ERROR, "a checksum with no object's name above it");
         return;
     }
-    object->has_checksum_field = true;
-    if (!digest_parse_pasted(value, ALGORITHM_CRC32C, &object->digest))
+    reader->has_checksum_field = true;
+    if (!pasted_parse_as(value, strlen(value), ALGORITHM_CRC32C, &object->digest))
         object->digest.algorithm = NULL;
-    if (!find_generation(object->name))
-        end_object(object, job);
+    if (!find_generation(reader->object_name))
+        end_object(reader, job);
 }
 
 /* Only this field tells a version from an object that has `#` and digits in its own name. */
-static void read_generation(struct listed_object *object, const char *value)
+static void read_generation(struct reader *reader, const char *value)
 {
-    char *mark = object->is_open ? find_generation(object->name) : NULL;
+    char *mark = reader->is_object_open ? find_generation(reader->object_name) : NULL;
     if (mark && text_equals(mark + 1, value)) {
         *mark = '\0';
-        object->is_open = !object->is_noncurrent;
+        reader->is_object_open = !reader->object.is_noncurrent;
     }
 }
 
@@ -167,15 +151,16 @@ static const char *field(char *text, const char *label)
     return text + text_leading_blanks(text);
 }
 
-static void read_field(struct listed_object *object, char *text)
+static void read_field(struct reader *reader, char *text)
 {
+    struct object *object = &reader->object;
     const char *value;
     if ((value = field(text, "Content-Length:")))
         object->has_size = size_parse(value, UNITS_NONE, &object->size);
     else if ((value = field(text, "Content-Encoding:")))
         object->is_gzipped = text_equals(value, "gzip");
     else if ((value = field(text, "Generation:")))
-        read_generation(object, value);
+        read_generation(reader, value);
     else if (field(text, "Noncurrent Time:"))
         object->is_noncurrent = true;
 }
@@ -185,9 +170,9 @@ static void read_bare_url(char *url, struct job *job)
 {
     url[text_trimmed_length(url)] = '\0';
     if (text_ends_with(url, "/"))
-        job_init_error(job, url, (struct error){.reason = LIST_EVERYTHING});
+        job_init_error(job, url, (struct error){.reason = UNLISTED_FOLDER_TEXT});
     else
-        init_unverifiable(job, without_bucket(url),
+        init_unverifiable(job, object_without_bucket(url),
                           "the listing has no checksum for it; list with -L");
 }
 
@@ -210,7 +195,7 @@ bool gcloud_read_listing(struct reader *reader, char *line, struct job *job)
     else if (text_starts_with(text, URL_SCHEME))
         reader->has_dismissed_url = true;
     else if (text > line && reader->gcloud == GCLOUD_LISTING)
-        read_field(&reader->object, text);
+        read_field(reader, text);
     /* Other fields are indented, but the JSON of an access list may close at the margin. */
     return job->name ||
            (reader->gcloud == GCLOUD_LISTING &&

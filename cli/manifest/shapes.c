@@ -9,8 +9,6 @@
 #include "base/text.h"
 #include "manifest/dialects.h"
 
-#include <strings.h>
-
 #define FOREIGN "its checksum is of a kind that crc32c does not compute"
 
 static void find_word(const struct reader *reader, const char *line, const char *ends,
@@ -69,18 +67,11 @@ const char *shape_take_name(char *line, const struct shape *shape, bool *is_vali
     return name;
 }
 
-/* What clients print for a checksum that an object doesn't have. */
-static bool is_no_value(const char *text, size_t length)
-{
-    return length == strlen("None") &&
-           (strncasecmp(text, "None", length) == 0 || strncasecmp(text, "null", length) == 0);
-}
-
 /* Hex with at most two other characters, or base64 with its padding, even if it is cut in two. */
-static bool is_like_a_value(const char *text, size_t length)
+bool shape_is_like_a_value(const char *text, size_t length)
 {
     enum { SHORTEST_HEX = 7, SHORTEST_BASE64 = 5 };
-    if (text_starts_with(text, "XXH3_") || is_no_value(text, length))
+    if (text_starts_with(text, "XXH3_") || text_is_none(text, length))
         return true;
     size_t others = 0;
     for (size_t i = 0; i < length; i++)
@@ -93,8 +84,8 @@ static bool is_like_a_value(const char *text, size_t length)
 static bool has_value(const struct shape *shape)
 {
     struct shape tail = *shape;
-    return is_like_a_value(shape->value, shape->value_length) ||
-           (find_value(&tail) && is_like_a_value(tail.value, tail.value_length));
+    return shape_is_like_a_value(shape->value, shape->value_length) ||
+           (find_value(&tail) && shape_is_like_a_value(tail.value, tail.value_length));
 }
 
 static const char *cause_of(const struct shape *shape, const char *line)
@@ -120,8 +111,8 @@ bool shapes_read_unverifiable(struct reader *reader, char *line, struct job *job
 
     const char *cause = cause_of(&shape, line);
     const char *name = shape_take_name(line, &shape, &(bool){true});
-    if (is_no_value(shape.value, shape.value_length))
-        init_entry_without_value(job, name);
+    if (text_is_none(shape.value, shape.value_length))
+        init_entry(job, name, &(struct object){0});
     else
         init_unverifiable(job, name, cause);
     if (signs == 1)

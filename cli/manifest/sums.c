@@ -1,9 +1,9 @@
 /* `VALUE  name`, `TAG (name) = VALUE`, and a sidecar's lone value. */
 #include "base/text.h"
+#include "digest/pasted.h"
 #include "manifest/dialects.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 static bool parse_hex_as(const char *text, size_t length, const struct algorithm *algorithm,
@@ -15,15 +15,14 @@ static bool parse_hex_as(const char *text, size_t length, const struct algorithm
            digest->encoding == ENCODING_HEX;
 }
 
-/* Only hex is guessed by its width: twelve base64 characters are more likely S3's CRC64NVME. */
+/* Bare hex is guessed by its width, as xxhsum does. The rest is read as --expect reads it. */
 static bool parse_untagged_value(const struct reader *reader, const char *text, size_t length,
                                  struct digest *digest)
 {
-    bool is_found = digest_parse(text, length, reader->settings->algorithm, digest) ||
-                    digest_parse(text, length, ALGORITHM_CRC32C, digest);
+    bool is_found = pasted_parse_as(text, length, reader->settings->algorithm, digest);
     for (size_t i = 0; i < ALGORITHM_COUNT && !is_found; i++)
         is_found = parse_hex_as(text, length, &algorithms[i], digest);
-    return is_found;
+    return is_found || pasted_parse(text, length, digest);
 }
 
 /* printf's %x drops the zeros at the start of a CRC-32C. */
@@ -70,6 +69,11 @@ static enum spelling drop_marker(struct reader *reader, struct shape *shape)
     return SPELLING_LOOSE;
 }
 
+static bool is_guessed(const struct digest *digest)
+{
+    return digest->encoding == ENCODING_HEX && !digest->is_etag && !digest->is_labelled;
+}
+
 /* In a sidecar from --tee, `-` is the file beside it, unless some data is really being given. */
 static bool means_sidecar_target(const struct reader *reader)
 {
@@ -91,10 +95,10 @@ bool sums_read_line(struct reader *reader, char *line, struct job *job)
         name = reader->sidecar_target;
 
     struct request *request = &job->request;
-    init_entry(job, name, &digest);
+    init_entry(job, name, &(struct object){.digest = digest});
     request->origin = text_equals(name, "-") ? ORIGIN_STANDARD_INPUT : ORIGIN_NAMED;
     request->spelling = shape.is_escaped ? SPELLING_EXACT : spelling;
-    request->is_untagged = !shape.is_tagged && digest.encoding == ENCODING_HEX;
+    request->is_untagged = !shape.is_tagged && is_guessed(&digest);
     if (!is_valid)
         request->refusal.reason = "its name has an escape other than \\\\, \\n or \\r";
     else if (request->origin == ORIGIN_STANDARD_INPUT && reader->is_standard_input_taken)
@@ -104,18 +108,19 @@ bool sums_read_line(struct reader *reader, char *line, struct job *job)
     return true;
 }
 
+/* A sidecar's name ends in its algorithm's, and then perhaps in .txt. */
 bool sums_find_sidecar_target(struct reader *reader, const char *path)
 {
-    static const char *const suffixes[] = {".crc32c", ".crc32c.txt"};
-    const size_t base_length = strlen(path_base_name(path));
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const size_t length = strlen(path) - MIN(strlen(suffixes[i]), base_length);
-        if (base_length > strlen(suffixes[i]) && strcasecmp(path + length, suffixes[i]) == 0) {
-            reader->sidecar_target = strndup(path, length);
-            return reader->sidecar_target != NULL;
-        }
-    }
-    return true;
+    const char *base = path_base_name(path);
+    const size_t end = strlen(base) - (text_ends_with(base, ".txt") ? strlen(".txt") : 0);
+    size_t start = end;
+    while (start > 0 && base[start - 1] != '.')
+        start--;
+    reader->sidecar_algorithm = start > 1 ? algorithm_named(base + start, end - start) : NULL;
+    if (!reader->sidecar_algorithm)
+        return true;
+    reader->sidecar_target = strndup(path, (size_t)(base - path) + start - 1);
+    return reader->sidecar_target != NULL;
 }
 
 bool sums_read_sidecar(struct reader *reader, char *line, struct job *job)
@@ -127,12 +132,13 @@ bool sums_read_sidecar(struct reader *reader, char *line, struct job *job)
     const bool has_blank_name = text_starts_with(value + length, "  ") && value[length + 2] != '\0';
     if (strcspn(value, TEXT_BLANKS) < length || has_blank_name)
         return false;
-    struct digest digest;
-    const bool is_bare = parse_untagged_value(reader, value, length, &digest);
-    if (!is_bare && !digest_parse_pasted(value, reader->settings->algorithm, &digest))
+    struct object object = {0};
+    if ((reader->settings->is_algorithm_chosen ||
+         !pasted_parse_as(value, length, reader->sidecar_algorithm, &object.digest)) &&
+        !parse_untagged_value(reader, value, length, &object.digest))
         return false;
-    init_entry(job, reader->sidecar_target, &digest);
-    job->request.is_untagged = is_bare && digest.encoding == ENCODING_HEX;
+    init_entry(job, reader->sidecar_target, &object);
+    job->request.is_untagged = is_guessed(&object.digest);
     return true;
 }
 
@@ -154,7 +160,9 @@ static bool is_start_of_value(const struct reader *reader, const char *text, siz
         return length / 2 <= WIDEST_VALUE_BYTES;
     if (base64_digits == length)
         return reader->has_base64 && length <= CRC_BASE64_DIGITS;
-    return base64_digits == CRC_BASE64_DIGITS && text[base64_digits] == '=';
+    return text[0] == '"' ? strspn(text + 1, TEXT_HEX_DIGITS "-\"") == length - 1
+                          : base64_digits >= CRC_BASE64_DIGITS && text[base64_digits] == '=' &&
+                                text_is_made_of(text + base64_digits, "=-0123456789");
 }
 
 bool sums_is_start_of_line(const struct reader *reader, const char *line)

@@ -74,8 +74,26 @@ static option_set cancelled_by(enum option_id id)
     return id == OPT_TAG ? OPTION(TEXT) : 0;
 }
 
+/* Arguments that depend on -a, which may come after them. */
+struct late_arguments {
+    const char *expected;
+    const char *kernel;
+};
+
+/* --list-kernels ignores all that follows it, but for -a. */
+static bool read_late_algorithm(int argc, char **argv, const struct getopt_tables *tables,
+                                struct settings *settings)
+{
+    opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, tables->letters, tables->longs, NULL)) != -1;) {
+        if (code == code_of(OPT_ALGORITHM) && !values_take(settings, OPT_ALGORITHM, optarg))
+            return false;
+    }
+    return true;
+}
+
 static bool read_options(int argc, char **argv, struct settings *settings, option_set *given,
-                         const char **expected)
+                         struct late_arguments *late)
 {
     struct getopt_tables tables;
     make_getopt_tables(&tables);
@@ -92,11 +110,13 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
         }
         *given = (*given & ~cancelled_by(id)) | option_bit(id);
         if (id == OPT_EXPECT)
-            *expected = optarg;
+            late->expected = optarg;
+        else if (id == OPT_KERNEL)
+            late->kernel = optarg;
         else if (option_rows[id].argument && !values_take(settings, id, optarg))
             return false;
     }
-    return true;
+    return !(*given & OPTION(LIST_KERNELS)) || read_late_algorithm(argc, argv, &tables, settings);
 }
 
 static enum mode mode_of(option_set given)
@@ -150,7 +170,8 @@ static void apply_switches(struct settings *settings, option_set given)
 static bool has_algorithms(const struct settings *settings)
 {
     for (const struct algorithm *each = algorithms; each < algorithms + ALGORITHM_COUNT; each++) {
-        const bool is_needed = each == settings->algorithm || settings->mode == MODE_COMPARE;
+        const bool is_needed = each == settings->algorithm || (settings->mode == MODE_COMPARE &&
+                                                               each < algorithms + COMPARED_COUNT);
         const char *failure = is_needed ? algorithm_load(each) : NULL;
         if (failure) {
             message(each->name, "%s", failure);
@@ -171,11 +192,13 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     argv[0] = program_name; /* for getopt's messages */
 
     option_set given = 0;
-    const char *expected = NULL;
-    if (!read_options(argc, argv, settings, &given, &expected))
+    struct late_arguments late = {0};
+    if (!read_options(argc, argv, settings, &given, &late))
         return false;
     if (given & ACTS_AT_ONCE) {
-        *settings = (struct settings){.mode = mode_of(given), .excludes = settings->excludes};
+        *settings = (struct settings){.mode = mode_of(given),
+                                      .excludes = settings->excludes,
+                                      .algorithm = settings->algorithm};
         return true;
     }
     apply_switches(settings, given);
@@ -184,14 +207,16 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
     given |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
     given |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
-    given |= settings->algorithm->crc ? 0 : OPTION(NOT_A_CRC);
+    given |= settings->algorithm->is_crc ? 0 : OPTION(NOT_A_CRC);
     given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
     given |= settings->algorithm->writes_untagged ? 0 : OPTION(ALWAYS_TAGGED);
     return rules_allow(given, settings->algorithm->name) && has_algorithms(settings) &&
-           (!expected || values_take(settings, OPT_EXPECT, expected));
+           (!late.kernel || values_take(settings, OPT_KERNEL, late.kernel)) &&
+           (!late.expected || values_take(settings, OPT_EXPECT, late.expected));
 }
 
 void options_free(struct settings *settings)
 {
     free(settings->excludes);
+    free(settings->expected.part_ends);
 }

@@ -15,7 +15,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_NO_NAMES]         = {0, "no-names", NULL, "write each sum alone on its line", NULL},
     [OPT_RAW]              = {0, "raw", NULL, "write one sum, as big-endian bytes", NULL},
     [OPT_OUTPUT]           = {'o', "output", "FILE", "replace FILE with the sums, if all succeed", NULL},
-    [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart checksum, with parts of SIZE", NULL},
+    [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart value or ETag, in parts of SIZE", NULL},
     [OPT_RANGE]            = {0, "range", "START:LENGTH", "sum only those bytes, as a piece for --combine", NULL},
     [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
     [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files under directories, but not links", "Choosing files"},
@@ -26,7 +26,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_FILES0_FROM]      = {0, "files0-from", "FILE", "take NUL-ended operands from FILE", NULL},
     [OPT_DIRECTORY]        = {'C', "directory", "DIR", "look for data files in DIR", NULL},
     [OPT_CHECK]            = {'c', "check", NULL, "verify the manifests or bucket listings given", "Verifying"},
-    [OPT_EXPECT]           = {0, "expect", "SUM", "verify against SUM: hex, base64 or base64-N", NULL},
+    [OPT_EXPECT]           = {0, "expect", "SUM", "verify against a value, or an object's JSON", NULL},
     [OPT_QUIET]            = {0, "quiet", NULL, "don't list the files that are OK", NULL},
     [OPT_STATUS]           = {0, "status", NULL, "give the verdict only as the exit status", NULL},
     [OPT_WARN]             = {'w', "warn", NULL, "name each malformed line", NULL},
@@ -37,9 +37,9 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_TEE]              = {0, "tee", NULL, "copy input to stdout; sums go to stderr or -o", "Streams"},
     [OPT_PROGRESS]         = {0, "progress", NULL, "always show progress", NULL},
     [OPT_NO_PROGRESS]      = {0, "no-progress", NULL, "never show progress", NULL},
-    [OPT_ALGORITHM]        = {'a', "algorithm", "NAME", "crc32c (default), xxh32, xxh64, xxh3 or xxh128", "Comparing with xxHash"},
-    [OPT_COMPARE]          = {0, "compare", NULL, "run all five on the input, and time them", NULL},
-    [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each kernel and each xxHash in memory", NULL},
+    [OPT_ALGORITHM]        = {'a', "algorithm", "NAME", "use the algorithm NAME; see below", "Algorithms"},
+    [OPT_COMPARE]          = {0, "compare", NULL, "run CRC-32C and each xxHash, and time them", NULL},
+    [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each algorithm and kernel in memory", NULL},
     [OPT_JOBS]             = {'j', "jobs", "N", "use at most N threads", "Tuning"},
     [OPT_BUFFER_SIZE]      = {0, "buffer-size", "SIZE", "read SIZE bytes at a time", NULL},
     [OPT_DIRECT]           = {0, "direct", NULL, "read from the device, not from the page cache", NULL},
@@ -73,7 +73,8 @@ void options_write_help(struct output *output)
     for (size_t i = 0; i < OPTION_COUNT; i++)
         write_row(output, &option_rows[i]);
     output_text(output,
-                "\nA SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
+                "\nNAME is crc32c (default), crc64nvme, crc32, md5, xxh32, xxh64, xxh3 or xxh128.\n"
+                "A SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
                 "The exit status is 0 if all went well, and 1 if not.\n"
                 "CRC-32C is not the CRC-32 of zlib, zip and SFV files.\n"
                 "A CRC detects accidents, not tampering. For more, see: man " PROGRAM_NAME "\n");

@@ -4,6 +4,8 @@
 #include "base/message.h"
 #include "base/quote.h"
 #include "base/size.h"
+#include "digest/pasted.h"
+#include "json/json.h"
 
 #define SIZE_FORMS                                                                                 \
     "a whole number of bytes, or of K, M, G or T (or KiB...), which are powers of 1024"
@@ -37,29 +39,72 @@ static bool take_algorithm(struct settings *settings, const char *text)
 
 static bool take_kernel(struct settings *settings, const char *text)
 {
-    settings->kernel = castagnoli_kernel_find(text);
-    if (settings->kernel)
+    const enum castagnoli_algorithm algorithm = settings->algorithm->crc;
+    settings->kernel = text;
+    if (castagnoli_crc_find(algorithm, text))
         return true;
     struct output *output = begin_refusal(OPT_KERNEL, text);
-    for (size_t i = 0; castagnoli_kernel_name(i); i++)
+    const struct castagnoli_crc *crc;
+    for (size_t i = 0; (crc = castagnoli_crc_get(algorithm, i)); i++)
         output_format(output, "%s%s", i == 0 ? "one that this CPU can run: " : ", ",
-                      castagnoli_kernel_name(i));
+                      castagnoli_crc_kernel_name(crc));
+    return message_end_usage();
+}
+
+/* Names the algorithms that a bare value could be of. Returns false if there are none. */
+static bool name_candidates(const char *text, struct output *output)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        if (pasted_parse_as(text, strlen(text), &algorithms[i], &(struct digest){0}))
+            output_format(output, "%s%s", count++ == 0 ? "-a to say which it is: " : " or ",
+                          algorithms[i].name);
+    }
+    return count > 0;
+}
+
+static bool means_no_value(const char *text)
+{
+    text += text_leading_blanks(text);
+    const size_t length = text_trimmed_length(text);
+    return length == 0 || text_is_none(text, length);
+}
+
+static bool refuse_expected(const struct settings *settings, const char *text)
+{
+    const struct algorithm *algorithm = settings->algorithm;
+    struct output *output = begin_refusal(OPT_EXPECT, text);
+    if (means_no_value(text))
+        output_text(output, "a value, but the object has no such checksum; give the whole JSON "
+                            "that describes it, or ");
+    else if (!settings->is_algorithm_chosen && name_candidates(text, output))
+        return message_end_usage();
+    output_format(output, "%s as %zu hex digits (0x allowed), or in base64", algorithm->tag,
+                  2 * algorithm->size);
+    if (algorithm->parts != PARTS_NONE)
+        output_text(output, "; an S3 multipart value (VALUE-N, with N from 1 to 10000)");
+    output_text(output, "; a header's value (crc32c=4waSgw==,md5=...); or an object's JSON");
     return message_end_usage();
 }
 
 static bool take_expected(struct settings *settings, const char *text)
 {
-    const struct algorithm *algorithm = settings->algorithm;
-    if (digest_parse_pasted(text, algorithm, &settings->expected))
-        return true;
-    struct output *output = begin_refusal(OPT_EXPECT, text);
-    output_format(output, "%s as %zu hex digits (0x allowed), or in base64", algorithm->tag,
-                  2 * algorithm->size);
-    if (algorithm->parts != PARTS_NONE)
-        output_text(output,
-                    " (4waSgw==), an S3 multipart value (base64-N, with N from 1 to 10000), "
-                    "or a header value (crc32c=4waSgw==,md5=...)");
-    return message_end_usage();
+    struct digest *digest = &settings->expected.digest;
+    const struct algorithm *chosen = settings->is_algorithm_chosen ? settings->algorithm : NULL;
+    if (json_may_start(text[strspn(text, JSON_SPACE)])) {
+        const char *failure = json_read_object(text, chosen, &settings->expected);
+        if (failure) {
+            output_format(message_begin(NULL), "invalid --expect value: %s", failure);
+            return message_end_usage();
+        }
+    } else if (chosen ? !pasted_parse_as(text, strlen(text), chosen, digest)
+                      : !pasted_parse(text, strlen(text), digest)) {
+        return refuse_expected(settings, text);
+    }
+    const char *failure = digest->algorithm ? algorithm_load(digest->algorithm) : NULL;
+    if (failure)
+        message(digest->algorithm->name, "%s", failure);
+    return !failure;
 }
 
 static bool take_buffer_size(struct settings *settings, const char *text)

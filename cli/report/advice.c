@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_ACCENTS };
+enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_ACCENTS, NOTE_ETAG };
 
 static void note_once(struct advice *advice, enum note note, const char *name)
 {
@@ -22,6 +22,7 @@ static void note_once(struct advice *advice, enum note note, const char *name)
         [NOTE_DIRECTORY] = "to read the files under a directory, use -r",
         [NOTE_ACCENTS] = "the name has its accents as separate characters, as macOS writes them; "
                          "a file that looks the same may have them joined",
+        [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",
     };
     if (!(advice->given & 1U << note))
         message(name, "note: %s", texts[note]);
@@ -48,7 +49,15 @@ static void explain_values(const struct settings *settings, const struct job *jo
         message(job->name, "expected %s, computed %s",
                 digest_format(expected, expected->encoding).text,
                 digest_format(computed, expected->encoding).text);
-    if (expected->parts > 0 && settings->part_size == 0)
+    if (settings->mode == MODE_EXPECT && expected->algorithm == ALGORITHM_CRC32C &&
+        !expected->is_labelled && !settings->is_algorithm_chosen)
+        message(job->name, "note: for zlib's CRC-32, which boto3 stores, use -a crc32%s",
+                expected->encoding == ENCODING_BASE64 && expected->parts == 0 &&
+                        settings->part_size == 0
+                    ? "; for an upload in parts, --part-size"
+                    : "");
+    const bool knows_parts = job->request.hash.part_size > 0 || job->request.hash.part_ends;
+    if (expected->parts > 1 && !knows_parts)
         message(job->name, "either the data or the part size differs; if you know the size of the "
                            "upload's parts, give it with --part-size");
     else if (expected->parts != computed->parts)
@@ -66,6 +75,8 @@ void advise_on_mismatch(struct advice *advice, const struct settings *settings,
                 job->result.file_size);
     else if (!job->result.has_changed)
         explain_values(settings, job);
+    if (job->result.status == STATUS_HASHED && job->request.hash.expected.is_etag)
+        note_once(advice, NOTE_ETAG, job->name);
     if (job->request.is_gzipped)
         message(job->name, "note: the object is stored with gzip content encoding, so its size and "
                            "checksum are those of the compressed bytes");

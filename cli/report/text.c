@@ -43,6 +43,8 @@ static void write_line(struct output *output, const struct settings *settings,
         output_text(output, "\\");
 
     if (settings->no_names) {
+        if (job->request.range && !digest->algorithm->writes_untagged)
+            output_format(output, "%s = ", digest->algorithm->tag);
         write_digest(output, settings, job, digest);
     } else if (settings->tag || job->result.comparison || !digest->algorithm->writes_untagged) {
         output_text(output, digest->algorithm->tag);
@@ -63,7 +65,7 @@ void text_write_sums(struct output *output, const struct settings *settings, con
     if (settings->raw) {
         text_write_value(output, settings, &job->result.digest);
     } else if (job->result.comparison) {
-        for (size_t i = 0; i < ALGORITHM_COUNT; i++)
+        for (size_t i = 0; i < COMPARED_COUNT; i++)
             write_line(output, settings, job, &job->result.comparison->digests[i]);
     } else {
         write_line(output, settings, job, &job->result.digest);

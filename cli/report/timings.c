@@ -14,7 +14,7 @@ void timings_add(struct timings *timings, const struct result *result)
 {
     timings->bytes += result->bytes;
     timings->files++;
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++)
+    for (size_t i = 0; i < COMPARED_COUNT; i++)
         timings->nanoseconds[i] += result->comparison->nanoseconds[i];
 }
 
@@ -22,7 +22,7 @@ static void write_table(struct output *output, const struct timings *timings)
 {
     output_format(output, "%-9s %12s %10s %16s\n", "algorithm", "time (ms)", "GB/s",
                   "speed vs CRC32C");
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+    for (size_t i = 0; i < COMPARED_COUNT; i++) {
         const double time = (double)MAX(timings->nanoseconds[i], 1);
         output_format(output, "%-9s %12.3f %10.2f %15.2fx\n", algorithms[i].tag, time / MILLISECOND,
                       (double)timings->bytes / time, (double)timings->nanoseconds[0] / time);

@@ -8,7 +8,7 @@
 struct timings {
     uint64_t bytes;
     uint64_t files;
-    uint64_t nanoseconds[ALGORITHM_COUNT];
+    uint64_t nanoseconds[COMPARED_COUNT];
 };
 
 void timings_add(struct timings *timings, const struct result *result);

@@ -10,12 +10,13 @@ static void init_file(const struct files *files, const char *name, struct job *j
     const struct settings *settings = files->settings;
     struct hash_request *hash = &job->request.hash;
     job_init(job, JOB_FILE, name);
-    hash->goal = settings->mode == MODE_EXPECT    ? GOAL_VERIFY
-                 : settings->mode == MODE_COMPARE ? GOAL_COMPARE
-                                                  : GOAL_SUM;
-    hash->expected = settings->expected;
-    hash->expected.algorithm = settings->algorithm;
-    hash->part_size = settings->part_size;
+    if (settings->mode == MODE_EXPECT)
+        job_expect(job, &settings->expected);
+    else
+        *hash = (struct hash_request){settings->mode == MODE_COMPARE ? GOAL_COMPARE : GOAL_SUM,
+                                      .expected.algorithm = settings->algorithm};
+    if (hash->part_size == 0)
+        hash->part_size = settings->part_size;
     job->request.range = settings->mode == MODE_RANGE ? &settings->range : NULL;
 }
 

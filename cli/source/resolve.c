@@ -24,6 +24,7 @@ void resolver_init_for_entries(struct resolver *resolver, const struct settings 
         .base = settings->directory_fd,
         .strip_components = settings->strip_components,
         .is_confined = settings->directory != NULL,
+        .drops_buckets = true,
         .respells = respells,
         /* --ignore-missing must not pass over a file that is there. */
         .finds_spellings = respells || (settings->ignore_missing && !settings->zero),
@@ -202,6 +203,9 @@ static const char *spell(struct resolver *resolver, const char *listed, struct r
 const char *resolve(struct resolver *resolver, const char *listed, struct request *request)
 {
     struct error refusal = {0};
+    const char *key = resolver->drops_buckets ? object_without_bucket(listed) : listed;
+    if (key != listed && resolver_lacks(resolver, listed, &refusal))
+        listed = key;
     const char *spelling =
         resolver->finds_spellings ? spell(resolver, listed, request, &refusal) : listed;
     const char *name = place(resolver, spelling, &refusal);

@@ -9,7 +9,8 @@ struct resolver {
     int base; /* the directory that names start from */
     uint64_t strip_components;
     bool is_confined; /* names must stay inside the base */
-    bool respells;    /* if not, and `finds_spellings`, a misspelt name is an error */
+    bool drops_buckets;
+    bool respells; /* if not, and `finds_spellings`, a misspelt name is an error */
     bool finds_spellings;
     struct hash_set claims; /* which files have answered, and to what spelling */
     size_t exact_claims;

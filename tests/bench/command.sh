@@ -31,6 +31,10 @@ make_data() {
     touch complete
 }
 
+peak() {
+    { command time -f "%M KiB at most: crc32c $*" crc32c "$@" >/dev/null; } 2>&1
+}
+
 file() {
     echo "A cached file"
     time-commands 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
@@ -72,6 +76,33 @@ parts() {
         "crc32c --expect=$(crc32c --no-names --part-size=570M 1GiB) 1GiB"
 }
 
+algorithms() {
+    echo "The other CRCs, and a multipart ETag"
+    time-commands 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -a crc64nvme 1GiB' 'crc32c -a crc32 1GiB'
+    time-commands 5 'md5sum 1GiB' 'crc32c -a md5 --part-size=8M 1GiB' \
+        "crc32c --expect=$(crc32c -a md5 --no-names --part-size=8M 1GiB) 1GiB"
+}
+
+# Writes what the aws CLI would list for a tree, and what md5sum would.
+make_listing() {
+    [[ ! -e $1.json ]] || return 0
+    find "$1" -type f -print0 | sort -z | xargs -0 md5sum >"$1.md5"
+    cut -c35- "$1.md5" | xargs stat -c %s | paste "$1.md5" - | awk 'BEGIN { print "{\n    \"Contents\": [" } {
+        printf "%s        {\n            \"Key\": \"%s\",\n", (NR > 1 ? ",\n" : ""), $2
+        print "            \"LastModified\": \"2026-01-01T00:00:00.000000+00:00\","
+        printf "            \"ETag\": \"\\\"%s\\\"\",\n            \"Size\": %d,\n", $1, $3
+        printf "            \"StorageClass\": \"STANDARD\"\n        }"
+    } END { print "\n    ]\n}" }' >"$1.json"
+}
+
+listings() {
+    echo "JSON listings of 50,000 small objects, and of 100,000 and a million empty ones"
+    for tree in tree tenth million; do make_listing "$tree"; done
+    time-commands 11 'md5sum -c tree.md5' 'crc32c -c tree.json'
+    time-commands 3 'crc32c -c tenth.json' 'crc32c -c million.json'
+    peak -c million.json
+}
+
 buffers() {
     echo "The read buffer"
     time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
@@ -81,15 +112,15 @@ scale() {
     echo "100,000 and a million empty files"
     time-commands 3 'crc32c -c tenth.sums' 'crc32c -c million.sums'
     time-commands 3 'crc32c -c --audit=tenth tenth.sums' 'crc32c -c --audit=million million.sums'
-    echo "Peak memory on 2 threads"
+    echo "Peak memory"
     for words in 1GiB '-r million' '-c million.sums' '-c --audit=million million.sums'; do
         read -ra arguments <<<"$words"
-        { command time -f "%M KiB: crc32c $words" crc32c -j2 "${arguments[@]}" >/dev/null; } 2>&1
+        peak "${arguments[@]}"
     done
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file uncached trees pipes small parts buffers scale
+(($# > 0)) || set -- file uncached trees pipes small parts algorithms listings buffers scale
 for section; do
     "$section"
     echo

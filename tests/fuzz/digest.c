@@ -1,6 +1,6 @@
 /* Digests: what is printed reads back, and what is read prints the same. */
-#include "digest/digest.h"
 #include "base/macros.h"
+#include "digest/pasted.h"
 #include "fuzz.h"
 
 #include <strings.h>
@@ -10,7 +10,7 @@ static void check_printing(const struct digest *digest)
     for (enum encoding encoding = ENCODING_HEX; encoding <= ENCODING_BASE64; encoding++) {
         const struct digest_text printed = digest_format(digest, encoding);
         struct digest read;
-        REQUIRE(digest_parse_pasted(printed.text, digest->algorithm, &read));
+        REQUIRE(pasted_parse_as(printed.text, strlen(printed.text), digest->algorithm, &read));
         REQUIRE(digest_equals(&read, digest));
     }
 }
@@ -25,7 +25,8 @@ static void check_reading(const char *text, const struct algorithm *algorithm)
         REQUIRE((digest.encoding == ENCODING_HEX ? strncasecmp : strncmp)(printed.text, text,
                                                                           length + 1) == 0);
     }
-    if (digest_parse_pasted(text, algorithm, &digest))
+    if (pasted_parse_as(text, strlen(text), algorithm, &digest) ||
+        pasted_parse(text, strlen(text), &digest))
         check_printing(&digest);
 }
 

@@ -57,6 +57,7 @@ static uint32_t read_manifest(struct feed feed, uint8_t options)
     reader.lines.decoder.fd = ends[0];
     reader.is_standard_input_taken = false;
     reader.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
+    reader.sidecar_algorithm = options & SIDECAR ? ALGORITHM_CRC32C : NULL;
 
     uint32_t fingerprint = 0;
     for (bool is_over = false; !is_over;) {

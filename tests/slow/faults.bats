@@ -170,3 +170,12 @@ resume_to_fail() {
     assert_output "data: FAILED"
     assert_stderr_has "crc32c: data: the file changed while it was read"
 }
+
+@test "faults: a JSON listing, with an ETag in parts" {
+    printf '{"Contents": [{"Key": "tree/large", "ETag": "%s"}, {"Key": "dog", "ChecksumCRC32C": "%s"}]}' \
+        "$(reference_etag tree/large 524288)" "$DOG64" >m
+    # json-c 0.16 does not check all of its own allocations, so ours are swept through a text list.
+    sweep 'open stat read close thread' 'faulty -c m'
+    echo "$(reference_etag tree/large 1048576)  tree/large" >m
+    sweep alloc 'faulty -c m'
+}

@@ -2,12 +2,26 @@
 load ../helper
 
 short_pass() {
-    run -0 "$BUILD/fuzz/fuzz-$1" -seed=1 -runs="$2" -dict="$ROOT/tests/fuzz/words.dict"
+    run -0 "$BUILD/fuzz/fuzz-$1" -seed=1 -runs="$2" -dict="$ROOT/tests/fuzz/words.dict" "${@:3}"
     assert_output --partial "Done $2 runs"
 }
 
 @test "fuzz: manifests" {
     short_pass manifest 100000
+}
+
+@test "fuzz: manifests, starting from real listings" {
+    mkdir corpus
+    local listing
+    for listing in "$ROOT"/tests/listings/*/*; do
+        { printf '\0'; head -c 2000 "$listing"; } >"corpus/${listing##*/}"
+    done
+    short_pass manifest 15000 corpus
+}
+
+@test "fuzz: an object's JSON" {
+    mkdir corpus
+    short_pass record 50000 corpus "$ROOT/tests/listings/s3"
 }
 
 @test "fuzz: digests" {

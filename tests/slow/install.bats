@@ -78,7 +78,7 @@ links_a_program() {
     build -C source deb
     local package
     package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb
-    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0 \('
+    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjson-c5$'
     dpkg-deb --extract "$package" unpacked
     does_the_main_job unpacked/usr/bin/crc32c
 
@@ -92,9 +92,9 @@ links_a_program() {
     assert_equal "$job_status" 0
 }
 
-@test "with musl, static, and without xxHash" {
+@test "with musl, static, and with no other library" {
     unpack_tarball
-    build -C source CC=musl-gcc CFLAGS='-O2 -Werror' LDFLAGS=-static XXHASH=0
+    build -C source CC=musl-gcc CFLAGS='-O2 -Werror' LDFLAGS=-static PKG_CONFIG=false
     local binary=source/build/crc32c
     does_the_main_job "$binary"
     refute_regex "$(readelf -d "$binary")" NEEDED
@@ -105,4 +105,8 @@ links_a_program() {
     done
     try 1 "$binary" -c < <(crc32c check; crc32c -a xxh3 dog)
     assert_stderr_has "crc32c: dog: this crc32c was built without xxHash"
+    try 1 "$binary" -a md5 check
+    assert_stderr_has "built without MD5"
+    try 1 "$binary" -c "$ROOT/tests/listings/gcs/ls.json"
+    assert_stderr_has "built without JSON"
 }

@@ -1,0 +1,71 @@
+/*
+ * MD5, through libcrypto. It uses the functions of OpenSSL 1.1, which later versions keep: they
+ * can't fail, read no configuration, and still work in FIPS mode, as an ETag is no security
+ * measure.
+ */
+#define OPENSSL_API_COMPAT 0x10100000L
+
+#include "digest/md5.h"
+
+#include "base/library.h"
+
+#include <openssl/md5.h>
+#include <openssl/opensslv.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#define EACH_FUNCTION(X) X(MD5_Init) X(MD5_Update) X(MD5_Final)
+
+/* Global, as a loaded library is. Written once, by load_library(). */
+static struct {
+    EACH_FUNCTION(LIBRARY_POINTER)
+} crypto;
+
+#define SYMBOL(name) LIBRARY_SYMBOL(crypto, name)
+static const struct symbol symbols[] = {EACH_FUNCTION(SYMBOL){0}};
+static struct library library = {LIBRARY_FILE(MD5_DIRECTORY, "libcrypto", OPENSSL_SHLIB_VERSION),
+                                 "3.0", .symbols = symbols};
+
+static void load_library(void)
+{
+    library_load(&library);
+}
+
+static const char *load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    return library_failure(&library);
+}
+
+static void *create(void)
+{
+    return malloc(sizeof(MD5_CTX));
+}
+
+static void reset(void *state)
+{
+    crypto.MD5_Init(state);
+}
+
+static void update(void *state, const void *data, size_t size)
+{
+    crypto.MD5_Update(state, data, size);
+}
+
+static void finish(void *state, uint8_t *digest)
+{
+    crypto.MD5_Final(digest, state);
+}
+
+static uint64_t hash_once(const void *data, size_t size)
+{
+    MD5_CTX state;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    reset(&state);
+    update(&state, data, size);
+    finish(&state, digest);
+    return digest[0];
+}
+
+const struct hash_ops md5_ops = {load, create, free, reset, update, finish, hash_once};

@@ -1,0 +1,80 @@
+/* Loading json-c, and looking into its values without trusting their types. */
+#include "json/value.h"
+
+#include "base/size.h"
+
+#include <pthread.h>
+
+struct json_c json_c;
+
+#define SYMBOL(name) LIBRARY_SYMBOL(json_c, name)
+static const struct symbol symbols[] = {EACH_JSON_FUNCTION(SYMBOL){0}};
+static struct library library = {LIBRARY_FILE(JSON_DIRECTORY, "libjson-c", 5), "0.15",
+                                 .symbols = symbols};
+
+static void load_library(void)
+{
+    library_load(&library);
+}
+
+const char *value_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    return library_failure(&library);
+}
+
+json_tokener *value_new_parser(int depth)
+{
+    /* json-c counts the innermost value as a level. */
+    json_tokener *parser = json_c.json_tokener_new_ex(JSON_MOST_DEPTH + 1 - depth);
+    if (parser)
+        json_c.json_tokener_set_flags(parser,
+                                      JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
+    return parser;
+}
+
+const char *value_explain(enum json_tokener_error error)
+{
+    if (error == json_tokener_continue || error == json_tokener_error_parse_eof)
+        return "it stops short";
+    return error == json_tokener_error_depth ? "it is nested over 64 deep"
+                                             : json_c.json_tokener_error_desc(error);
+}
+
+static bool is_of_type(json_object *value, json_type type)
+{
+    return json_c.json_object_get_type(value) == type;
+}
+
+json_object *value_member(json_object *object, const char *name)
+{
+    json_object *member;
+    return object && json_c.json_object_object_get_ex(object, name, &member) ? member : NULL;
+}
+
+const char *value_text(json_object *value)
+{
+    return is_of_type(value, json_type_string) ? json_c.json_object_get_string(value) : NULL;
+}
+
+size_t value_count(json_object *array)
+{
+    return is_of_type(array, json_type_array) ? json_c.json_object_array_length(array) : 0;
+}
+
+bool value_is_true(json_object *value)
+{
+    return is_of_type(value, json_type_boolean) && json_c.json_object_get_boolean(value);
+}
+
+bool value_to_size(json_object *value, uint64_t *size)
+{
+    if (value_text(value))
+        return size_parse(value_text(value), UNITS_NONE, size);
+    const int64_t number =
+        is_of_type(value, json_type_int) ? json_c.json_object_get_int64(value) : -1;
+    if (number >= 0)
+        *size = (uint64_t)number;
+    return number >= 0;
+}

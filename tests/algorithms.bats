@@ -1,0 +1,108 @@
+# CRC-64/NVME, CRC-32 and MD5, and S3's values for uploads in parts.
+load helper
+
+@test "each is named in any case, with or without hyphens, and writes tagged lines" {
+    try 0 crc32c -a CRC-64-NVME check
+    assert_output "CRC64NVME (check) = ae8b14860a799888"
+    try 0 crc32c -a Crc32 check
+    assert_output "CRC32 (check) = cbf43926"
+    try 0 crc32c -a md5 check
+    assert_output "$(md5sum --tag check)"
+    cat >m <<'MANIFEST'
+crc-64-nvme (check) = rosUhgp5mIg=
+CRC32 (check) = CBF43926
+md5 (check) = JfnnlDI7RTiF9RgfG2JNCw==
+rosUhgp5mIg=  check
+"25f9e794323b453885f5181f1b624d0b"	s3://bucket/check
+md5=JfnnlDI7RTiF9RgfG2JNCw==  check
+MANIFEST
+    try 0 crc32c -c --strict m
+    assert_equal "${#lines[@]}" 6
+    cp dog check
+    try 1 crc32c -c m
+    assert_equal "$(uniq -c <<<"$output" | xargs)" "6 check: FAILED"
+}
+
+@test "they give every value that S3 clients stored, and each verifies with no part size" {
+    local size client part algorithm value etag parts
+    while read -r size client part algorithm value etag; do
+        ((size <= 40000000)) || continue
+        make_file data "$size"
+        parts=()
+        [[ $etag != *-* ]] || parts=(--part-size="$((part > 0 ? part : 1))")
+        try 0 crc32c -j3 -a md5 --no-names "${parts[@]}" data
+        assert_equal "$client $output" "$client $etag"
+        try 0 crc32c --expect="\"$etag\"" data
+        [[ $value == *-?* ]] || parts=()
+        [[ $algorithm != none ]] || continue
+        try 0 crc32c -j3 -a "$algorithm" --base64 --no-names "${parts[@]}" data
+        assert_equal "$client $output" "$client $value"
+        try 0 crc32c -a "$algorithm" --expect="$value" data
+    done < <(tail -n +2 "$ROOT/tests/listings/s3/values.tsv")
+}
+
+@test "each CRC has threads, holes, --tee, --range and --combine" {
+    make_file data 3000001
+    truncate -s 9000000 data
+    local crc whole
+    assert_equal "$(crc32c -a crc32 --no-names -j3 data)" "$(rhash --printf='%c' data)"
+    for crc in crc32 crc64nvme; do
+        whole=$(crc32c -a "$crc" --no-names < <(cat data))
+        assert_equal "$(crc32c -a "$crc" --no-names -j3 data)" "$whole"
+        assert_equal "$(crc32c -a "$crc" --no-names --tee data 2>&1 >/dev/null)" "$whole"
+        { crc32c -a "$crc" --range=0:1001 --no-names data; crc32c -a "$crc" --range=1001:1G --base64 data; } >pieces
+        assert_equal "$(crc32c --combine <pieces)" "$whole"
+    done
+    try 0 crc32c --combine -a crc32 "$(printf 1234 | rhash --printf=%c -):4" "$(printf 56789 | rhash --printf=%c -):5"
+    assert_output cbf43926
+    try_shell 1 '{ crc32c --range=0:4 check; crc32c -a crc32 --range=4:5 check; } | crc32c --combine'
+    assert_stderr_has "pieces of different CRCs cannot be combined"
+}
+
+@test "what an algorithm can't do is refused" {
+    try 1 crc32c -a crc64nvme --part-size=8M check
+    assert_stderr_has "--part-size option cannot be combined with --algorithm=crc64nvme"
+    try 1 crc32c -a md5 --range=0:1 check
+    assert_stderr_has "--range option cannot be combined with --algorithm=md5"
+}
+
+bytes_read() {
+    trace read,pread64 crc32c "$@" >/dev/null 2>&1 || true
+    awk '/data>|<\.\.\. pread64 resumed/ && $NF ~ /^[0-9]+$/ { total += $NF } END { print total }' ../trace
+}
+
+@test "an ETag's part size is searched for, likeliest first, and at most eight times" {
+    make_file data 20000000
+    local size
+    for size in 5242880 10000000 10485760 16000000 17179870; do
+        try 0 crc32c --expect="$(reference_etag data "$size")" data
+    done
+    needs_strace
+    assert_equal "$(bytes_read -j1 --expect="$(reference_etag data 8388608)" data)" 20000000
+    assert_equal "$(bytes_read -j1 --expect="$(printf %032d-2 0)" data)" 160000000
+}
+
+@test "the size that last matched is tried too, whatever the threads" {
+    make_file large 40000000
+    make_file small 20000000
+    printf '%s\n' "$(reference_etag large 18874368)  large" "$(reference_etag small 18874368)  small" >m
+    try 1 crc32c -c <(tail -n 1 m)
+    assert_stderr_has "an ETag is no MD5 under SSE-KMS"
+    local jobs
+    for jobs in 1 2 8; do
+        try 0 crc32c -j"$jobs" -c m
+    done
+}
+
+@test "an ETag on a pipe needs its part size, unless it has one part" {
+    make_file data 20000000
+    try_shell 0 "cat data | crc32c --expect=$(reference_etag data 30000000)"
+    try_shell 1 "cat data | crc32c --expect=$(reference_etag data 8388608)"
+    assert_stderr_has "needs --part-size"
+    try_shell 0 "cat data | crc32c --expect=$(reference_etag data 8388608) --part-size=8M --tee | cmp - data"
+}
+
+@test "the search for a CRC's part size knows the sizes that people type" {
+    make_file data 20000000
+    try 0 crc32c --expect="$(reference_composite data 8000000)" data
+}
