@@ -5,6 +5,7 @@
 #ifndef JOB_H
 #define JOB_H
 
+#include "base/stamp.h"
 #include "digest/hasher.h"
 #include "settings.h"
 
@@ -28,10 +29,13 @@ struct request {
     const struct range *range; /* or null, for the whole file */
     struct error refusal;      /* why it is not to be read; see job_fail() */
     uint64_t size;             /* that a listing gives, if `has_size` */
+    struct stamp stamp;        /* that the file had when it was listed */
+    struct entry *entry;       /* for --update; null if the file is not listed */
     enum origin origin;
     enum spelling spelling;
     enum if_absent if_absent;
     bool has_size;
+    bool trusts_stamp;     /* a file that matches it is not read */
     bool is_confined;      /* it is to lie inside -C's directory */
     bool is_known_regular; /* so it is an error if it proves to be anything else */
     bool is_gzipped;       /* the listed checksum is of the compressed bytes */
@@ -43,6 +47,7 @@ enum status {
     STATUS_PENDING,
     STATUS_HASHED,
     STATUS_WRONG_SIZE, /* so it was not read */
+    STATUS_UNCHANGED,  /* it matches its stamp, so it was not read */
     STATUS_MISSING,
     STATUS_UNREADABLE,
     STATUS_UNVERIFIABLE,
@@ -61,6 +66,7 @@ struct result {
     uint64_t bytes;     /* that were hashed */
     uint64_t file_size; /* of the whole, if they were a range or the size is wrong */
     uint64_t part_size; /* that matched an ETag, or 0 */
+    struct stamp stamp; /* of a regular file, from before it was read */
     struct digest digest;
     struct comparison *comparison; /* in place of the digest, for --compare */
 };
@@ -69,6 +75,7 @@ enum notice_kind {
     NOTICE_ERROR,          /* a directory or a list can't be read */
     NOTICE_NOTE,           /* a remark that fails nothing */
     NOTICE_MALFORMED_LINE, /* its reason, if any, is the kind of list that it looks like */
+    NOTICE_SKIPPED,        /* a link or a special file in a walk, for --summary */
     NOTICE_UNLISTED,       /* a file that --audit found */
 };
 
@@ -91,6 +98,9 @@ struct job {
     struct result result;
     struct notice notice;
 };
+
+#define CHANGED_TEXT "the file changed while it was read"
+#define ROT_TEXT "the bytes changed while the size and time did not"
 
 /* What a source answers when it is asked for a job. */
 enum pull { PULL_READY, PULL_WOULD_WAIT, PULL_END };

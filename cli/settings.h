@@ -14,6 +14,7 @@ enum mode {
     MODE_COMBINE,
     MODE_COMPARE,
     MODE_BENCHMARK,
+    MODE_UPDATE,
     /* These act as soon as they are seen: */
     MODE_HELP,
     MODE_VERSION,
@@ -53,6 +54,7 @@ struct settings {
     const char *directory; /* -C */
     const char *audit;
     const char *output;
+    const char *update;
 
     /* 0 if not given */
     uint64_t part_size;
@@ -75,9 +77,11 @@ struct settings {
     bool ignore_missing;
     bool no_names;
     bool one_file_system;
+    bool prune;
     bool raw;
     bool recursive;
     bool strict;
+    bool summary;
     bool tag;
     bool tee;
     bool zero;
@@ -102,9 +106,6 @@ static inline bool settings_list_names_on_stdin(const struct settings *settings)
 {
     return settings->name_list && text_equals(settings->name_list, "-");
 }
-
-/* Of the file that takes the place of -o's. Six letters or digits follow. */
-#define TEMPORARY_PREFIX ".crc32c-"
 
 #define INPUT_IS_OUTPUT_TEXT "an input cannot also be the --output file"
 #define INPUT_IS_COPY_TEXT "an input cannot also be the file that --tee writes to"

@@ -57,3 +57,15 @@ CASES
     assert_line --regexp 'NEEDED.*\[libcastagnoli\.so\.1\]'
     assert_equal "$(grep -c ' castagnoli_[a-z0-9_]*@CASTAGNOLI_1 ' <<<"$output")" 6
 }
+
+# released/1.1 holds what a first --update wrote, with every file's time set as below.
+@test "1.1's stamped manifests verify, and their stamps still hold" {
+    find data -type f -exec touch -d @1767225600.123456789 {} +
+    cp "$RELEASED"/1.1/stamped.sums* .
+    try 0 crc32c -c --strict -C data --audit=. stamped.sums
+    try 0 crc32c -cz --strict -C data --audit=. stamped.sums0
+    try 0 crc32c -r -C data -u stamped.sums --summary
+    assert_stderr_has "unchanged=21 new=0 modified=0 moved=0 missing=0 removed=0 failed=0 unreadable=0 bytes=0 "
+    try 0 crc32c -rz -C data -u stamped.sums0 --summary
+    assert_stderr_has " bytes=0 "
+}

@@ -169,8 +169,8 @@ bench:
 
 bench-library: all $(BUILD)/bench/library
 	@tests/packages.sh bench
-	+$(call variant,clang,$(CFLAGS)) -s CC=$(CLANG) $(BUILD)/clang/$(SONAME)
-	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(BUILD)/clang/$(SONAME) '$(PEERS)' $(CRCS)
+	+$(call variant,by-clang,$(CFLAGS)) -s CC=$(CLANG) $(BUILD)/by-clang/$(SONAME)
+	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(BUILD)/by-clang/$(SONAME) '$(PEERS)' $(CRCS)
 
 bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS)
 	@tests/packages.sh bench

@@ -42,11 +42,12 @@ slowly() {
     assert_stderr "crc32c: WARNING: 2 computed checksums did NOT match"
 }
 
-@test "progress shows by itself, and erases itself" {
+@test "progress shows by itself, and leaves one closing line" {
     open_terminal 80 "$(slowly 20) | crc32c check - dog --no-names"
     wait_until shows 'KiB/s'
     wait_until shows END
-    assert_equal "$(screen | xargs)" "$CHECK $(head -c 199980 /dev/zero | reference) $DOG END"
+    assert_regex "$(screen | xargs)" \
+        "^$CHECK $(head -c 199980 /dev/zero | reference) $DOG crc32c: 3 files summed; read 195.3 KiB in [0-9.]+ s END$"
 }
 
 @test "progress shows while a pipe is silent" {
@@ -63,7 +64,7 @@ slowly() {
 @test "a known total gets a bar that fits any width, and Ctrl-C leaves no trace of it" {
     truncate -s 1T huge || skip "this file system has no 1 TiB files"
     open_terminal 100 'stty -echoctl; crc32c -a xxh32 --progress huge'
-    wait_until shows '^ +0%  .* of 1.0 TiB .*/s .* left  \[-+\]$'
+    wait_until shows '^ +0%  .* of 1.0 TiB .* left  .*/s  \[-+\]$'
     in_tmux resize-window -x 24
     wait_until shows '^ +0%(  .* of 1.0 TiB)?$'
     in_tmux send-keys C-c
@@ -82,8 +83,39 @@ slowly() {
     make_file data 3145728
     local slow_copy='crc32c --tee --progress data | { sleep 1.2; cat >/dev/null; }'
     try_shell 0 "$slow_copy"
-    assert_stderr_matches '^ *12%  384.0 KiB of 3.0 MiB  .*B/s  00:[0-9]{2} left  \[#+-+\]'
-    open_terminal 30 "$slow_copy"
+    assert_stderr_matches '^ *12%  384.0 KiB of 3.0 MiB  00:[0-9]{2} left  .*B/s  \[#+-+\]'
+    open_terminal 50 "$slow_copy"
     wait_until shows END
-    assert_regex "$(screen)" "^$(reference data)  data"$'\n3.0 MiB  [^\n]*/s\nEND$'
+    assert_regex "$(screen)" "^$(reference data)  data"$'\ncrc32c: 1 file summed; read 3.0 MiB in [0-9.]+ s\nEND$'
+}
+
+@test "a tree and a manifest of many files show their count and the time left, under failures" {
+    truncate -s 1T huge || skip "this file system has no 1 TiB files"
+    make-test-tree tree 1 3000 even
+    mv huge tree/d1
+    { printf 'XXH32 (%s) = 00000000\n' check dog tree/d1; crc32c -r --exclude=d1 tree; } >m
+    open_terminal 70 'stty -echoctl; crc32c -a xxh32 -r tree >/dev/null; crc32c -c m'
+    wait_until shows '^ +0%  .* of 1.0 TiB  [0-9:]+ left  200 of 3001 files'
+    in_tmux send-keys C-c
+    wait_until shows ' left  2 of 3003 files'
+    assert_equal "$(screen | head -n 2)" $'check: FAILED\ndog: FAILED'
+    in_tmux resize-window -x 45
+    wait_until shows '^ +0%  [^ ]+ .iB of 1.0 TiB(  [0-9:]+ left)?$'
+}
+
+@test "nothing is counted ahead unless progress shows" {
+    needs_strace
+    make-test-tree tree 1 3000 even
+    listings() { trace /open crc32c "$@" -j1 -r tree &>/dev/null && grep -c '"tree/d0"' ../trace; }
+    assert_equal "$(listings)" 1
+    open_terminal 80 'strace -f -o ../trace -e trace=/open crc32c --progress -j1 -r tree >/dev/null'
+    wait_until shows END
+    assert_equal "$(grep -c '"tree/d0"' ../trace)" 2
+}
+
+@test "failures are red, unless NO_COLOR is set" {
+    printf '%s\n' "$CHECK  check" "$CHECK  dog" >m
+    open_terminal 80 'NO_COLOR= crc32c -c m; NO_COLOR=1 crc32c -c m'
+    wait_until shows END
+    assert_equal "$(in_tmux capture-pane -ep | grep -a '31m' | cut -c1-16)" $'dog: \e[31mFAILED'
 }

@@ -68,7 +68,8 @@ static bool is_inline(int fd)
         uint64_t extent[5];
         uint32_t extent_flags, extent_reserved[3];
     } map = {.length = 1, .room = 1}; /* struct fiemap, and one struct fiemap_extent */
-    return ioctl(fd, _IOWR('f', 11, uint64_t[4]), &map) == 0 && (map.extent_flags & DATA_INLINE);
+    return syscall(SYS_ioctl, fd, _IOWR('f', 11, uint64_t[4]), &map) == 0 &&
+           (map.extent_flags & DATA_INLINE);
 }
 
 /* Pages outlive a drop if they are the file's only home, or if some process has them mapped. */

@@ -29,6 +29,9 @@ _arguments -s -S \
     '--audit=[also fail on files in DIR that are not listed]:dir:_files -/' \
     '--strip-components=[drop N leading components from listed names]:n: ' \
     '--tee[copy input to stdout; sums go to stderr or -o]' \
+    '(-u --update)'{-u+,--update=}'[add and refresh entries, but never bless rot]:manifest:_files' \
+    '--prune[drop the entries of files that are gone]' \
+    '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
     '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 xxh32 xxh64 xxh3 xxh128)' \

@@ -19,7 +19,7 @@ struct digest {
 };
 
 struct digest_text {
-    char text[2 * DIGEST_MAX_BYTES + sizeof "-10000"];
+    char text[2 * (size_t)DIGEST_MAX_BYTES + sizeof "-10000"];
 };
 
 struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc);

@@ -141,14 +141,19 @@ static enum slot_state plan(struct job *job, const struct settings *settings)
 {
     if (job->request.origin == ORIGIN_STANDARD_INPUT || settings->tee)
         return SLOT_WAIT_FOR_HEAD;
-    if (job->request.is_known_regular)
+    if (job->request.is_known_regular && !job->request.trusts_stamp)
         return SLOT_RUNNING;
     struct stat status;
     if (!path_stat(settings->directory_fd, job->name, &status, 0)) {
         job_fail(job, NULL, errno);
         return SLOT_DONE;
     }
-    job->request.is_known_regular = S_ISREG(status.st_mode);
+    if (job->request.trusts_stamp && S_ISREG(status.st_mode) &&
+        stamp_matches(job->request.stamp, stamp_of(&status))) {
+        job_end(job, STATUS_UNCHANGED, NO_ERROR);
+        return SLOT_DONE;
+    }
+    job->request.is_known_regular |= S_ISREG(status.st_mode);
     return needs_of(job, &status);
 }
 

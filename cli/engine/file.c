@@ -61,6 +61,8 @@ static bool prepare_input(struct file *file)
     if (input->has_size && !file->settings->tee && !has_listed_size(file, input->size))
         return false;
     file->job->result.file_size = input->size;
+    if (S_ISREG(input->status.st_mode))
+        file->job->result.stamp = stamp_of(&input->status);
     if (range)
         input_narrow(input, range->start, range->length);
     if (file->settings->direct && !input->has_size)

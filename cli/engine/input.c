@@ -3,6 +3,7 @@
 
 #include "base/direct.h"
 #include "base/io.h"
+#include "base/stamp.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -122,13 +123,9 @@ struct extent input_find_data(const struct input *input, uint64_t offset)
 
 bool input_has_changed(const struct input *input)
 {
-    const struct stat *before = &input->status;
     struct stat now;
-    if (!S_ISREG(before->st_mode))
-        return false;
-    return fstat(input->fd, &now) != 0 || now.st_size != before->st_size ||
-           now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
-           now.st_mtim.tv_nsec != before->st_mtim.tv_nsec;
+    return S_ISREG(input->status.st_mode) &&
+           (fstat(input->fd, &now) != 0 || !stamp_equals(stamp_of(&now), stamp_of(&input->status)));
 }
 
 bool input_close(struct input *input, uint64_t bytes)

@@ -36,10 +36,32 @@ void json_listing_close(struct json_listing *listing);
 #else
 
 #define JSON_ABSENT "this crc32c was built without JSON, which needs json-c"
-#define json_read_object(text, chosen, object) JSON_ABSENT
-#define json_listing_open(listing, lines, name, chosen) ((void)(chosen), JSON_ABSENT)
-#define json_listing_next(listing, may_wait, job) PULL_END
-#define json_listing_close(listing) (void)0
+
+static inline const char *json_read_object(const char *text, const struct algorithm *chosen,
+                                           struct object *object)
+{
+    (void)text, (void)chosen, (void)object;
+    return JSON_ABSENT;
+}
+
+static inline const char *json_listing_open(struct json_listing **listing, struct lines *lines,
+                                            const char *name, const struct algorithm *chosen)
+{
+    (void)listing, (void)lines, (void)name, (void)chosen;
+    return JSON_ABSENT;
+}
+
+static inline enum pull json_listing_next(struct json_listing *listing, bool may_wait,
+                                          struct job *job)
+{
+    (void)listing, (void)may_wait, (void)job;
+    return PULL_END;
+}
+
+static inline void json_listing_close(struct json_listing *listing)
+{
+    (void)listing;
+}
 
 #endif
 

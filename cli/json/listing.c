@@ -29,11 +29,13 @@ enum state {
     AFTER_MEMBER,
 };
 
+enum { PARSERS = 2 };
+
 struct json_listing {
     struct lines *lines;
     const char *name;
     const struct algorithm *chosen;
-    json_tokener *parsers[2]; /* for values one and two deep */
+    json_tokener *parsers[PARSERS]; /* for values one and two deep */
 
     enum state state;
     json_object *outer; /* the members so far, or null outside an outer object */
@@ -323,7 +325,7 @@ void json_listing_close(struct json_listing *listing)
 {
     if (!listing)
         return;
-    for (size_t i = 0; i < COUNT_OF(listing->parsers); i++) {
+    for (size_t i = 0; i < PARSERS; i++) {
         if (listing->parsers[i])
             json_c.json_tokener_free(listing->parsers[i]);
     }

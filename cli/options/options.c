@@ -23,7 +23,7 @@ enum { FIRST_LONG_CODE = 256 };
 /* If these were repeated, the earlier value would be ignored, and some work silently not done. */
 #define ONLY_ONCE                                                                                  \
     (OPTION(OUTPUT) | OPTION(RANGE) | OPTION(FILES_FROM) | OPTION(FILES0_FROM) |                   \
-     OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT))
+     OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE))
 
 struct getopt_tables {
     struct option longs[OPTION_COUNT + 1];
@@ -122,15 +122,11 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
 static enum mode mode_of(option_set given)
 {
     static const option_set selectors[] = {
-        [MODE_CHECK] = OPTION(CHECK),
-        [MODE_EXPECT] = OPTION(EXPECT),
-        [MODE_RANGE] = OPTION(RANGE),
-        [MODE_COMBINE] = OPTION(COMBINE),
-        [MODE_COMPARE] = OPTION(COMPARE),
-        [MODE_BENCHMARK] = OPTION(BENCHMARK),
-        [MODE_HELP] = OPTION(HELP),
-        [MODE_VERSION] = OPTION(VERSION),
-        [MODE_LIST_KERNELS] = OPTION(LIST_KERNELS),
+        [MODE_CHECK] = OPTION(CHECK),     [MODE_EXPECT] = OPTION(EXPECT),
+        [MODE_RANGE] = OPTION(RANGE),     [MODE_COMBINE] = OPTION(COMBINE),
+        [MODE_COMPARE] = OPTION(COMPARE), [MODE_BENCHMARK] = OPTION(BENCHMARK),
+        [MODE_UPDATE] = OPTION(UPDATE),   [MODE_HELP] = OPTION(HELP),
+        [MODE_VERSION] = OPTION(VERSION), [MODE_LIST_KERNELS] = OPTION(LIST_KERNELS),
     };
     enum mode mode = MODE_LIST_KERNELS;
     while (mode > MODE_SUM && !(given & selectors[mode]))
@@ -153,6 +149,8 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->zero = given & OPTION(ZERO);
     settings->no_names = given & OPTION(NO_NAMES);
     settings->raw = given & OPTION(RAW);
+    settings->prune = given & OPTION(PRUNE);
+    settings->summary = given & OPTION(SUMMARY);
     settings->tee = given & OPTION(TEE);
     settings->direct = given & OPTION(DIRECT);
     settings->verbosity = given & OPTION(WARN)     ? VERBOSITY_WARN

@@ -4,7 +4,9 @@
 #include "base/message.h"
 
 #define VERIFYING (OPTION(CHECK) | OPTION(EXPECT))
-#define MODES (VERIFYING | OPTION(RANGE) | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK))
+#define MODES                                                                                      \
+    (VERIFYING | OPTION(RANGE) | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK) |           \
+     OPTION(UPDATE))
 #define MARKERS (OPTION(BINARY) | OPTION(TEXT))
 #define LINE_STYLES (MARKERS | OPTION(TAG))
 #define VALUE_STYLES (OPTION(BASE64) | OPTION(NO_NAMES) | OPTION(RAW))
@@ -29,7 +31,8 @@ static const struct rule {
     {MARKERS, .excludes = OPTION(CHECK),
      .sentence = "the --binary and --text options are meaningless when verifying checksums"},
     {OPTION(IGNORE_MISSING), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
-    {SILENCERS | OPTION(WARN) | OPTION(STRICT), .needs = VERIFYING,
+    {OPTION(QUIET), .needs = VERIFYING | OPTION(UPDATE), .predicate = ONLY_WHEN_VERIFYING},
+    {OPTION(STATUS) | OPTION(WARN) | OPTION(STRICT), .needs = VERIFYING,
      .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(TEXT), .excludes = OPTION(TAG), .sentence = "--tag does not support --text mode"},
 
@@ -49,6 +52,9 @@ static const struct rule {
     {OPTION(WARN) | OPTION(STRICT) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) |
          OPTION(STRIP_COMPONENTS),
      .needs = OPTION(CHECK)},
+    {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(PART_SIZE) | OPTION(TEE),
+     .excludes = OPTION(UPDATE)},
+    {OPTION(PRUNE), .needs = OPTION(UPDATE)},
 
     /* Within a mode */
     {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(AUDIT)},

@@ -160,6 +160,9 @@ bool values_take(struct settings *settings, enum option_id id, const char *text)
         return true;
     case OPT_OUTPUT:
         return take_path(&settings->output, id, text);
+    case OPT_UPDATE:
+        return take_path(&settings->update, id, text) &&
+               (!text_equals(text, "-") || refuse(id, text, "the name of a file"));
     case OPT_DIRECTORY:
         return take_path(&settings->directory, id, text);
     case OPT_AUDIT:

@@ -75,6 +75,8 @@ void advise_on_mismatch(struct advice *advice, const struct settings *settings,
                 job->result.file_size);
     else if (!job->result.has_changed)
         explain_values(settings, job);
+    if (!job->result.has_changed && stamp_matches(job->request.stamp, job->result.stamp))
+        message(job->name, ROT_TEXT);
     if (job->result.status == STATUS_HASHED && job->request.hash.expected.is_etag)
         note_once(advice, NOTE_ETAG, job->name);
     if (job->request.is_gzipped)

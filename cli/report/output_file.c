@@ -147,7 +147,7 @@ static bool replace_or_keep(struct output_file *file, bool is_complete, bool has
     }
     const bool is_synced = is_replaced && replacement_sync(replacement);
     if (is_replaced && !is_synced)
-        message(file->name, "replaced, but its directory could not be synced: %s", strerror(errno));
+        message(file->name, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
     replacement_free(replacement, has_results);
     return is_synced;
 }

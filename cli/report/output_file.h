@@ -3,7 +3,7 @@
 #define REPORT_OUTPUT_FILE_H
 
 #include "base/output.h"
-#include "report/replacement.h"
+#include "base/replacement.h"
 #include "report/totals.h"
 #include "settings.h"
 

@@ -6,12 +6,14 @@
 #include "report/progress.h"
 #include "report/text.h"
 #include "report/timings.h"
-#include "report/totals.h"
+#include "update/update.h"
 
 struct report {
     const struct settings *settings;
     struct output *output;
-    bool is_terminal;
+    struct update *update; /* null in other modes */
+    enum audience audience;
+    uint64_t start_time;
     struct totals totals;
     struct totals before_manifest; /* the totals when the current manifest began */
     const char *hint;              /* the kind of list that its malformed lines look like */
@@ -20,17 +22,21 @@ struct report {
     struct progress progress;
 };
 
-void report_init(struct report *report, const struct settings *settings, struct output *output);
+void report_init(struct report *report, const struct settings *settings, struct output *output,
+                 struct update *update);
 void report_job(struct report *report, const struct job *job);
 
 /* Follows each run of jobs. Returns false if the run must stop, because a write has failed. */
 bool report_flush(struct report *report);
 
-/* If progress shows, tell it several times a second. `total` is 0 while unknown. */
-bool report_shows_progress(const struct report *report);
-void report_progress(struct report *report, uint64_t done, uint64_t total);
+/* If it wants, tell it several times a second how many bytes are done. `total` is 0 if unknown. */
+bool report_wants_ticks(const struct report *report);
+void report_tick(struct report *report, uint64_t done, uint64_t total);
 
 /* Prints what ends a run. The totals are then final. */
 void report_finish(struct report *report);
+
+/* Ends a run that a signal has cut short. */
+void report_interrupt(struct report *report);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static char terminator(const struct settings *settings)
@@ -23,39 +24,51 @@ void text_write_value(struct output *output, const struct settings *settings,
     }
 }
 
-static void write_digest(struct output *output, const struct settings *settings,
-                         const struct job *job, const struct digest *digest)
+void text_write_line(struct output *output, enum line_style style, bool escapes, const char *name,
+                     const struct algorithm *algorithm, const char *value)
 {
-    output_text(output, digest_format(digest, settings->encoding).text);
-    if (job->request.range)
-        output_format(output, ":%" PRIu64 "+%" PRIu64 "/%" PRIu64, job->request.range->start,
-                      job->result.bytes, job->result.file_size);
-}
-
-static void write_line(struct output *output, const struct settings *settings,
-                       const struct job *job, const struct digest *digest)
-{
-    const bool is_escaped =
-        !settings->no_names && !settings->zero && quote_needs_escapes(job->name);
+    static const char *const separators[] = {
+        [LINE_TWO_SPACES] = "  ", [LINE_STARRED] = " *", [LINE_ONE_SPACE] = " "};
+    const bool is_escaped = escapes && quote_needs_escapes(name);
     void (*const write_name)(struct output *, const char *) =
         is_escaped ? quote_with_escapes : output_text;
     if (is_escaped)
         output_text(output, "\\");
 
-    if (settings->no_names) {
-        if (job->request.range && !digest->algorithm->writes_untagged)
-            output_format(output, "%s = ", digest->algorithm->tag);
-        write_digest(output, settings, job, digest);
-    } else if (settings->tag || job->result.comparison || !digest->algorithm->writes_untagged) {
-        output_text(output, digest->algorithm->tag);
+    const bool would_seem_marked = style == LINE_ONE_SPACE && (name[0] == ' ' || name[0] == '*');
+    if (style == LINE_TAGGED || !algorithm->writes_untagged || would_seem_marked) {
+        output_text(output, algorithm->tag);
         output_text(output, " (");
-        write_name(output, job->name);
+        write_name(output, name);
         output_text(output, ") = ");
-        write_digest(output, settings, job, digest);
+        output_text(output, value);
     } else {
-        write_digest(output, settings, job, digest);
-        output_text(output, settings->binary ? " *" : "  ");
-        write_name(output, job->name);
+        output_text(output, value);
+        output_text(output, separators[style]);
+        write_name(output, name);
+    }
+}
+
+static void write_sum(struct output *output, const struct settings *settings, const struct job *job,
+                      const struct digest *digest)
+{
+    const struct range *range = job->request.range;
+    char value[sizeof(struct digest_text) + 3 * sizeof "+18446744073709551615"];
+    char *end = stpcpy(value, digest_format(digest, settings->encoding).text);
+    if (range)
+        (void)snprintf(end, sizeof value - (size_t)(end - value),
+                       ":%" PRIu64 "+%" PRIu64 "/%" PRIu64, range->start, job->result.bytes,
+                       job->result.file_size);
+
+    if (settings->no_names) {
+        if (range && !digest->algorithm->writes_untagged)
+            output_format(output, "%s = ", digest->algorithm->tag);
+        output_text(output, value);
+    } else {
+        const enum line_style style = settings->tag || job->result.comparison ? LINE_TAGGED
+                                      : settings->binary                      ? LINE_STARRED
+                                                                              : LINE_TWO_SPACES;
+        text_write_line(output, style, !settings->zero, job->name, digest->algorithm, value);
     }
     output_end_record(output, terminator(settings));
 }
@@ -66,26 +79,32 @@ void text_write_sums(struct output *output, const struct settings *settings, con
         text_write_value(output, settings, &job->result.digest);
     } else if (job->result.comparison) {
         for (size_t i = 0; i < COMPARED_COUNT; i++)
-            write_line(output, settings, job, &job->result.comparison->digests[i]);
+            write_sum(output, settings, job, &job->result.comparison->digests[i]);
     } else {
-        write_line(output, settings, job, &job->result.digest);
+        write_sum(output, settings, job, &job->result.digest);
     }
 }
 
 /* Scripts parse coreutils 9.1's form. A terminal must not be sent a name's escape codes. */
-void text_write_verdict(struct output *output, bool is_terminal, const char *name,
-                        const char *verdict)
+void text_write_verdict(struct output *output, enum audience audience, struct verdict verdict)
 {
-    if (is_terminal) {
-        quote_for_shell(output, name);
-    } else if (strchr(name, '\n')) {
+    const bool is_red = verdict.is_failure && audience == FOR_COLOR_TERMINAL;
+    const bool is_escaped =
+        audience == FOR_SCRIPT &&
+        (strchr(verdict.name, '\n') || (verdict.other_name && strchr(verdict.other_name, '\n')));
+    void (*const write_name)(struct output *, const char *) = audience != FOR_SCRIPT
+                                                                  ? quote_for_shell
+                                                              : is_escaped ? quote_with_escapes
+                                                                           : output_text;
+    if (is_escaped)
         output_text(output, "\\");
-        quote_with_escapes(output, name);
-    } else {
-        output_text(output, name);
-    }
-    output_text(output, ": ");
-    output_text(output, verdict);
+    write_name(output, verdict.name);
+    output_text(output, is_red ? ": \033[31m" : ": ");
+    output_text(output, verdict.words);
+    if (is_red)
+        output_text(output, "\033[m");
+    if (verdict.other_name)
+        write_name(output, verdict.other_name);
     output_end_record(output, '\n');
 }
 

@@ -8,16 +8,22 @@
 enum outcome {
     OUTCOME_PRINTED, /* a sum, or the whole answer of a mode that reads no file */
     OUTCOME_MATCHED,
+    OUTCOME_NEW, /* these four are --update's */
+    OUTCOME_MODIFIED,
+    OUTCOME_MOVED,
+    OUTCOME_REMOVED,
+    OUTCOME_SKIPPED,   /* a link or a special file in a walk */
     OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
     OUTCOME_MALFORMED, /* a line of a manifest */
     OUTCOME_OTHER,     /* a note, the run's own output, or the end of a sound manifest */
     /* Each of the rest fails the run: */
     OUTCOME_MISMATCHED,
+    OUTCOME_MISSING,
     OUTCOME_UNREADABLE,
     OUTCOME_UNVERIFIABLE,
     OUTCOME_UNLISTED,
     OUTCOME_BAD_MANIFEST, /* damaged, or with nothing in it that matched */
-    OUTCOME_COPY_FAILED,
+    OUTCOME_STOPPED,      /* --tee's copy or --update's manifest could not be written */
     OUTCOME_ERROR,
     OUTCOME_COUNT,
     FIRST_FAILING_OUTCOME = OUTCOME_MISMATCHED,
@@ -27,6 +33,7 @@ struct totals {
     uint64_t counts[OUTCOME_COUNT];
     uint64_t files; /* jobs that were files, whatever their outcome */
     uint64_t bytes;
+    uint64_t unread_bytes; /* of files that matched their stamps */
 };
 
 /* Sums, and verdicts on files that were read. */

@@ -103,6 +103,27 @@ listings() {
     peak -c million.json
 }
 
+updates() {
+    echo "Updates of 50,000 files: with nothing changed, and a first one"
+    mkdir -p copies
+    crc32c -r tree -u tree.stamped --quiet
+    time-commands 11 'rhash --crc32c -r tree' 'crc32c -r tree -u tree.stamped'
+    time-commands -p 'rm -f first' 15 'crc32c -r tree -o first' 'crc32c -r tree -u first'
+    echo "100,000 and a million empty files: with nothing changed, and with all moved"
+    for tree in tenth million; do
+        crc32c -r "$tree" -u "$tree.stamped" --quiet
+        mv "$tree" "old-$tree"
+        crc32c -r "old-$tree" -u "$tree.moved" --quiet
+        mv "old-$tree" "$tree"
+    done
+    time-commands 3 'crc32c -r tenth -u tenth.stamped' 'crc32c -r million -u million.stamped'
+    time-commands -p 'cp tenth.moved million.moved --target-directory=copies' 3 \
+        'crc32c -r tenth old-tenth -u copies/tenth.moved' 'crc32c -r million old-million -u copies/million.moved'
+    cp million.moved copies
+    peak -r million -u million.stamped
+    peak -r million old-million -u copies/million.moved
+}
+
 buffers() {
     echo "The read buffer"
     time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
@@ -120,7 +141,7 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file uncached trees pipes small parts algorithms listings buffers scale
+(($# > 0)) || set -- file uncached trees pipes small parts algorithms listings updates buffers scale
 for section; do
     "$section"
     echo

@@ -179,3 +179,66 @@ resume_to_fail() {
     echo "$(reference_etag tree/large 1048576)  tree/large" >m
     sweep alloc 'faulty -c m'
 }
+
+# Leaves `before`, a manifest that has something of every kind to do.
+make_stale_manifest() {
+    echo gone >tree/gone
+    echo moved >tree/moved
+    crc32c -r tree -u before --quiet
+    echo more >>tree/check
+    echo new >tree/new
+    mv tree/moved tree/sub
+    rm tree/gone
+}
+
+# The manifest must be the old one, or else whole, with no sum that is neither old nor right.
+assert_old_or_whole() {
+    ! cmp -s m before || return 0
+    assert_equal "$1: $(tail -c 1 m | od -An -c | xargs)" "$1: n"
+    assert_equal "$1: $(grep -v '^#' m | grep -vxFf allowed)" "$1: "
+    grep -q 'tree/large$' m && grep -q 'tree/sub/dog$' m || fail "$1: an entry is lost"
+}
+
+@test "faults: --update, and SIGKILL at each system call" {
+    needs_strace
+    make_stale_manifest
+    { cat before; crc32c -r tree; } >allowed
+    cp before right
+    crc32c -r tree -u right --prune --quiet
+    local call position status
+    for call in open stat readdir read write close chmod fsync rename alloc thread; do
+        for ((position = 1; position == 1 || status >= 0; position++)); do
+            cp before m
+            rm -f ../mark
+            status=0
+            FAULT_MARK=../mark with_fault "$call:$position" -r tree -u m --prune &>../out || status=$?
+            ((status <= 1)) || fail "$call:$position: status $status"
+            ((status == 1)) || cmp m right || fail "$call:$position: a false success"
+            assert_old_or_whole "$call:$position"
+            [[ -e ../mark ]] || status=-1
+        done
+    done
+    for call in openat write fsync close rename unlink; do
+        for ((position = 1, status = 1; status != 0; position++)); do
+            cp before m
+            status=0
+            strace -qq -o /dev/null -e "inject=/^$call:signal=KILL:when=$position" \
+                crc32c -j1 -r tree -u m --prune &>/dev/null || status=$?
+            cmp -s m before || cmp m right
+        done
+    done
+}
+
+@test "an update saves as it goes" {
+    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD/hasty" CPPFLAGS=-DSAVE_INTERVAL=100000000 \
+        CFLAGS=-O0 "$BUILD/hasty/crc32c"
+    truncate -s 1T tree/z || skip "this file system has no 1 TiB files"
+    "$BUILD/hasty/crc32c" -r tree -a xxh32 -u m --quiet 3>&- &
+    wait_until grep -qs dog m
+    kill -KILL $!
+    wait $! || true
+    rm tree/z
+    try 0 crc32c -r tree -u m
+    assert_output ""
+    assert_equal "$(echo .crc32c-*)" '.crc32c-*'
+}

@@ -110,3 +110,15 @@ links_a_program() {
     try 1 "$binary" -c "$ROOT/tests/listings/gcs/ls.json"
     assert_stderr_has "built without JSON"
 }
+
+@test "a build of 1.0 verifies a stamped manifest, be it unfinished" {
+    git -C "$ROOT" cat-file -e d1fec83 2>/dev/null || skip "this is no git checkout with 1.0 in its history"
+    mkdir source
+    git -C "$ROOT" archive d1fec83 | tar x -C source
+    build -C source CFLAGS=-O0 build/crc32c
+    make-test-tree tree 1 50 wild
+    crc32c -r tree -u m --quiet
+    sed -i '1i# crc32c: the last update did not finish' m
+    try 0 source/build/crc32c -c --strict --audit=tree m
+    assert_stderr ""
+}

@@ -121,3 +121,14 @@ direct_sees_damage() {
     losetup --detach "$device"
     assert_output "$(tail -c +4097 data | head -c 4096 | reference):4096+4096/1048576"
 }
+
+@test "a full disk leaves the old manifest" {
+    mount -t tmpfs -o size=8K none mnt 2>/dev/null || skip "tmpfs can't be mounted here"
+    crc32c check -u mnt/m
+    cp mnt/m before
+    make-test-tree tree 1 200 even
+    try 1 crc32c -r tree -u mnt/m
+    assert_stderr_has "crc32c: mnt/m: write error: No space left on device"
+    run -0 cmp before mnt/m
+    assert_equal "$(ls -A mnt)" m
+}

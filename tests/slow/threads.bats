@@ -41,8 +41,25 @@ spoil() {
         same_for_every_j -r tree gone - tree.tar tree
         same_for_every_j -r -a xxh128 tree
         same_for_every_j -r --part-size=100K tree
+        same_for_every_j -r -a md5 --part-size=100K tree
         same_for_every_j -c -w --audit=tree m gone m
     done
+}
+
+@test "an update gives the same lines and manifest for every -j" {
+    make-test-tree tree 1 300 wild
+    make-test-tree tree/even 1 300 even
+    crc32c -r tree -u before --quiet
+    mv tree/even/d0 tree/even/moved
+    touch tree/even/moved/f1? tree/even/d200/f21?
+    echo more | tee -a tree/even/{d200/f250,new} >/dev/null
+    local jobs
+    for jobs in 1 2 16; do
+        cp before m
+        everything "$BUILD/tsan/crc32c" -j"$jobs" -r tree -u m --prune | cat - m >"../$jobs"
+        run -0 diff -a ../1 "../$jobs"
+    done
+    assert_equal "$(grep -ac 'MOVED\|MODIFIED\|NEW\|^status 0' ../1)" 203
 }
 
 @test "progress and a failed write are free of races" {

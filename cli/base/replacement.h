@@ -1,6 +1,6 @@
 /* A new file that takes a path's place all at once, or not at all. Functions fail with errno. */
-#ifndef REPORT_REPLACEMENT_H
-#define REPORT_REPLACEMENT_H
+#ifndef BASE_REPLACEMENT_H
+#define BASE_REPLACEMENT_H
 
 #include <stdbool.h>
 #include <sys/stat.h>
@@ -10,12 +10,22 @@ struct replacement {
     char *temporary; /* beside it; null once it is renamed or removed */
 };
 
+/* Six letters or digits follow. */
+#define TEMPORARY_PREFIX ".crc32c-"
+
+bool replacement_is_temporary(const char *name);
+
+/* Returns a new path: `start`, with the links at its end followed. */
+char *replacement_target(const char *start);
+
 /* `existing` is null if there is no such file. Returns the descriptor to write to, or -1. */
 int replacement_open(struct replacement *replacement, const char *path,
                      const struct stat *existing);
 
 /* After the descriptor has been synced and closed. */
 bool replacement_commit(struct replacement *replacement);
+
+#define REPLACEMENT_UNSYNCED_TEXT "replaced, but its directory could not be synced"
 
 /* Makes a commit outlast a crash. */
 bool replacement_sync(const struct replacement *replacement);

@@ -1,10 +1,10 @@
 /* Atomic replacement: a temporary file beside the target, and then a rename. */
-#include "report/replacement.h"
+#include "base/replacement.h"
 
 #include "base/interrupt.h"
 #include "base/io.h"
 #include "base/path.h"
-#include "settings.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +16,15 @@
 
 enum { MOST_LINKS = 40 };
 
+bool replacement_is_temporary(const char *name)
+{
+    return text_starts_with(name, TEMPORARY_PREFIX) &&
+           strlen(name) == strlen(TEMPORARY_PREFIX "XXXXXX") &&
+           text_is_made_of(name + strlen(TEMPORARY_PREFIX), TEXT_LETTERS_AND_DIGITS);
+}
+
 /* Not realpath(), which refuses a link to a file that is yet to be made. */
-static char *follow_links(const char *start)
+char *replacement_target(const char *start)
 {
     char *path = strdup(start);
     for (int links = 0; path && links <= MOST_LINKS; links++) {
@@ -55,7 +62,7 @@ static bool inherit(int fd, const struct stat *existing)
 
 int replacement_open(struct replacement *replacement, const char *path, const struct stat *existing)
 {
-    *replacement = (struct replacement){.target = follow_links(path)};
+    *replacement = (struct replacement){.target = replacement_target(path)};
     /* A rename would ignore that the file is read-only. */
     if (!replacement->target || (existing && access(replacement->target, W_OK) != 0))
         return -1;
@@ -74,7 +81,7 @@ int replacement_open(struct replacement *replacement, const char *path, const st
 
 static void forget_temporary(struct replacement *replacement)
 {
-    interrupt_release_temporary();
+    interrupt_remove(INTERRUPT_TEMPORARY, NULL);
     free(replacement->temporary);
     replacement->temporary = NULL;
 }

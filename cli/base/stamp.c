@@ -1,0 +1,66 @@
+/* Comparing times across file systems. */
+#include "base/stamp.h"
+
+#include "base/macros.h"
+
+#define BILLION INT64_C(1000000000)
+
+/* In nanoseconds: NTFS and SMB; utimes(); Java; exFAT; tar and SFTP; FAT and zip. */
+static const int64_t precisions[] = {1, 100, 1000, 1000000, 10000000, BILLION, 2 * BILLION};
+
+struct stamp stamp_of(const struct stat *status)
+{
+#ifdef __APPLE__
+    const struct timespec time = status->st_mtimespec;
+#else
+    const struct timespec time = status->st_mtim;
+#endif
+    return (struct stamp){(uint64_t)status->st_size, time.tv_sec, (uint32_t)time.tv_nsec, true};
+}
+
+int stamp_compare(struct stamp a, struct stamp b)
+{
+    if (a.size != b.size)
+        return ORDER(a.size, b.size);
+    return a.seconds != b.seconds ? ORDER(a.seconds, b.seconds)
+                                  : ORDER(a.nanoseconds, b.nanoseconds);
+}
+
+bool stamp_equals(struct stamp a, struct stamp b)
+{
+    return a.is_set && b.is_set && stamp_compare(a, b) == 0;
+}
+
+static bool is_multiple(struct stamp stamp, int64_t precision)
+{
+    return (stamp.seconds % 2 * BILLION + stamp.nanoseconds) % precision == 0;
+}
+
+/* Some copies round down, and some up. */
+bool stamp_matches(struct stamp a, struct stamp b)
+{
+    const struct stamp early = stamp_compare(a, b) < 0 ? a : b;
+    const struct stamp late = stamp_compare(a, b) < 0 ? b : a;
+    const uint64_t seconds = (uint64_t)late.seconds - (uint64_t)early.seconds;
+    if (!a.is_set || !b.is_set || a.size != b.size || seconds > 2)
+        return false;
+    const int64_t gap = (int64_t)seconds * BILLION + late.nanoseconds - early.nanoseconds;
+    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+        if (gap < precisions[i] && (is_multiple(a, precisions[i]) || is_multiple(b, precisions[i])))
+            return true;
+    }
+    return false;
+}
+
+bool stamp_earliest_match(struct stamp stamp, size_t index, struct stamp *earliest)
+{
+    if (index == COUNT_OF(precisions) || stamp.seconds < INT64_MIN + 2)
+        return false;
+    const int64_t precision = precisions[index];
+    const int64_t past = ((stamp.seconds & 1) * BILLION + stamp.nanoseconds) % precision;
+    /* From two seconds before, so that it can't be negative. */
+    const int64_t nanoseconds = 2 * BILLION + stamp.nanoseconds - (past > 0 ? past : precision - 1);
+    *earliest = (struct stamp){stamp.size, stamp.seconds - 2 + nanoseconds / BILLION,
+                               (uint32_t)(nanoseconds % BILLION), true};
+    return true;
+}

@@ -1,0 +1,30 @@
+/* A file's size and modification time: what tells an edit from rot. */
+#ifndef BASE_STAMP_H
+#define BASE_STAMP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+/* Zeroed, it is none. */
+struct stamp {
+    uint64_t size;
+    int64_t seconds;
+    uint32_t nanoseconds;
+    bool is_set;
+};
+
+struct stamp stamp_of(const struct stat *status);
+bool stamp_equals(struct stamp a, struct stamp b);
+
+/* Whether they are equal but for precision that a copy of the file may have lost. */
+bool stamp_matches(struct stamp a, struct stamp b);
+
+/* By size, and then by time. */
+int stamp_compare(struct stamp a, struct stamp b);
+
+/* Gives, for each `index` from 0 on, the earliest stamp that could match at one precision. */
+bool stamp_earliest_match(struct stamp stamp, size_t index, struct stamp *earliest);
+
+#endif

@@ -1,0 +1,156 @@
+/*
+ * The manifest may not exist yet, and each save makes it another file, so the lock is on a file of
+ * its own. That is named as a temporary is, so walks leave it out, but for the manifest, so that a
+ * second update finds it, and takes over one that a crash has left.
+ */
+#include "update/store.h"
+
+#include "base/interrupt.h"
+#include "base/io.h"
+#include "base/message.h"
+#include "base/replacement.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char *lock_path_for(const char *target)
+{
+    const char *base = path_base_name(target);
+    char name[sizeof TEMPORARY_PREFIX "XXXXXX"];
+    (void)snprintf(name, sizeof name, TEMPORARY_PREFIX "%06" PRIx32,
+                   castagnoli_crc32c(0, base, strlen(base)) >> 8);
+    return path_beside(target, name);
+}
+
+/* Fails with EAGAIN if another process has the lock, or has only just let go of it. */
+static bool take_lock(int fd, const char *path, struct stat *status)
+{
+    struct stat named;
+    if (fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}) != 0) {
+        errno = errno == EACCES ? EAGAIN : errno;
+        return false;
+    }
+    if (fstat(fd, status) != 0)
+        return false;
+    const bool is_named = path_stat(AT_FDCWD, path, &named, 0);
+    if (is_named || errno == ENOENT)
+        errno = EAGAIN;
+    return is_named && file_id_matches(file_id_of(&named), status);
+}
+
+static bool lock(struct store *store, struct settings *settings)
+{
+    store->lock_path = lock_path_for(store->target);
+    const int fd = store->lock_path
+                       ? open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)
+                       : -1;
+    struct stat status;
+    if (fd < 0 || !take_lock(fd, store->lock_path, &status)) {
+        io_discard(fd);
+        message(settings->update, "%s",
+                errno == EAGAIN ? "another update of it is running" : strerror(errno));
+        return false;
+    }
+    store->lock_fd = fd;
+    settings->outputs.temporary = file_id_of(&status);
+    interrupt_remove(INTERRUPT_LOCK, store->lock_path);
+    return true;
+}
+
+bool store_open(struct store *store, struct settings *settings)
+{
+    *store = (struct store){.target = replacement_target(settings->update), .lock_fd = -1};
+    if (!store->target)
+        return message_error(settings->update, errno);
+    if (!lock(store, settings))
+        return false;
+    store->exists = path_stat(AT_FDCWD, store->target, &store->status, 0);
+    if (!store->exists)
+        return errno == ENOENT || message_error(settings->update, errno);
+    if (!S_ISREG(store->status.st_mode)) {
+        message(settings->update, "a manifest to update must be a regular file");
+        return false;
+    }
+    return access(store->target, W_OK) == 0 || message_error(settings->update, errno);
+}
+
+/* An editor takes no lock. */
+static struct error check_untouched(const struct store *store)
+{
+    struct stat now;
+    const bool exists = path_stat(AT_FDCWD, store->target, &now, 0);
+    if (!exists && errno != ENOENT)
+        return (struct error){.number = errno};
+    if (exists && !(store->exists && stamp_equals(stamp_of(&now), stamp_of(&store->status))))
+        return (struct error){.reason = "something else has changed it meanwhile"};
+    return NO_ERROR;
+}
+
+static struct error write_temporary(int fd, const struct settings *settings,
+                                    struct catalog *catalog, struct stat *status)
+{
+    struct output output = {.fd = fd};
+    catalog_write(catalog, settings, &output);
+    if (output_flush(&output) && (!io_sync(fd) || fstat(fd, status) != 0))
+        output.error = errno;
+    if (!io_close(fd) && output.error == 0)
+        output.error = errno;
+    return (struct error){output.error != 0 ? "write error" : NULL, output.error};
+}
+
+bool store_save(struct store *store, const struct settings *settings, struct catalog *catalog)
+{
+    struct replacement replacement;
+    struct stat status;
+    const int fd =
+        replacement_open(&replacement, store->target, store->exists ? &store->status : NULL);
+    struct error error =
+        fd < 0 ? (struct error){.number = errno} : write_temporary(fd, settings, catalog, &status);
+    if (!error_is_set(error))
+        error = check_untouched(store);
+    if (!error_is_set(error) && !replacement_commit(&replacement))
+        error.number = errno;
+
+    bool is_saved = !error_is_set(error);
+    if (is_saved) {
+        store->exists = true;
+        store->status = status;
+        is_saved = replacement_sync(&replacement);
+        if (!is_saved)
+            message(settings->update, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
+    } else {
+        text_print_error(settings->update, 0, error);
+        message(settings->update, "left as it was");
+    }
+    replacement_free(&replacement, false);
+    return is_saved;
+}
+
+bool store_owns(const struct store *store, const struct settings *settings, const char *path)
+{
+    const char *base = path_base_name(path);
+    if (!text_equals(base, path_base_name(store->target)) &&
+        !text_equals(base, path_base_name(settings->update)))
+        return replacement_is_temporary(base);
+    char *manifest = path_real(NULL, store->target);
+    char *file = path_real(settings->directory, path);
+    const bool is_same = manifest && file && text_equals(manifest, file);
+    free(manifest);
+    free(file);
+    return is_same;
+}
+
+void store_close(struct store *store)
+{
+    if (store->lock_fd >= 0) {
+        interrupt_remove(INTERRUPT_LOCK, NULL);
+        unlink(store->lock_path);
+        io_discard(store->lock_fd);
+    }
+    free(store->lock_path);
+    free(store->target);
+}
