@@ -103,7 +103,12 @@ struct job {
 #define ROT_TEXT "the bytes changed while the size and time did not"
 
 /* What a source answers when it is asked for a job. */
-enum pull { PULL_READY, PULL_WOULD_WAIT, PULL_END };
+enum pull {
+    PULL_READY,
+    PULL_WOULD_WAIT,
+    PULL_TO_LIST, /* its walk needs a directory; see source/walk.h */
+    PULL_END,
+};
 
 /*
  * Gives a zeroed job its kind and a copy of `name`. Without memory, it borrows the name and becomes

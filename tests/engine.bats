@@ -38,12 +38,13 @@ peak_kib() {
 @test "threads start only on evidence, and within -j" {
     needs_strace
     needs_plain_build
+    (($(nproc) > 1)) || skip "there is only one CPU"
     make_file data 30000000
     threads() { trace /clone crc32c "$@" >/dev/null && grep -c 'clone3\?(' ../trace; }
     assert_equal "$(threads -j4 check dog)" 0
     assert_equal "$(threads -j1 data)" 0
-    assert_equal "$(threads -j2 data)" 1
-    assert_equal "$(threads -j2 -a xxh64 data data)" 1
+    assert_equal "$(threads -j2 data data data)" 1
+    assert_equal "$(threads -j2 -a xxh64 data data data data)" 1
 }
 
 @test "threads read one file at a time, each in ascending order" {
@@ -124,14 +125,14 @@ peak_kib() {
 }
 
 @test "--direct gives the same sums, at any alignment" {
-    make_file data 3000001
+    make_file data 5000001
     [[ -z ${POSIX_ONLY:-} ]] || skip "POSIX has no direct reads"
     [[ $(stat -f -c %T .) != tmpfs ]] || skip "the scratch directory is in memory"
     dd if=data of=/dev/null iflag=direct bs=1M status=none || skip "this file system has no direct reads"
     try 0 crc32c --direct --buffer-size=2K --no-names data check empty
     assert_lines "$(reference data)" "$CHECK" 00000000
     try 0 crc32c --direct --no-names --range=4097:2000000 data
-    assert_output "$(tail -c +4098 data | head -c 2000000 | reference):4097+2000000/3000001"
+    assert_output "$(tail -c +4098 data | head -c 2000000 | reference):4097+2000000/5000001"
     try_shell 0 '{ head -c 5 >/dev/null; crc32c --direct; cat; } <data'
     assert_output "$(tail -c +6 data | reference)  -"
     needs_strace

@@ -30,7 +30,7 @@ CASES
     try 0 crc32c --part-size=1 data
     assert_output --partial "==-10000  data"
     make_file data 10001
-    make_file large 2000000
+    make_file large 5000000
     try 1 crc32c --part-size=1 data large
     assert_output ""
     assert_stderr_has "large: more than 10000 parts"

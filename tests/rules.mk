@@ -30,6 +30,10 @@ $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(link) -lutil
 
+$(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/engine/depth.c) $(ORACLE)
+	@mkdir -p $(@D)
+	$(link)
+
 $(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/libcastagnoli.so
 	@mkdir -p $(@D)
 	$(link) -L$(BUILD) -lcastagnoli
@@ -53,7 +57,8 @@ $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
 	@mkdir -p $(@D)
 	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
 
-test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0
+test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
+	$(BUILD)/tests/simulate-depth
 
 # ---- Tests
 
@@ -73,7 +78,7 @@ test-cloud: test-programs
 	$(bats) tests/slow/cloud.bats
 
 test-threads: test-programs
-	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8) CC=$(CLANG) $(BUILD)/tsan/crc32c
+	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8 -DASSUMED_CPUS=16) CC=$(CLANG) $(BUILD)/tsan/crc32c
 	$(bats) tests/slow/threads.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -159,7 +164,8 @@ $(BUILD)/bench/time-commands: $(call objects,tests/bench/time-commands.c tests/b
 	@mkdir -p $(@D)
 	$(link)
 
-$(BUILD)/bench/discard-pipe: $(call objects,tests/bench/discard-pipe.c)
+$(BUILD)/bench/discard-pipe $(BUILD)/bench/drop-cache: $(BUILD)/bench/%: \
+		$(call objects,tests/bench/%.c)
 	@mkdir -p $(@D)
 	$(link)
 
@@ -172,6 +178,8 @@ bench-library: all $(BUILD)/bench/library
 	+$(call variant,by-clang,$(CFLAGS)) -s CC=$(CLANG) $(BUILD)/by-clang/$(SONAME)
 	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(BUILD)/by-clang/$(SONAME) '$(PEERS)' $(CRCS)
 
-bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS)
+bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS) \
+		$(BUILD)/bench/drop-cache $(BUILD)/tests/slow-fs
 	@tests/packages.sh bench
 	tests/bench/command.sh $(BUILD)
+	tests/bench/storage.sh $(BUILD)

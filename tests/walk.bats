@@ -173,3 +173,15 @@ names() {
     trace /stat,/readlink crc32c -c --status --audit=t m
     assert [ "$(wc -l <../trace)" -lt 2000 ]
 }
+
+@test "directories that are listed ahead are listed once, and excluded ones never" {
+    needs_strace
+    mkdir -p t/{1..30}/{1..12} t/9/{skip/x,large}
+    touch t/{1..30}/{1..12}/f
+    (cd t/9/large && seq -f '%0100g' 1000 | xargs touch)
+    try 0 names -r t --exclude=skip
+    assert_output "$(find t -type f | sort)"
+    trace /open crc32c -r t --exclude=skip >/dev/null
+    refute_regex "$(cat ../trace)" skip
+    assert_equal "$(grep -v large ../trace | grep -c O_DIRECTORY)" 391
+}

@@ -1,4 +1,4 @@
-/* A list of blocks, of which only the latest has room. */
+/* A list of blocks, each larger than the last up to a point, of which only the latest has room. */
 #include "base/arena.h"
 
 #include "base/macros.h"
@@ -13,9 +13,9 @@ struct arena_block {
 
 static void *take(struct arena *arena, size_t size, size_t alignment)
 {
-    size_t start = (arena->used + alignment - 1) / alignment * alignment;
+    size_t start = ROUND_UP(arena->used, alignment);
     if (!arena->latest || start + size > arena->size) {
-        const size_t room = MAX(size, 64 * KIB);
+        const size_t room = MAX(size, MIN(2 * arena->size + KIB, 64 * KIB));
         struct arena_block *block = malloc(sizeof *block + room);
         if (!block)
             return NULL;

@@ -7,6 +7,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ROUND_UP(size, unit) (((size) + (unit)-1) / (unit) * (unit))
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* as qsort() wants it */
 
 #define KIB ((size_t)1 << 10)

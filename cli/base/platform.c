@@ -27,6 +27,8 @@ static size_t online_cpu_count(void)
 
 #include <malloc.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 size_t platform_cpu_count(void)
@@ -42,6 +44,19 @@ void platform_use_one_heap(void)
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1);
 #endif
+}
+
+bool platform_has_blocked(long *counter)
+{
+    struct rusage usage;
+    const long before = *counter;
+    *counter = getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : before + 1;
+    return *counter != before;
+}
+
+void platform_prefer_huge_pages(void *memory, size_t size)
+{
+    madvise(memory, size, MADV_HUGEPAGE);
 }
 
 int platform_search_flags(void)
@@ -106,6 +121,17 @@ size_t platform_cpu_count(void)
 
 void platform_use_one_heap(void)
 {
+}
+
+bool platform_has_blocked(long *counter)
+{
+    ++*counter;
+    return true;
+}
+
+void platform_prefer_huge_pages(void *memory, size_t size)
+{
+    (void)memory, (void)size;
 }
 
 int platform_search_flags(void)

@@ -13,6 +13,15 @@ size_t platform_cpu_count(void);
 /* Makes all threads allocate from one heap. glibc would reserve 64 MiB for each. */
 void platform_use_one_heap(void);
 
+/*
+ * Whether the calling thread has blocked, and not just been made to share its CPU, since it last
+ * asked with this counter. If that can't be told, it has.
+ */
+bool platform_has_blocked(long *counter);
+
+/* Asks for memory to be in pages of 2 MiB. */
+void platform_prefer_huge_pages(void *memory, size_t size);
+
 /* The width of a terminal, or 0 if unknown. */
 size_t platform_terminal_columns(int fd);
 

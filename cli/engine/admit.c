@@ -144,8 +144,9 @@ static enum slot_state plan(struct job *job, const struct settings *settings)
     if (job->request.is_known_regular && !job->request.trusts_stamp)
         return SLOT_RUNNING;
     struct stat status;
-    if (!path_stat(settings->directory_fd, job->name, &status, 0)) {
-        job_fail(job, NULL, errno);
+    const int error = path_stat(settings->directory_fd, job->name, &status, 0) ? 0 : errno;
+    if (error != 0 || S_ISDIR(status.st_mode)) {
+        job_fail(job, NULL, error != 0 ? error : EISDIR);
         return SLOT_DONE;
     }
     if (job->request.trusts_stamp && S_ISREG(status.st_mode) &&

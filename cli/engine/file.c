@@ -210,6 +210,11 @@ void file_end_chunks(struct file *file, struct buffer buffer)
     }
 }
 
+bool file_shows_storage(const struct file *file)
+{
+    return file->reading != READ_ONCE && file->input.size > INPUT_LARGE_BYTES;
+}
+
 bool file_is_ready(const struct file *file, int milliseconds)
 {
     return file->input.has_size || io_is_ready(file->input.fd, milliseconds);

@@ -64,6 +64,9 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 /* Once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);
 
+/* Whether its reads, one by one, say how fast the storage is. A stream's say nothing. */
+bool file_shows_storage(const struct file *file);
+
 /* Waits up to that long, and returns whether file_read_next() would then return at once. */
 bool file_is_ready(const struct file *file, int milliseconds);
 

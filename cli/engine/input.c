@@ -6,27 +6,7 @@
 #include "base/stamp.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-#define PAGE_BYTES (4 * KIB)
-
-static size_t round_up(size_t size, size_t unit)
-{
-    return (size + unit - 1) / unit * unit;
-}
-
-bool buffer_init(struct buffer *buffer, size_t size, bool is_for_direct_reads)
-{
-    const size_t unit = is_for_direct_reads ? DIRECT_ALIGNMENT : PAGE_BYTES;
-    buffer->bytes = aligned_alloc(unit, round_up(size, unit));
-    buffer->size = is_for_direct_reads ? round_up(size, unit) : size;
-    /* btrfs turns to the cache when a direct read meets a page that was never touched. */
-    if (buffer->bytes && is_for_direct_reads)
-        memset(buffer->bytes, 1, buffer->size);
-    return buffer->bytes != NULL;
-}
 
 /* A block device's size is not in its status, and standard input may be partly read. */
 static void measure(struct input *input)
@@ -81,7 +61,7 @@ static ssize_t read_direct(const struct input *input, struct buffer buffer, uint
     const size_t before = (size_t)(position % DIRECT_ALIGNMENT);
     const size_t wanted = (size_t)MIN(limit, buffer.size - before);
     const ssize_t count = io_read_at(
-        input->fd, buffer.bytes, round_up(before + wanted, DIRECT_ALIGNMENT), position - before);
+        input->fd, buffer.bytes, ROUND_UP(before + wanted, DIRECT_ALIGNMENT), position - before);
     if (count <= 0)
         return count;
     if ((size_t)count > before) {

@@ -4,25 +4,18 @@
 
 #include "base/macros.h"
 #include "base/platform.h"
+#include "engine/buffers.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
 
 /* Above this size, a file is worth several threads. */
-#define INPUT_LARGE_BYTES MIB
+#define INPUT_LARGE_BYTES (4 * MIB)
 
 static inline bool input_is_large_file(const struct stat *status)
 {
     return S_ISREG(status->st_mode) && status->st_size > (off_t)INPUT_LARGE_BYTES;
 }
-
-struct buffer {
-    uint8_t *bytes;
-    size_t size;
-};
-
-/* Fails without memory. Free `bytes` when done. */
-bool buffer_init(struct buffer *buffer, size_t size, bool is_for_direct_reads);
 
 struct input {
     int fd;

@@ -6,11 +6,18 @@
 
 #include "base/io.h"
 #include "base/platform.h"
+#include "base/quota.h"
 
 #include <sys/resource.h>
 
-/* Memory and disks are saturated long before either. */
-enum { MOST_THREADS_BY_DEFAULT = 32, MOST_THREADS = 1024 };
+/* Enough to fill a link with a latency of milliseconds. Their buffers take 24 MiB. */
+enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
+
+/* Memory is saturated long before this many copy from it. */
+enum { MOST_CPUS = 32 };
+
+/* With a larger --buffer-size, fewer threads start only to wait. */
+#define MOST_BUFFER_BYTES (32 * MIB)
 
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
@@ -31,13 +38,27 @@ static size_t threads_with_memory(size_t wanted, int resource, size_t buffer_siz
     return (size_t)MIN(wanted, limit.rlim_cur / 4 / (buffer_size + THREAD_STACK_BYTES));
 }
 
-size_t limits_threads(const struct settings *settings)
+/* The stress tests build with many. */
+static size_t count_cpus(void)
 {
+#ifdef ASSUMED_CPUS
+    return ASSUMED_CPUS;
+#else
     const size_t cpus = platform_cpu_count();
-    size_t limit = settings->jobs > 0 ? (size_t)MIN(settings->jobs, MOST_THREADS)
-                                      : MIN(cpus, MOST_THREADS_BY_DEFAULT);
+    const size_t quota = quota_cpus();
+    return MIN(cpus, quota);
+#endif
+}
+
+struct limits limits_find(const struct settings *settings)
+{
+    const size_t all_cpus = settings->jobs == 1 ? 1 : count_cpus();
+    const size_t cpus = settings->jobs > 0 ? all_cpus : MIN(all_cpus, MOST_CPUS);
+    size_t limit = (size_t)MIN(settings->jobs, MOST_THREADS);
+    if (limit == 0)
+        limit = MAX(cpus, MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / settings->buffer_size));
     limit = threads_with_memory(limit, RLIMIT_AS, settings->buffer_size);
     limit = threads_with_memory(limit, RLIMIT_DATA, settings->buffer_size);
     limit = threads_with_descriptors(limit);
-    return MAX(limit, 1);
+    return (struct limits){cpus, MAX(limit, 1)};
 }

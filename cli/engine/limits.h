@@ -5,7 +5,12 @@
 #include "base/thread.h"
 #include "settings.h"
 
-/* At least 1. It makes system calls, so ask only when a second thread is wanted. */
-size_t limits_threads(const struct settings *settings);
+struct limits {
+    size_t cpus;
+    size_t threads;
+};
+
+/* Each is at least 1. It makes system calls, so ask only when a second thread is wanted. */
+struct limits limits_find(const struct settings *settings);
 
 #endif

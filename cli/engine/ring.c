@@ -11,7 +11,7 @@ uint64_t ring_end_of_done(const struct ring *ring)
 
 bool ring_has_running(const struct ring *ring)
 {
-    for (uint64_t position = ring->head; position < ring->queued; position++) {
+    for (uint64_t position = ring->head; position < ring->tail; position++) {
         if (ring_state(ring, position) == SLOT_RUNNING)
             return true;
     }
@@ -20,13 +20,43 @@ bool ring_has_running(const struct ring *ring)
 
 void ring_requeue(struct ring *ring)
 {
-    while (ring->queued > ring->head + 1)
-        job_reset(ring_job(ring, --ring->queued));
+    for (uint64_t position = ring->head + 1; position < ring->tail; position++) {
+        if (ring_state(ring, position) != SLOT_QUEUED) {
+            job_reset(ring_job(ring, position));
+            ring_set_state(ring, position, SLOT_QUEUED);
+        }
+    }
+    ring->queued = ring->head + 1;
+}
+
+void ring_skip_tried(struct ring *ring)
+{
+    while (ring->queued < ring->tail && ring_state(ring, ring->queued) != SLOT_QUEUED)
+        ring->queued++;
+}
+
+uint64_t ring_find_gap(const struct ring *ring, uint64_t end)
+{
+    uint64_t middle = ring->queued;
+    uint64_t longest = 0;
+    for (uint64_t start = ring->queued, position = start; position <= end; position++) {
+        if (position < end && ring_state(ring, position) == SLOT_QUEUED)
+            continue;
+        if (position > start &&
+            (start == ring->head || ring_state(ring, start - 1) != SLOT_RUNNING))
+            return start;
+        if (position - start > longest) {
+            longest = position - start;
+            middle = start + longest / 2;
+        }
+        start = position + 1;
+    }
+    return middle;
 }
 
 bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position)
 {
-    for (*position = ring->head; *position < ring->queued; ++*position) {
+    for (*position = ring->head; ring->deferred > 0 && *position < ring->queued; ++*position) {
         const enum slot_state state = ring_state(ring, *position);
         if (state == SLOT_WAIT_FOR_HEAD)
             break;
@@ -42,7 +72,7 @@ uint64_t ring_total_bytes(struct ring *ring)
     uint64_t total = ring->bytes_reported;
     for (uint64_t position = ring->head; position < ring->tail; position++) {
         const struct job *job = ring_job(ring, position);
-        const bool is_done = position < ring->queued && ring_state(ring, position) == SLOT_DONE;
+        const bool is_done = ring_state(ring, position) == SLOT_DONE;
         const uint64_t bytes = is_done ? job->result.bytes : job->planned_bytes;
         if (bytes == 0 && !is_done)
             return 0;

@@ -1,7 +1,7 @@
 /*
  * The bounded queue of jobs, in the order of output. It is only data: the scheduler locks it.
  *
- *     reported | head: started, deferred or done | queued: not yet tried | tail: free
+ *     reported | head: tried | queued: some not yet tried | tail: free
  *
  * Positions only grow. The states have an array of their own, so that a search for work reads few
  * cache lines. The jobs lie side by side, for the sweep that reports and clears them.
@@ -23,6 +23,7 @@ struct ring {
     uint64_t head;
     uint64_t queued;
     uint64_t tail;
+    size_t deferred; /* how many wait for a worker to come back to them */
     size_t name_bytes;
     uint64_t bytes_reported;
     uint8_t states[RING_SLOTS];
@@ -39,8 +40,15 @@ static inline enum slot_state ring_state(const struct ring *ring, uint64_t posit
     return (enum slot_state)ring->states[position % RING_SLOTS];
 }
 
+static inline bool slot_is_deferred(enum slot_state state)
+{
+    return state != SLOT_QUEUED && state != SLOT_RUNNING && state != SLOT_DONE;
+}
+
 static inline void ring_set_state(struct ring *ring, uint64_t position, enum slot_state state)
 {
+    ring->deferred -= slot_is_deferred(ring_state(ring, position));
+    ring->deferred += slot_is_deferred(state);
     ring->states[position % RING_SLOTS] = (uint8_t)state;
 }
 
@@ -51,6 +59,15 @@ static inline bool ring_has_room(const struct ring *ring, size_t slots)
 
 /* Where the run of finished jobs at the head ends. */
 uint64_t ring_end_of_done(const struct ring *ring);
+
+/* Moves `queued` past the jobs that have been tried. */
+void ring_skip_tried(struct ring *ring);
+
+/*
+ * Where one more worker should start on the untried jobs before `end`: at the start of a run of
+ * them that nobody is coming to, or else in the middle of the longest. There must be one.
+ */
+uint64_t ring_find_gap(const struct ring *ring, uint64_t end);
 
 bool ring_has_running(const struct ring *ring);
 

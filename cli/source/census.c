@@ -28,11 +28,14 @@ static void *take_census(void *argument)
     struct source source;
     source_init(&source, &census->settings, NULL);
     enum pull pull = PULL_READY;
-    for (bool is_countable = true; pull == PULL_READY && is_countable && !census->is_stopping;) {
+    for (bool is_countable = true;
+         (pull == PULL_READY || pull == PULL_TO_LIST) && is_countable && !census->is_stopping;) {
         struct job job = {0};
         pull = source_next(&source, false, &job);
         is_countable = pull != PULL_READY || count(census, &job);
         job_clear(&job);
+        if (pull == PULL_TO_LIST)
+            walk_list(source_walk(&source), 0);
     }
     source_free(&source);
     census->is_complete = pull == PULL_END;

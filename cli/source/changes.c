@@ -2,6 +2,7 @@
 #include "source/changes.h"
 
 #include "base/array.h"
+#include "source/exclude.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -224,7 +225,10 @@ static enum pull find_files(struct changes *changes, bool may_wait, struct job *
 {
     const char *name;
     bool has_memory = true;
-    if (walk_next(&changes->walk, &name, job) == PULL_READY) {
+    const enum pull walked = walk_next(&changes->walk, &name, job);
+    if (walked == PULL_TO_LIST)
+        return walked;
+    if (walked == PULL_READY) {
         has_memory = name ? take_file(changes, name, job)
                           : job->notice.kind != NOTICE_ERROR || take_error(changes, job->name);
     } else {
@@ -253,11 +257,20 @@ static bool is_in_reach(struct changes *changes, const struct scope *scope,
     if (scope->key[0] == '\0' && (rest[0] == '/' || text_starts_with(rest, "../")))
         return false;
     const struct settings *settings = changes->update->settings;
-    bool is_excluded = false;
-    *has_memory = walk_would_exclude(&changes->walk,
-                                     settings_name_no_operand(settings) ? NULL : scope->operand,
-                                     rest + (rest[0] == '/'), &is_excluded);
-    return settings->recursive && *has_memory && !is_excluded;
+    if (!settings->recursive || settings->exclude_count == 0)
+        return settings->recursive;
+
+    rest += rest[0] == '/';
+    const char *root = settings_name_no_operand(settings) ? "" : scope->operand;
+    char *path = array_reserve(changes->key, &changes->key_capacity,
+                               strlen(root) + strlen(rest) + sizeof "//", 1);
+    *has_memory = path != NULL;
+    if (!path)
+        return false;
+    changes->key = path;
+    char *start = stpcpy(stpcpy(path, root), !*root || text_ends_with(root, "/") ? "" : "/");
+    stpcpy(start, rest);
+    return !exclude_covers(settings, path, (size_t)(start - path));
 }
 
 /* A file that a walk passes over, such as a link, is still kept current. Fails without memory. */
@@ -319,7 +332,8 @@ static void find_gone(struct changes *changes, struct job *job)
 
 enum pull changes_next(struct changes *changes, bool may_wait, struct job *job)
 {
-    while (!job->name) {
+    enum pull pull = PULL_READY;
+    while (!job->name && pull == PULL_READY) {
         if (!is_empty(changes->due))
             init_listed(entry_at(changes, changes->due.start++), job);
         else if (changes->phase == FINDING_GONE)
@@ -328,10 +342,10 @@ enum pull changes_next(struct changes *changes, bool may_wait, struct job *job)
             init_new(changes, changes->new_names[changes->new_given++], job);
         else if (changes->phase != FINDING_FILES)
             return PULL_END;
-        else if (find_files(changes, may_wait, job) == PULL_WOULD_WAIT)
-            return PULL_WOULD_WAIT;
+        else
+            pull = find_files(changes, may_wait, job);
     }
-    return PULL_READY;
+    return pull;
 }
 
 void changes_init(struct changes *changes, struct update *update)

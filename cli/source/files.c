@@ -34,7 +34,9 @@ static bool take_operand(struct files *files, const char *name, struct job *job)
 {
     const struct settings *settings = files->settings;
     struct stat status = {0};
-    if (!text_equals(name, "-") && !path_stat(files->walk.base, name, &status, 0)) {
+    if (!text_equals(name, "-") && !settings->recursive) {
+        init_file(files, name, job); /* the workers look at it, many at once */
+    } else if (!text_equals(name, "-") && !path_stat(files->walk.base, name, &status, 0)) {
         const int error = errno;
         init_file(files, name, job);
         job->request.refusal.number = error;
@@ -55,14 +57,14 @@ enum pull files_next(struct files *files, bool may_wait, struct job *job)
 {
     for (;;) {
         const char *name;
-        if (walk_next(&files->walk, &name, job) == PULL_READY) {
-            if (name) {
-                init_file(files, name, job);
-                job->request.origin = ORIGIN_WALKED;
-                job->request.is_known_regular = true;
-            }
-            return PULL_READY;
+        const enum pull walked = walk_next(&files->walk, &name, job);
+        if (name) {
+            init_file(files, name, job);
+            job->request.origin = ORIGIN_WALKED;
+            job->request.is_known_regular = true;
         }
+        if (walked != PULL_END)
+            return walked;
         const enum pull pull = operands_next(&files->operands, may_wait, &name, job);
         if (!name || take_operand(files, name, job))
             return pull;

@@ -41,12 +41,6 @@ file() {
         'dd if=1GiB of=/dev/null bs=384K' 'rhash --crc32c 1GiB'
 }
 
-uncached() {
-    echo "The same, dropped from the cache before each run"
-    time-commands -p 'dd if=1GiB iflag=nocache count=0' 11 'xxhsum -H3 1GiB' 'crc32c 1GiB' \
-        'crc32c -j1 1GiB' 'crc32c --direct 1GiB' 'dd if=1GiB of=/dev/null bs=384K'
-}
-
 trees() {
     echo "50,000 files of about 4 KiB, and a tenth of them"
     time-commands 15 'rhash --crc32c -r tree' 'crc32c -r tree' 'crc32c -j1 -r tree' 'crc32c -r tree-tenth'
@@ -141,7 +135,7 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file uncached trees pipes small parts algorithms listings updates buffers scale
+(($# > 0)) || set -- file trees pipes small parts algorithms listings updates buffers scale
 for section; do
     "$section"
     echo

@@ -6,7 +6,7 @@ setup() {
     mkdir -p tree/sub
     cp check tree
     cp dog tree/sub
-    make_file tree/large 1700000
+    make_file tree/large 4700000
 }
 
 sweep() {
@@ -18,7 +18,7 @@ with_fault() {
 }
 
 @test "faults: sums" {
-    truncate -s 3000000 sparse
+    truncate -s 5000000 sparse
     cat dog >>sparse
     sweep 'open stat seek read write close alloc thread' 'faulty check tree/large sparse - <dog'
 }
@@ -26,7 +26,7 @@ with_fault() {
 @test "faults: sums of a name list, with xxHash and with parts" {
     printf '%s\n' check tree/large tree/large >list
     sweep 'open read close alloc thread' 'faulty -a xxh3 --files-from=list'
-    sweep 'read alloc' 'faulty --part-size=30K - tree/large < <(cat tree/large)'
+    sweep 'read alloc' 'faulty --part-size=300K - tree/large < <(cat tree/large)'
     sweep 'read alloc' 'faulty --range=1:1600000 tree/large'
     sweep 'read alloc' 'faulty --compare check'
     sweep 'read' 'faulty --range=0:1 check'
@@ -161,7 +161,7 @@ resume_to_fail() {
 }
 
 @test "a file that is overwritten behind the read point fails" {
-    make_file data 3000000
+    make_file data 6000000
     crc32c data >m
     touch -d yesterday data
     pause_at pread:3 -j1 -c --strict m
@@ -173,10 +173,10 @@ resume_to_fail() {
 
 @test "faults: a JSON listing, with an ETag in parts" {
     printf '{"Contents": [{"Key": "tree/large", "ETag": "%s"}, {"Key": "dog", "ChecksumCRC32C": "%s"}]}' \
-        "$(reference_etag tree/large 524288)" "$DOG64" >m
+        "$(reference_etag tree/large 2097152)" "$DOG64" >m
     # json-c 0.16 does not check all of its own allocations, so ours are swept through a text list.
     sweep 'open stat read close thread' 'faulty -c m'
-    echo "$(reference_etag tree/large 1048576)  tree/large" >m
+    echo "$(reference_etag tree/large 4194304)  tree/large" >m
     sweep alloc 'faulty -c m'
 }
 

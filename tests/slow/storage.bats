@@ -50,7 +50,7 @@ direct_sees_damage() {
 
 @test "short reads are not taken for the end, even with --direct" {
     make_file source/small 100000
-    make_file source/large 1200000
+    make_file source/large 4300000
     mount_fuse uncached,short=1000
     local option
     for option in -j1 -j3 --direct; do
@@ -67,7 +67,7 @@ direct_sees_damage() {
 }
 
 @test "a size that is too large is not believed either" {
-    make_file source/data 1500000
+    make_file source/data 5500000
     mount_fuse uncached,size=9000000
     try 0 crc32c -j3 --no-names mnt/data
     assert_output "$(reference source/data)"
@@ -131,4 +131,41 @@ direct_sees_damage() {
     assert_stderr_has "crc32c: mnt/m: write error: No space left on device"
     run -0 cmp before mnt/m
     assert_equal "$(ls -A mnt)" m
+}
+
+# Prints how many threads a run starts.
+threads() {
+    trace /clone crc32c "$@" >../out
+    grep -c 'clone3\?(' ../trace || true
+}
+
+@test "slow storage gets more readers than CPUs, within -j, and the same output in bounded memory" {
+    needs_strace
+    make-test-tree source/even 1 600 even
+    mkdir -p source/folders/{1..20}/{1..20}
+    touch source/folders/{1..20}/{1..20}/{f,g}
+    make_file source/large 40000000
+    crc32c -j1 -r -C source >right
+    mount_fuse latency=1000,uncached
+    assert [ "$(taskset -c 0 strace -f -qq -e trace=/clone crc32c -r -C mnt 2>&1 >out | grep -c 'clone3\?(')" -ge 8 ]
+    run -0 cmp right out
+    assert [ "$(threads -j3 -r -C mnt/even)" -le 2 ]
+    command time -f %M -o peak crc32c -c --quiet --audit=. -C mnt right
+    assert [ "$(<peak)" -le 65536 ]
+    try_shell 0 'ulimit -n 16; crc32c -r -C mnt | cmp - right'
+}
+
+@test "a container's quota counts as its CPUs, in either version of control groups" {
+    needs_strace
+    (($(nproc) > 1)) || skip "there is only one CPU"
+    unshare -m true 2>/dev/null || skip "there are no mount namespaces here"
+    make_file data 40000000
+    with_quota() {
+        unshare -m bash -c "mount -t tmpfs none /sys/fs/cgroup && mkdir /sys/fs/cgroup/cpu &&
+            (cd /sys/fs/cgroup && $1) && strace -f -qq -e trace=/clone crc32c -j2 data data data 2>&1" | grep -c 'clone3\?(' || true
+    }
+    assert_equal "$(with_quota 'echo max 100000 >cpu.max')" 1
+    ! grep -q ^0:: /proc/self/cgroup || assert_equal "$(with_quota 'echo 50000 100000 >cpu.max')" 0
+    ! grep -q '[:,]cpu[:,]' /proc/self/cgroup ||
+        assert_equal "$(with_quota 'echo 100000 | tee cpu/cpu.cfs_{quota,period}_us >/dev/null')" 0
 }

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { STOCK_BYTES = 4 << 20, FILES_IN_A_DIRECTORY = 200, DEEPEST = 8 };
+enum { STOCK_BYTES = 8 << 20, FILES_IN_A_DIRECTORY = 200, DEEPEST = 8 };
 
 struct grower {
     uint64_t random;
