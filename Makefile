@@ -32,7 +32,6 @@ man3dir ?= $(mandir)/man3
 pkgconfigdir ?= $(libdir)/pkgconfig
 
 VERSION := $(shell sed -n 's/.*define CASTAGNOLI_VERSION "\(.*\)"/\1/p' lib/castagnoli.h)
-SONAME := libcastagnoli.so.1
 
 # ---- Flags. The user's come last, so that they win.
 
@@ -44,34 +43,46 @@ FORTIFY := $(if $(filter __OPTIMIZE__,$(PREDEFINED)),$(if \
 	$(filter _FORTIFY_SOURCE,$(PREDEFINED)),,-D_FORTIFY_SOURCE=2))
 WARNINGS := -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
+
+# Apple's linker hardens by default, and has no symbol versions. All else in lib/ is hidden anyway.
+ifneq ($(filter __APPLE__,$(PREDEFINED)),)
+SHARED := libcastagnoli.dylib
+SONAME := libcastagnoli.1.dylib
+SHARED_FLAGS = -dynamiclib -Wl,-install_name,'$(libdir)/$(SONAME)' \
+	-Wl,-compatibility_version,1.0.0 -Wl,-current_version,$(VERSION)
+LOADS_LIBRARIES := iconv
+else
+SHARED := libcastagnoli.so
+SONAME := libcastagnoli.so.1
 RELRO := -Wl,-z,relro,-z,now
 PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--version-script=lib/castagnoli.map $(RELRO)
+endif
 
-# The optional libraries, each as FEATURE:package:source. One is used if pkg-config finds it;
+# The optional libraries, each as FEATURE:package:source:header. One is used if it is found;
 # FEATURE=0 leaves it out, and FEATURE=1 insists on it. Each is loaded only when it is needed.
-OPTIONAL := XXHASH:libxxhash:cli/digest/xxhash.c MD5:libcrypto:cli/digest/md5.c \
-	JSON:json-c:cli/json/%
+OPTIONAL := XXHASH:libxxhash:cli/digest/xxhash.c:xxhash.h \
+	MD5:libcrypto:cli/digest/md5.c:openssl/md5.h JSON:json-c:cli/json/%:json_tokener.h
 field = $(word $1,$(subst :, ,$2))
 ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
 LEAST.libcrypto := --atleast-version=3
 LEAST.json-c := --atleast-version=0.15
 is_found = $(shell $(PKG_CONFIG) $(or $(LEAST.$(call field,2,$1)),--exists) $(call field,2,$1) \
-	2>/dev/null && echo yes)
+	2>/dev/null && $(CC) $(CPPFLAGS) $(call ask,--cflags,$1) -E -include $(call field,4,$1) -xc \
+	/dev/null >/dev/null 2>&1 && echo yes)
 FOUND := $(foreach each,$(OPTIONAL),$(if $(filter 0,$($(call field,1,$(each)))),,$(if \
 	$(call is_found,$(each)),$(each))))
 LEFT_OUT := $(filter-out $(FOUND),$(OPTIONAL))
 OPTIONAL_FLAGS := $(foreach each,$(FOUND),-DHAVE_$(call field,1,$(each)) \
 	'-D$(call field,1,$(each))_DIRECTORY="$(call ask,--variable=libdir,$(each))"' \
 	$(patsubst -I%,-isystem %,$(call ask,--cflags,$(each))))
-$(foreach each,$(LEFT_OUT),$(if $(filter 1,$($(call field,1,$(each)))),$(error pkg-config can't find \
+$(foreach each,$(LEFT_OUT),$(if $(filter 1,$($(call field,1,$(each)))),$(error Can't find \
 	$(call field,2,$(each)). Run 'make setup', or do without it: 'make $(call field,1,$(each))=0')))
 
 # A source file gets FLAGS.<its top directory> and FLAGS.<its path>.
 FLAGS.lib := -fPIC -falign-functions=64 -falign-loops=32 # or a short input's speed is left to the linker
-FLAGS.cli := -fPIE -pthread -Icli -Ilib -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
-	-D_TIME_BITS=64 $(OPTIONAL_FLAGS)
-FLAGS.cli/base/platform.c := -D_GNU_SOURCE
-FLAGS.cli/base/direct.c := -D_GNU_SOURCE
+FLAGS.cli := -fPIE -pthread -Icli -Ilib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+	$(OPTIONAL_FLAGS)
 
 source_flags = -std=c11 $(WARNINGS) $(FLAGS.$(firstword $(subst /, ,$1))) $(FLAGS.$1)
 compile = $(CC) $(call source_flags,$<) -fstack-protector-strong $(FORTIFY) $(CPPFLAGS) $(CFLAGS) \
@@ -81,17 +92,18 @@ link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 # ---- Building
 
 LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
-CLI_SOURCES := $(filter-out $(foreach each,$(LEFT_OUT),$(call field,3,$(each))), \
-	$(wildcard cli/*.c cli/*/*.c))
+CLI_SOURCES := $(filter-out $(foreach each,$(LEFT_OUT),$(call field,3,$(each))) \
+	$(if $(FOUND)$(LOADS_LIBRARIES),,cli/base/library.c),$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 .PHONY: all generate install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/libcastagnoli.so
+all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/$(SHARED)
 
 # Rewritten only when the settings change, which then rebuilds everything.
-SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS))
+SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS) \
+	$(SHARED_FLAGS))
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' '$(SETTINGS)' | cmp -s - $@ || printf '%s\n' '$(SETTINGS)' >$@
@@ -105,16 +117,15 @@ $(BUILD)/libcastagnoli.a: $(call objects,$(LIB_SOURCES))
 	$(AR) rcs $@ $^
 
 $(BUILD)/$(SONAME): $(call objects,$(LIB_SOURCES)) lib/castagnoli.map
-	$(CC) -shared -Wl,-soname,$(SONAME),--version-script=lib/castagnoli.map $(RELRO) $(CFLAGS) \
-		$(filter-out -static -static-pie,$(LDFLAGS)) -o $@ $(filter %.o,$^)
+	$(CC) $(SHARED_FLAGS) $(CFLAGS) $(filter-out -static -static-pie,$(LDFLAGS)) -o $@ $(filter %.o,$^)
 
-$(BUILD)/libcastagnoli.so: $(BUILD)/$(SONAME)
+$(BUILD)/$(SHARED): $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
 $(BUILD)/crc32c: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcastagnoli.a
 	$(link) -pthread -ldl $(LDLIBS)
 	@$(foreach each,$(LEFT_OUT),$(if $($(call field,1,$(each))),,echo "Built without \
-		$(call field,1,$(each)), as pkg-config can't find $(call field,2,$(each)); see 'make setup'.";))
+		$(call field,1,$(each)), as $(call field,2,$(each)) was not found; see 'make setup'.";))
 
 $(BUILD)/generate: $(call objects,lib/gen/generate.c)
 	$(link)
@@ -156,11 +167,11 @@ remove_file = rm -f '$(DESTDIR)$3/$4'
 
 install: all $(BUILD)/libcastagnoli.pc
 	$(call each_installed,install_file)
-	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/libcastagnoli.so'
+	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/$(SHARED)'
 
 uninstall:
 	$(call each_installed,remove_file)
-	rm -f '$(DESTDIR)$(libdir)/libcastagnoli.so'
+	rm -f '$(DESTDIR)$(libdir)/$(SHARED)'
 
 dist:
 	@mkdir -p $(BUILD)

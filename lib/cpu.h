@@ -22,6 +22,6 @@ enum cpu_feature {
     CPU_EOR3 = 1 << 7,       /* of Arm's SHA3 extension */
 };
 
-uint32_t castagnoli_cpu_features(void);
+__attribute__((visibility("hidden"))) uint32_t castagnoli_cpu_features(void);
 
 #endif

@@ -11,7 +11,7 @@ packages_of() {
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \
-        libfuse3-dev fuse3 btrfs-progs e2fsprogs util-linux-extra \
+        lld libfuse3-dev fuse3 btrfs-progs e2fsprogs util-linux-extra \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
         gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     bench) echo clang libdeflate-dev zlib1g-dev libfuse3-dev fuse3 libisal-dev rhash time xxhash ;;
@@ -49,7 +49,13 @@ done
 [ -n "$missing" ] || exit 0
 
 if ! has apt-get; then
-    echo "Building and testing need these (Debian's names); please install them:$missing" >&2
+    echo "These are missing (by Debian's names):$missing" >&2
+    case $(uname -s) in
+    Darwin) echo "Run: brew install pkgconf xxhash openssl@3 json-c
+The tests also need: brew install bats-core bats-core/bats-core/bats-assert bash coreutils gnu-sed parallel rhash tmux" ;;
+    FreeBSD) echo "Run: pkg install gmake pkgconf xxhash json-c
+The tests also need: pkg install bats-core coreutils gsed parallel rhash tmux; and bats-assert" ;;
+    esac >&2
     exit 0
 fi
 

@@ -7,11 +7,11 @@ FUZZ_SECONDS ?= 60
 PEERS ?=
 
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
-	test-storage test-cloud test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
+	test-posix test-platforms test-storage test-cloud test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
-bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib}" \
+bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib:/opt/homebrew/lib}" \
 	BATS_TEST_TIMEOUT=600 $(BATS) --print-output-on-failure $(BATS_FLAGS)
 # Runs make again on a build of its own: $(call variant,name,compiler flags).
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
@@ -19,7 +19,8 @@ variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$1 CFLAGS='$2'
 # ---- Programs that the tests run
 
 LIB_TESTS := $(addprefix $(BUILD)/tests/,test-kernels test-arithmetic test-against-isal print-kernel-choice)
-TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree lend-pages)
+TOOLS := $(addprefix $(BUILD)/tests/,run-through-pipes make-test-tree \
+	$(if $(filter __linux__,$(PREDEFINED)),lend-pages))
 ORACLE := $(call objects,tests/lib/oracle.c)
 
 $(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)/libcastagnoli.a
@@ -28,13 +29,13 @@ $(LIB_TESTS): $(BUILD)/tests/%: $(call objects,tests/lib/%.c) $(ORACLE) $(BUILD)
 
 $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 	@mkdir -p $(@D)
-	$(link) -lutil
+	$(link)
 
 $(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/engine/depth.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(link)
 
-$(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/libcastagnoli.so
+$(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/$(SHARED)
 	@mkdir -p $(@D)
 	$(link) -L$(BUILD) -lcastagnoli
 
@@ -62,11 +63,20 @@ test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/librar
 
 # ---- Tests
 
+# The tests that need Linux are tagged so. Elsewhere they are left out.
+IS_LINUX := $(filter __linux__,$(PREDEFINED))
 test: test-programs
-	$(bats) tests
+	$(bats) $(if $(IS_LINUX),,--filter-tags '!linux') tests
+
+test-posix:
+	+POSIX_ONLY=1 $(call variant,posix,-O2 -Werror) CPPFLAGS=-DPOSIX_ONLY test
+
+test-platforms: all
+	$(bats) tests/slow/platforms.bats
 
 test-slow:
-	+$(foreach part,faults storage cloud threads sanitizers fuzz cross install,$(MAKE) test-$(part) &&) true
+	+$(foreach part,faults storage cloud threads sanitizers fuzz cross posix platforms \
+		install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats

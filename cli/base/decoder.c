@@ -1,7 +1,9 @@
 /* UTF-16, as Windows PowerShell saves a command's output, through iconv(3). */
 #include "base/decoder.h"
 
+#include "base/features.h"
 #include "base/io.h"
+#include "base/library.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -10,6 +12,30 @@
 enum { UNIT_BYTES = 2 };
 #define LITTLE_ENDIAN_MARK "\xff\xfe"
 #define BIG_ENDIAN_MARK "\xfe\xff"
+
+#ifdef ICONV_FILE
+
+/* Global, as a loaded library is. Written once, by library_load(). */
+static struct {
+    LIBRARY_POINTER(iconv_open) LIBRARY_POINTER(iconv) LIBRARY_POINTER(iconv_close)
+} libiconv;
+
+static const struct symbol symbols[] = {LIBRARY_SYMBOL(libiconv, iconv_open) LIBRARY_SYMBOL(
+    libiconv, iconv) LIBRARY_SYMBOL(libiconv, iconv_close){0}};
+static struct library library = {ICONV_FILE, "1.0", .symbols = symbols};
+
+static bool has_iconv(void)
+{
+    const bool is_loaded = !library_load(&library);
+    errno = ENOSYS;
+    return is_loaded;
+}
+
+#define ICONV(function) libiconv.function
+#else
+#define has_iconv() true
+#define ICONV(function) function
+#endif
 
 static ssize_t read_raw(int fd, char *bytes, size_t size, bool may_wait)
 {
@@ -37,10 +63,12 @@ static bool choose_form(struct decoder *decoder)
         decoder->form = FORM_BYTES;
         return true;
     }
-    decoder->converter = iconv_open("UTF-8", "UTF-16LE");
+    if (!has_iconv())
+        return false;
+    decoder->converter = ICONV(iconv_open)("UTF-8", "UTF-16LE");
     /* glibc loads that converter from a file, which a static binary may lack. This is built in. */
     if (!is_open(decoder->converter))
-        decoder->converter = iconv_open("UTF-8", "UCS-2LE");
+        decoder->converter = ICONV(iconv_open)("UTF-8", "UCS-2LE");
     if (is_open(decoder->converter))
         decoder->form = FORM_UTF16;
     return decoder->form == FORM_UTF16;
@@ -80,7 +108,7 @@ static ssize_t convert(struct decoder *decoder, char *text, size_t size)
     char *from = decoder->raw;
     char *to = text;
     const bool is_invalid =
-        iconv(decoder->converter, &from, &decoder->used, &to, &size) == (size_t)-1 &&
+        ICONV(iconv)(decoder->converter, &from, &decoder->used, &to, &size) == (size_t)-1 &&
         (errno == EILSEQ || decoder->is_at_end);
     memmove(decoder->raw, from, decoder->used);
     errno = EILSEQ;
@@ -107,6 +135,6 @@ ssize_t decoder_read(struct decoder *decoder, char *text, size_t size, bool may_
 void decoder_free(struct decoder *decoder)
 {
     if (decoder->form == FORM_UTF16)
-        iconv_close(decoder->converter);
+        ICONV(iconv_close)(decoder->converter);
     decoder->form = FORM_BYTES;
 }

@@ -1,13 +1,17 @@
 /*
- * O_DIRECT is only a request. tmpfs, ext4 with data=journal, and btrfs for compressed or tiny files
- * all accept it, and then read the cache. So the file is also dropped from the cache, and unless
- * the kernel vouches for direct reads of it, the cache is seen to be empty.
+ * To ask for direct reads is only a request. macOS serves them from whatever is already cached, and
+ * tmpfs, ext4 with data=journal, and btrfs for compressed or tiny files all read through the cache.
+ * So the file is also dropped from the cache and, unless the kernel vouches for direct reads of it,
+ * the cache is seen to be empty.
  */
 #include "base/direct.h"
 
+#include "base/features.h"
+#include "base/io.h"
+#include "base/macros.h"
+#include "base/text.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 static bool refuse(void)
 {
@@ -15,18 +19,15 @@ static bool refuse(void)
     return false;
 }
 
-#if defined(__linux__) && !defined(POSIX_ONLY)
+#if defined(HAVE_O_DIRECT) || defined(HAVE_NOCACHE)
 
-#include "base/io.h"
-#include "base/macros.h"
+/* SUPPORT_UNSEEN is unknown too, and it is not worth looking at the cache. */
+enum support { SUPPORT_NONE, SUPPORT_UNKNOWN, SUPPORT_UNSEEN, SUPPORT_SURE };
 
-#include <stdint.h>
+#ifdef HAVE_STATX
+
 #include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
-
-enum support { SUPPORT_UNKNOWN, SUPPORT_NONE, SUPPORT_SURE };
 
 /* Linux tells from 6.1 on, for some file systems. Most libcs don't declare these fields yet. */
 static enum support ask_kernel(int fd)
@@ -37,25 +38,6 @@ static enum support ask_kernel(int fd)
         !(answer[MASK_WORD] & DIOALIGN))
         return SUPPORT_UNKNOWN;
     return answer[OFFSET_ALIGN_WORD] > 0 ? SUPPORT_SURE : SUPPORT_NONE;
-}
-
-static bool has_cached_page(int fd, off_t size)
-{
-    enum { WINDOW_PAGES = 4096 };
-    const off_t page = sysconf(_SC_PAGESIZE);
-    unsigned char is_cached = 0;
-    for (off_t start = 0; start < size && !is_cached; start += WINDOW_PAGES * page) {
-        const size_t length = (size_t)MIN(size - start, WINDOW_PAGES * page);
-        void *window = mmap(NULL, length, PROT_READ, MAP_SHARED, fd, start);
-        if (window == MAP_FAILED)
-            return errno != ENODEV; /* what can't be mapped has no page cache */
-        unsigned char pages[WINDOW_PAGES] = {0};
-        is_cached = mincore(window, length, pages) != 0;
-        for (size_t i = 0; i < WINDOW_PAGES; i++)
-            is_cached |= pages[i] & 1;
-        munmap(window, length);
-    }
-    return is_cached;
 }
 
 /* A tiny file may lie among the file system's own records, whose cache can't be dropped. */
@@ -72,41 +54,99 @@ static bool is_inline(int fd)
            (map.extent_flags & DATA_INLINE);
 }
 
-/* Pages outlive a drop if they are the file's only home, or if some process has them mapped. */
-static bool stays_in_memory(int fd, const struct stat *status)
+/* ZFS has a cache of its own. */
+static enum support support_for(int fd, const struct stat *status)
 {
-    enum { TMPFS = 0x01021994, OVERLAY = 0x794c7630 };
+    enum { TMPFS = 0x01021994, ZFS = 0x2fc12fc1, OVERLAY = 0x794c7630 };
+    const enum support support = ask_kernel(fd);
     struct statfs system;
-    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || is_inline(fd))
-        return true;
+    if (support != SUPPORT_UNKNOWN)
+        return support;
+    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || system.f_type == ZFS ||
+        is_inline(fd))
+        return SUPPORT_NONE;
     /* mincore() tells others that all is cached. An overlay may hide tmpfs, so that must do. */
     const bool may_look = geteuid() == 0 || geteuid() == status->st_uid;
-    return (may_look || system.f_type == OVERLAY) && has_cached_page(fd, status->st_size);
+    return may_look || system.f_type == OVERLAY ? SUPPORT_UNKNOWN : SUPPORT_UNSEEN;
+}
+
+#else
+
+#include <sys/mount.h>
+#include <sys/param.h>
+
+/* ZFS has a cache of its own. */
+static enum support support_for(int fd, const struct stat *status)
+{
+    struct statfs system;
+    (void)status;
+    return fstatfs(fd, &system) != 0 || text_equals(system.f_fstypename, "tmpfs") ||
+                   text_equals(system.f_fstypename, "zfs")
+               ? SUPPORT_NONE
+               : SUPPORT_UNKNOWN;
+}
+
+#endif
+
+/* Pages outlive a drop if they are the file's only home, or if some process has them mapped. */
+static bool stays_cached(int fd, off_t size)
+{
+    enum { WINDOW_PAGES = 4096 };
+    const off_t page = sysconf(_SC_PAGESIZE);
+    int is_cached = 0;
+    for (off_t start = 0; start < size && !is_cached; start += WINDOW_PAGES * page) {
+        const size_t length = (size_t)MIN(size - start, WINDOW_PAGES * page);
+        void *window = mmap(NULL, length, PROT_READ, MAP_SHARED, fd, start);
+        if (window == MAP_FAILED)
+            return errno != ENODEV; /* what can't be mapped has no page cache */
+#ifndef HAVE_READ_ADVICE
+        msync(window, length, MS_SYNC | MS_INVALIDATE); /* the one way to drop them */
+#endif
+        unsigned char pages[WINDOW_PAGES] = {0};
+        is_cached = mincore(window, length, (void *)pages) != 0;
+        for (size_t i = 0; i < WINDOW_PAGES; i++)
+            is_cached |= pages[i] & 1;
+        munmap(window, length);
+    }
+    return is_cached;
 }
 
 /* Only clean pages can be dropped. A read-only file system may have no way to sync. */
 static bool drop_cache(int fd)
 {
-    if (!io_sync(fd) && errno != EINVAL && errno != EROFS)
+    if (!io_sync(fd) && errno != EINVAL && errno != EROFS && errno != ENOTSUP)
         return false;
+#ifdef HAVE_READ_ADVICE
     errno = posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
     return errno == 0;
+#else
+    return true;
+#endif
 }
 
 static bool set_direct(int fd, bool is_direct)
 {
+#ifdef HAVE_NOCACHE
+    return fcntl(fd, F_NOCACHE, (int)is_direct) != -1;
+#else
     const int flags = fcntl(fd, F_GETFL);
     if (flags >= 0 && fcntl(fd, F_SETFL, is_direct ? flags | O_DIRECT : flags & ~O_DIRECT) == 0)
         return true;
     return errno == EINVAL && refuse();
+#endif
 }
 
 bool direct_begin(int fd, const struct stat *status)
 {
-    const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_SURE : ask_kernel(fd);
-    if (!drop_cache(fd))
+#ifdef HAVE_O_DIRECT
+    const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_SURE : support_for(fd, status);
+#else
+    const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_NONE : support_for(fd, status);
+#endif
+    if (support != SUPPORT_NONE && !drop_cache(fd))
         return false;
-    if (support == SUPPORT_NONE || (support == SUPPORT_UNKNOWN && stays_in_memory(fd, status)))
+    if (support == SUPPORT_NONE ||
+        (support == SUPPORT_UNKNOWN && stays_cached(fd, status->st_size)))
         return refuse();
     return set_direct(fd, true);
 }

@@ -1,6 +1,8 @@
 /* Reading, writing and closing descriptors, and the three standard ones. */
 #include "base/io.h"
 
+#include "base/features.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -54,6 +56,13 @@ bool io_write_all(int fd, const void *data, size_t size)
 
 bool io_sync(int fd)
 {
+#ifdef HAVE_FULL_SYNC
+    /* There, fsync() stops at the drive's own cache. Some file systems have only that. */
+    if (fcntl(fd, F_FULLFSYNC) == 0)
+        return true;
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL && errno != EINTR)
+        return false;
+#endif
     while (fsync(fd) != 0) {
         if (errno != EINTR)
             return false;

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,11 +11,6 @@ static void refuse(struct library *library, const char *cause, const char *more)
 {
     (void)snprintf(library->failure, sizeof library->failure, "cannot load %s: %s%s", library->file,
                    cause, more);
-}
-
-void library_refuse_as_old(struct library *library)
-{
-    refuse(library, "it is older than ", library->least_version);
 }
 
 static void *find(void *handle, const char *name, const char *twin_suffix)
@@ -26,22 +22,37 @@ static void *find(void *handle, const char *name, const char *twin_suffix)
     return address ? address : dlsym(handle, name);
 }
 
-bool library_load(struct library *library)
+static bool find_all(void *handle, const struct library *library)
 {
-    errno = 0;
-    void *handle = dlopen(library->file, RTLD_LAZY);
-    if (!handle) {
-        /* Without memory, glibc 2.36's dlerror() returns garbage. */
-        refuse(library, errno == ENOMEM ? strerror(ENOMEM) : dlerror(), "");
-        return false;
-    }
     for (const struct symbol *symbol = library->symbols; symbol->name; symbol++) {
         void *address = find(handle, symbol->name, library->twin_suffix);
-        if (!address) {
-            library_refuse_as_old(library);
+        if (!address)
             return false;
-        }
         memcpy(symbol->pointer, &address, sizeof address);
     }
     return true;
+}
+
+static void try_to_load(struct library *library)
+{
+    errno = 0;
+    void *handle = dlopen(library->file, RTLD_LAZY);
+    /* Without memory, glibc 2.36's dlerror() returns garbage. */
+    if (!handle)
+        refuse(library, errno == ENOMEM ? strerror(ENOMEM) : dlerror(), "");
+    else if (!find_all(handle, library) || (library->check && !library->check()))
+        refuse(library, "it is older than ", library->least_version);
+}
+
+const char *library_load(struct library *library)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!library->is_tried) {
+        pthread_mutex_lock(&lock);
+        if (!library->is_tried)
+            try_to_load(library);
+        library->is_tried = true;
+        pthread_mutex_unlock(&lock);
+    }
+    return library->failure[0] ? library->failure : NULL;
 }

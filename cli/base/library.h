@@ -5,6 +5,7 @@
 #ifndef BASE_LIBRARY_H
 #define BASE_LIBRARY_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -31,18 +32,12 @@ struct library {
     const char *least_version;
     const struct symbol *symbols; /* up to one with no name */
     const char *twin_suffix;      /* of symbols to prefer, or null */
-    char failure[256];            /* empty if it is loaded */
+    bool (*check)(void);          /* whether it will do, once its pointers are set; or null */
+    atomic_bool is_tried;
+    char failure[256];
 };
 
-/* Call it once, under pthread_once(). Returns whether it has set every pointer. */
-bool library_load(struct library *library);
-
-void library_refuse_as_old(struct library *library);
-
-/* Why it can't be used, or null. */
-static inline const char *library_failure(const struct library *library)
-{
-    return library->failure[0] ? library->failure : NULL;
-}
+/* The first call, on any thread, sets its pointers. Returns why it can't be used, or null. */
+const char *library_load(struct library *library);
 
 #endif

@@ -1,4 +1,4 @@
-/* Everything beyond POSIX, each with a fallback. -DPOSIX_ONLY builds the fallbacks on Linux too. */
+/* Calls beyond POSIX, each with a fallback. */
 #ifndef BASE_PLATFORM_H
 #define BASE_PLATFORM_H
 

@@ -17,7 +17,7 @@ static struct character next_character(const char *text)
 {
     mbstate_t state = {0};
     wchar_t wide;
-    const size_t available = strnlen(text, MB_CUR_MAX);
+    const size_t available = strnlen(text, (size_t)MB_CUR_MAX);
     const size_t size = mbrtowc(&wide, text, available, &state);
     if (size == 0 || size > available)
         return (struct character){1, false};

@@ -1,6 +1,7 @@
 /* Comparing times across file systems. */
 #include "base/stamp.h"
 
+#include "base/features.h"
 #include "base/macros.h"
 
 #define BILLION INT64_C(1000000000)
@@ -10,11 +11,7 @@ static const int64_t precisions[] = {1, 100, 1000, 1000000, 10000000, BILLION, 2
 
 struct stamp stamp_of(const struct stat *status)
 {
-#ifdef __APPLE__
-    const struct timespec time = status->st_mtimespec;
-#else
-    const struct timespec time = status->st_mtim;
-#endif
+    const struct timespec time = MODIFICATION_TIME(status);
     return (struct stamp){(uint64_t)status->st_size, time.tv_sec, (uint32_t)time.tv_nsec, true};
 }
 

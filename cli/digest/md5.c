@@ -11,12 +11,11 @@
 
 #include <openssl/md5.h>
 #include <openssl/opensslv.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #define EACH_FUNCTION(X) X(MD5_Init) X(MD5_Update) X(MD5_Final)
 
-/* Global, as a loaded library is. Written once, by load_library(). */
+/* Global, as a loaded library is. Written once, by library_load(). */
 static struct {
     EACH_FUNCTION(LIBRARY_POINTER)
 } crypto;
@@ -26,16 +25,9 @@ static const struct symbol symbols[] = {EACH_FUNCTION(SYMBOL){0}};
 static struct library library = {LIBRARY_FILE(MD5_DIRECTORY, "libcrypto", OPENSSL_SHLIB_VERSION),
                                  "3.0", .symbols = symbols};
 
-static void load_library(void)
-{
-    library_load(&library);
-}
-
 static const char *load(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    return library_failure(&library);
+    return library_load(&library);
 }
 
 static void *create(void)

@@ -171,7 +171,8 @@ enum slot_state admit(struct input *input, struct job *job, const struct setting
     if (fd < 0 && !is_standard && errno == EWOULDBLOCK && !may_block)
         return SLOT_WAIT_FOR_HEAD;
     if ((fd < 0 && !is_standard) || !input_open(input, fd, is_standard)) {
-        if (errno == ELOOP && job->request.origin == ORIGIN_WALKED)
+        if ((errno == ELOOP || errno == EMLINK) && /* FreeBSD's, for O_NOFOLLOW */
+            job->request.origin == ORIGIN_WALKED)
             fail(job, NO_LONGER_REGULAR);
         job_fail(job, NULL, errno);
         return SLOT_DONE;

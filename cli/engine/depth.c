@@ -71,7 +71,7 @@ bool depth_add(struct depth *depth, struct sample sample)
 static void undo_trial(struct depth *depth, uint64_t time, double gain)
 {
     const double lost = (double)(time - depth->period.start) * MAX(1 - gain, 0);
-    depth->next_trial = time + MAX(depth->rest, (uint64_t)(REST_FOR_EACH_LOST * lost));
+    depth->next_trial = time + MAX(depth->rest, (uint64_t)((double)REST_FOR_EACH_LOST * lost));
     depth->rest = MIN(2 * depth->rest, LONGEST_REST);
     depth->tries_fewer = depth->now > depth->before_trial;
     depth->now = depth->before_trial;

@@ -35,7 +35,7 @@ static size_t threads_with_memory(size_t wanted, int resource, size_t buffer_siz
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return wanted;
     platform_use_one_heap();
-    return (size_t)MIN(wanted, limit.rlim_cur / 4 / (buffer_size + THREAD_STACK_BYTES));
+    return (size_t)MIN(wanted, (uint64_t)limit.rlim_cur / 4 / (buffer_size + THREAD_STACK_BYTES));
 }
 
 /* The stress tests build with many. */

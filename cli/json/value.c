@@ -3,8 +3,6 @@
 
 #include "base/size.h"
 
-#include <pthread.h>
-
 struct json_c json_c;
 
 #define SYMBOL(name) LIBRARY_SYMBOL(json_c, name)
@@ -12,16 +10,9 @@ static const struct symbol symbols[] = {EACH_JSON_FUNCTION(SYMBOL){0}};
 static struct library library = {LIBRARY_FILE(JSON_DIRECTORY, "libjson-c", 5), "0.15",
                                  .symbols = symbols};
 
-static void load_library(void)
-{
-    library_load(&library);
-}
-
 const char *value_load(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
-    return library_failure(&library);
+    return library_load(&library);
 }
 
 json_tokener *value_new_parser(int depth)

@@ -98,16 +98,15 @@ static const char *cause_of(const struct shape *shape, const char *line)
 bool shapes_read_unverifiable(struct reader *reader, char *line, struct job *job)
 {
     struct shape shape;
-    int signs = 2;
-    if (!shape_as_tagged(reader, line, &shape)) {
-        signs =
-            shape_as_untagged(reader, line, &shape) ? shape.is_well_apart + has_value(&shape) : 0;
-        const size_t marker = signs > 0 && shape.name_length > 1 && strchr(" *", shape.name[0]);
-        shape.name += marker;
-        shape.name_length -= marker;
-    }
+    if (!shape_as_tagged(reader, line, &shape) && !shape_as_untagged(reader, line, &shape))
+        return false;
+    const int signs = shape.is_tagged ? 2 : shape.is_well_apart + has_value(&shape);
     if (signs == 0)
         return false;
+    if (!shape.is_tagged && shape.name_length > 1 && strchr(" *", shape.name[0])) {
+        shape.name++;
+        shape.name_length--;
+    }
 
     const char *cause = cause_of(&shape, line);
     const char *name = shape_take_name(line, &shape, &(bool){true});

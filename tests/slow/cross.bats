@@ -90,9 +90,3 @@ on_x86() {
         assert_line "crc64nvme vpclmul-512: $kind"
     done
 }
-
-@test "the POSIX fallbacks" {
-    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD/posix" CPPFLAGS=-DPOSIX_ONLY \
-        CFLAGS='-O2 -Werror' test-programs
-    POSIX_ONLY=1 BUILD=$BUILD/posix run -0 "$BATS_ROOT/bin/bats" "$ROOT"/tests/{walk,tee,engine}.bats
-}

@@ -6,7 +6,6 @@
  */
 #include <err.h>
 #include <fcntl.h>
-#include <pty.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,14 +22,24 @@ static void require(bool is_done, const char *what)
         err(OWN_FAILURE, "%s", what);
 }
 
-static void connect_ends(const char *kind, int ends[2], int command_end)
+static bool open_terminal(int ends[2])
 {
     struct termios raw = {0};
     cfmakeraw(&raw);
+    ends[READ_END] = posix_openpt(O_RDWR | O_NOCTTY);
+    const bool is_ready =
+        ends[READ_END] >= 0 && grantpt(ends[READ_END]) == 0 && unlockpt(ends[READ_END]) == 0;
+    const char *name = is_ready ? ptsname(ends[READ_END]) : NULL;
+    ends[WRITE_END] = name ? open(name, O_RDWR | O_NOCTTY) : -1;
+    return ends[WRITE_END] >= 0 && tcsetattr(ends[WRITE_END], TCSANOW, &raw) == 0;
+}
+
+static void connect_ends(const char *kind, int ends[2], int command_end)
+{
     if (strcmp(kind, "socket") == 0)
         require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0, kind);
     else if (strcmp(kind, "terminal") == 0)
-        require(openpty(&ends[READ_END], &ends[WRITE_END], NULL, &raw, NULL) == 0, kind);
+        require(open_terminal(ends), kind);
     else
         require(pipe(ends) == 0, kind);
     if (strcmp(kind, "nonblocking") == 0)
