@@ -71,6 +71,7 @@ bytes_read() {
     awk '/data>|<\.\.\. pread64 resumed/ && $NF ~ /^[0-9]+$/ { total += $NF } END { print total }' ../trace
 }
 
+# bats test_tags=linux
 @test "an ETag's part size is searched for, likeliest first, and at most eight times" {
     make_file data 20000000
     local size

@@ -113,6 +113,7 @@ printf '%s\n' "$C  -" "$E  -" >m; sum -c m <check
 CASES
 }
 
+# bats test_tags=linux
 @test "outputs that can't be written" {
     same <<'CASES'
 sum check >&-

@@ -24,6 +24,7 @@ peak_kib() {
     assert_output "$sum  -"
 }
 
+# bats test_tags=linux
 @test "reads are whole HIGH chunks, and by default whole stripes and pages" {
     needs_strace
     trace read crc32c --buffer-size=2049 check
@@ -35,6 +36,7 @@ peak_kib() {
     assert_equal "$((size % 6144)) $((size % 4096))" "0 0"
 }
 
+# bats test_tags=linux
 @test "threads start only on evidence, and within -j" {
     needs_strace
     needs_plain_build
@@ -47,6 +49,7 @@ peak_kib() {
     assert_equal "$(threads -j2 -a xxh64 data data data data)" 1
 }
 
+# bats test_tags=linux
 @test "threads read one file at a time, each in ascending order" {
     needs_strace
     make_file a 20000000
@@ -87,6 +90,7 @@ peak_kib() {
     assert_output 1d5b031e
 }
 
+# bats test_tags=linux
 @test "a write error stops the other threads in mid-file" {
     truncate -s 1T huge || skip "this file system has no 1 TiB files"
     make_file data 30000000
@@ -94,6 +98,7 @@ peak_kib() {
     assert_stderr "crc32c: write error: No space left on device"
 }
 
+# bats test_tags=linux
 @test "a file that can't be opened at once, as under a lease, is waited for" {
     needs_strace
     try 0 trace openat -P check -e inject=openat:error=EAGAIN:when=1 crc32c check dog
@@ -101,6 +106,7 @@ peak_kib() {
     assert_regex "$(cat ../trace)" INJECTED
 }
 
+# bats test_tags=linux
 @test "files whose size lies are read to their end" {
     for name in /proc/version /proc/filesystems /sys/devices/system/cpu/possible; do
         [[ -r $name ]] || skip "there is no $name"
@@ -115,6 +121,7 @@ peak_kib() {
     assert_lines "$(tail -c +12346 data | reference)  -" 0
 }
 
+# bats test_tags=linux
 @test "a block device is read whole" {
     make_file data 4194304
     local device
@@ -124,6 +131,7 @@ peak_kib() {
     assert_output "$(reference data)"
 }
 
+# bats test_tags=linux
 @test "--direct gives the same sums, at any alignment" {
     make_file data 5000001
     [[ -z ${POSIX_ONLY:-} ]] || skip "POSIX has no direct reads"
@@ -140,6 +148,7 @@ peak_kib() {
     assert_regex "$(cat ../trace)" 'F_SETFL.*O_DIRECT'
 }
 
+# bats test_tags=linux
 @test "--direct fails where the cache can't be bypassed" {
     try_shell 1 'echo | crc32c --direct - /proc/version'
     assert_output ""
@@ -147,6 +156,7 @@ peak_kib() {
     assert_stderr_has "crc32c: /proc/version: cannot bypass the cache: "
 }
 
+# bats test_tags=linux
 @test "memory stays under 16 MiB for a long stream and for a long manifest" {
     needs_plain_build
     assert [ "$(head -c 500M /dev/zero | peak_kib crc32c --tee -o sum)" -le 16384 ]

@@ -4,7 +4,7 @@ load helper
 setup() {
     enter_scratch
     mkdir -p photos/sub backup stand-ins
-    cp check photos
+    cp check empty photos
     cp dog photos/sub
     cp -r photos backup
     make_file big.iso 20000000
@@ -12,13 +12,13 @@ setup() {
     cat >stand-ins/aws <<SCRIPT
 #!/bin/sh
 [ "\$2" = list-objects-v2 ] || exec cat "$ROOT/tests/listings/s3/head-object.awscli2.20000000.json"
-printf '{"Contents": [{"Key": "photos/check", "ETag": "%s"}, {"Key": "photos/sub/dog", "ETag": "%s"}]}' \\
-    $(md5sum check dog | cut -c1-32 | xargs)
+printf '{"Contents": [{"Key": "photos/check", "ETag": "%s"}, {"Key": "photos/empty", "ETag": "%s"}, {"Key": "photos/sub/dog", "ETag": "%s"}]}' \\
+    $(md5sum check empty dog | cut -c1-32 | xargs)
 SCRIPT
     cat >stand-ins/gcloud <<SCRIPT
 #!/bin/sh
-[ "\$2" = ls ] || exec echo $(unhex "$(reference big.iso)" | base64)
-printf 'gs://bucket/2026/photos/%s:\n  Hash (CRC32C):  %s\n' check $CHECK64 sub/dog $DOG64
+[ "\$2" = ls ] || exec echo '{"crc32c_hash": "$(unhex "$(reference big.iso)" | base64)", "size": 20000000}'
+printf 'gs://bucket/2026/photos/%s:\n  Hash (CRC32C):  %s\n' check $CHECK64 empty AAAAAA== sub/dog $DOG64
 SCRIPT
     chmod +x stand-ins/*
     export PATH=$PWD/stand-ins:$PATH PARALLEL_HOME=$BATS_TEST_TMPDIR PARALLEL=--will-cite
@@ -26,10 +26,11 @@ SCRIPT
 
 @test "the man page's examples" {
     try 0 bash -e -o pipefail -c "$(man_examples)"
-    assert_lines "photos.tar: OK" "big.iso: OK" "check: OK" "sub/dog: OK" "big.iso: OK" \
-        "photos/check: OK" "photos/sub/dog: OK" \
+    assert_lines "photos/sub/dog: OK" "photos/sub/dog: OK" "photos.tar: OK" \
+        "big.iso: OK" photos/{check,empty,sub/dog}": OK" "big.iso: OK" {check,empty,sub/dog}": OK" \
         "$(unhex "$(cat check dog | reference)" | base64)" "$(reference big.iso)" \
-        "photos/check: OK" "photos/sub/dog: OK"
+        photos/{check,empty,sub/dog}": OK"
+    assert_stderr_matches 'summary: unchanged=3 .*summary: ok=3 '
 }
 
 @test "the recipes for GNU parallel, with many pieces" {
@@ -51,4 +52,20 @@ SCRIPT
     try 0 bash -e -o pipefail -c "$(readme_examples)"
     assert_line "big.iso: OK"
     assert_line "sub/dog: OK"
+}
+
+@test "the README's transcript" {
+    local transcript
+    transcript=$(sed -n '/^...console$/,/^...$/p' "$ROOT/README.md" | sed '1d; $d')
+    run -1 bash -c "$(sed -n 's/^\$ //p' <<<"$transcript")"
+    assert_output "$(grep -v '^\$ ' <<<"$transcript")"
+}
+
+@test "the man page's table of algorithms" {
+    local name value count=0
+    while read -r _ name _ value _; do
+        assert_regex "$(crc32c -a "$name" --no-names check)" "^$value"
+        count=$((count + 1))
+    done < <(sed -n '/^\.Sh ALGORITHMS/,/^\.El/{/^\.It [a-z]/p}' "$ROOT/man/crc32c.1")
+    assert_equal "$count" 8
 }

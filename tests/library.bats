@@ -96,6 +96,7 @@ every_kernel() {
     esac
 }
 
+# bats test_tags=linux
 @test "the kernels on offer match the features that Linux reports" {
     [[ $(uname -m) == x86_64 ]] || skip "the flags below are x86-64's"
     local features=() pair
@@ -111,6 +112,7 @@ every_kernel() {
     run -0 diff constants.c "$ROOT/lib/constants.c"
 }
 
+# bats test_tags=linux
 @test "the shared library exports the header's functions and nothing else" {
     run -0 nm -D --defined-only --without-symbol-versions "$BUILD/libcastagnoli.so"
     assert_equal "$(awk '$2 != "A" && $3 !~ /^__/ { print $3 }' <<<"$output" | sort)" \
@@ -118,6 +120,7 @@ every_kernel() {
             grep -vx castagnoli_kernel | sort)"
 }
 
+# bats test_tags=linux
 @test "the three CRCs agree with ISA-L" {
     [[ -e ${TOOLS_PREFIX:-}/lib/libisal.so ]] || skip "TOOLS_PREFIX has no ISA-L 2.31 or later"
     run -0 test-against-isal "$TOOLS_PREFIX/lib/libisal.so"

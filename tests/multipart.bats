@@ -49,6 +49,7 @@ CASES
     try 0 crc32c -c --strict m
 }
 
+# bats test_tags=linux
 @test "the search reads the file once" {
     needs_strace
     make_file data 40000000

@@ -204,12 +204,14 @@ MANIFEST
     assert_equal "$(cat out)" $'check: OK\ncheck: OK'
 }
 
+# bats test_tags=linux
 @test "a long listing takes little memory" {
     needs_plain_build
     command time -f %M -o peak crc32c -j2 -c --quiet < <(echo "[$RECORD"; yes ",$RECORD" | head -n 200000; echo ']')
     assert [ "$(<peak)" -le 16384 ]
 }
 
+# bats test_tags=linux
 @test "a plain run loads no optional library" {
     needs_strace
     trace /open crc32c check

@@ -32,6 +32,7 @@ has_partial_temporary() {
     assert_equal "$(cat sub/target)" "$DOG  dog"
 }
 
+# bats test_tags=linux
 @test "the data is synced before the rename, and the directory after it" {
     needs_strace
     trace fsync,/rename crc32c -o sums check
@@ -61,6 +62,7 @@ has_partial_temporary() {
     assert no_temporary
 }
 
+# bats test_tags=linux
 @test "a signal leaves the old file, and only SIGKILL leaves the temporary" {
     echo old >sums
     mkfifo never
@@ -77,6 +79,7 @@ has_partial_temporary() {
     done
 }
 
+# bats test_tags=linux
 @test "-, devices, FIFOs and the standard outputs are written directly" {
     try 0 crc32c -o - check
     assert_output "$CHECK  check"
@@ -100,6 +103,7 @@ has_partial_temporary() {
     done
 }
 
+# bats test_tags=linux
 @test "a place that can't be written is an error before anything is read" {
     mkfifo never
     chmod 444 dog

@@ -9,6 +9,7 @@ load helper
     assert_lines "$(unhex "$(printf 789 | reference)" | base64):6+3/9  check" "AAAAAA==:6+0/3  dog"
 }
 
+# bats test_tags=linux
 @test "a range needs a file that can seek, and whose size is true" {
     try_shell 1 'cat check | crc32c --range=0:1'
     assert_stderr "crc32c: -: --range needs a seekable file"

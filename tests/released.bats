@@ -51,6 +51,7 @@ tag.sums0 -z --tag
 CASES
 }
 
+# bats test_tags=linux
 @test "a program written for 1.0 runs on the shared library, at 1.0's soname and symbol version" {
     run -0 env LD_LIBRARY_PATH="$BUILD" library-1.0
     run -0 readelf -W -d --dyn-syms "$BUILD/tests/library-1.0"

@@ -32,6 +32,7 @@ load helper
     assert_output "CRC32C (check) = $CHECK"
 }
 
+# bats test_tags=linux
 @test "an unreadable file gets a message and no sum, and the others are done" {
     chmod 0 dog
     try 1 without_privilege crc32c check dog empty
@@ -39,6 +40,7 @@ load helper
     assert_stderr "crc32c: dog: Permission denied"
 }
 
+# bats test_tags=linux
 @test "a write error stops the run at once, and gives its cause" {
     mkfifo never
     try_shell 1 'timeout 10 crc32c check missing never >/dev/full'
@@ -47,6 +49,7 @@ load helper
     assert_stderr "crc32c: write error: No space left on device"
 }
 
+# bats test_tags=linux
 @test "a reader that left ends the run" {
     yes check | head -n 50000 >list
     try_shell 141 'env --default-signal=PIPE crc32c --files-from=list | true'

@@ -49,6 +49,7 @@ setup() {
     assert_stderr_has "-: FAILED"
 }
 
+# bats test_tags=linux
 @test "a full disk gives no sum, and stops the run" {
     try_shell 1 'crc32c --tee check gone dog >/dev/full'
     assert_stderr "crc32c: write error: No space left on device"
@@ -56,6 +57,7 @@ setup() {
     assert [ ! -e verdict ]
 }
 
+# bats test_tags=linux
 @test "a reader that left gives no sum" {
     try_shell 141 'env --default-signal=PIPE crc32c --tee -o sum data | head -c 500000 >/dev/null'
     assert_equal "$(ls -A)" $'check\ndata\ndog\nempty'
@@ -63,6 +65,7 @@ setup() {
     assert_stderr "crc32c: write error: Broken pipe"
 }
 
+# bats test_tags=linux
 @test "a lost sum is a failure" {
     try_shell 1 'crc32c --tee check 2>/dev/full'
 }

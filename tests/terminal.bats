@@ -61,6 +61,7 @@ slowly() {
     assert_equal "$(screen)" ""
 }
 
+# bats test_tags=linux
 @test "a known total gets a bar that fits any width, and Ctrl-C leaves no trace of it" {
     truncate -s 1T huge || skip "this file system has no 1 TiB files"
     open_terminal 100 'stty -echoctl; crc32c -a xxh32 --progress huge'
@@ -103,6 +104,7 @@ slowly() {
     wait_until shows '^ +0%  [^ ]+ .iB of 1.0 TiB(  [0-9:]+ left)?$'
 }
 
+# bats test_tags=linux
 @test "nothing is counted ahead unless progress shows" {
     needs_strace
     make-test-tree tree 1 3000 even

@@ -30,6 +30,7 @@ rot() {
     assert_equal "$(echo .crc32c-*)" '.crc32c-*'
 }
 
+# bats test_tags=linux
 @test "with nothing changed, no file is opened and the manifest is left alone" {
     needs_strace
     local before
@@ -134,6 +135,7 @@ rot() {
     assert_output "t/z/dog: FAILED"
 }
 
+# bats test_tags=linux
 @test "an unreadable file or folder keeps its entries, and stops nothing" {
     touch t/check t/new
     chmod 0 t/check t/sub
@@ -236,6 +238,7 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     wait $!
 }
 
+# bats test_tags=linux
 @test "a signal saves the work, the manifest says so, and the same command goes on" {
     truncate -s 1T t/z || skip "this file system has no 1 TiB files"
     local signal ended

@@ -103,6 +103,7 @@ MANIFEST
     done
 }
 
+# bats test_tags=linux
 @test "a listing's size is compared first, and costs no read" {
     printf '%s\n' 'gs://k/check:' '  Content-Length:  8' "  Hash (CRC32C):  $CHECK64" >m
     try 1 crc32c -c m
@@ -166,6 +167,7 @@ MANIFEST
     assert_stderr_has "a link leads out of the --directory, to the original"
 }
 
+# bats test_tags=linux
 @test "another link out of -C draws one note, and fails under --strict; one inside draws none" {
     mkdir backup pool
     cp dog pool
@@ -186,6 +188,7 @@ MANIFEST
     assert_lines "one: FAILED not verifiable" "two: FAILED not verifiable"
 }
 
+# bats test_tags=linux
 @test "-C costs a file with no link in its path no more calls" {
     needs_strace
     [[ -z ${POSIX_ONLY:-} ]] || skip "POSIX has no call for this"
@@ -218,6 +221,7 @@ MANIFEST
     done
 }
 
+# bats test_tags=linux
 @test "a pipe whose writer reuses its pages has the right sum and copy" {
     make_file data 16000000
     local mode

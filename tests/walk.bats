@@ -53,6 +53,7 @@ names() {
     assert_lines t/a/b/x t/z
 }
 
+# bats test_tags=linux
 @test "--one-file-system stays on the file system" {
     [[ $(stat -c %d /proc/sys) != $(stat -c %d .) ]] || skip "there is no /proc to cross into"
     ln -s /proc/sys/fs elsewhere
@@ -62,6 +63,7 @@ names() {
     assert_line elsewhere/file-max
 }
 
+# bats test_tags=linux
 @test "nothing unreadable is skipped in silence" {
     mkdir -p t/{closed,unsearchable}
     touch t/{closed/x,unsearchable/x,secret,z}
@@ -165,6 +167,7 @@ names() {
     try 0 crc32c -c --audit=. sums
 }
 
+# bats test_tags=linux
 @test "--audit looks at each directory of a deep tree a few times, not once for each below it" {
     needs_strace
     local path=t
@@ -174,6 +177,7 @@ names() {
     assert [ "$(wc -l <../trace)" -lt 2000 ]
 }
 
+# bats test_tags=linux
 @test "directories that are listed ahead are listed once, and excluded ones never" {
     needs_strace
     mkdir -p t/{1..30}/{1..12} t/9/{skip/x,large}

@@ -90,6 +90,7 @@ their_value() {
     done
 }
 
+# bats test_tags=linux
 @test "without a usable libxxhash, CRC-32C works and xxHash says why not" {
     ln -s "$BUILD/libcastagnoli.so" libxxhash.so.0
     export LD_LIBRARY_PATH=$PWD
@@ -101,6 +102,7 @@ their_value() {
     assert_stderr_has "crc32c: check: cannot load libxxhash.so.0: "
 }
 
+# bats test_tags=linux
 @test "a libxxhash from before XXH3 was final is refused" {
     needs_plain_build
     # The real library, compiled from its header, but for its number.
