@@ -217,3 +217,10 @@ MANIFEST
     trace /open crc32c check
     refute_regex "$(cat ../trace)" 'xxhash|crypto|json'
 }
+
+@test "a listing that is joined to sum lines, or follows other text, fails and says so" {
+    try 1 crc32c -c <<<"$DOG  dog"$'\n'"[$RECORD]"
+    assert_stderr_has "2: a JSON or YAML listing follows the sum lines"
+    try 1 crc32c -c <<<$'// bucket\n'"[$RECORD]"
+    assert_stderr_has "JSON with other text before it"
+}

@@ -292,3 +292,13 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     try 1 crc32c -r t --prune
     assert_stderr_has "the --prune option is meaningful only with --update"
 }
+
+@test "an editor's blanks and Windows' slashes don't make a listed file look new" {
+    sed -i 's/$/  /' m
+    rot t/sub/dog
+    try 0 crc32c -r t -u m
+    assert_output ""
+    printf '%s\r\n' "$CHECK  t\\check" "$DOG  t\\sub\\dog" >m
+    try 1 crc32c -r t -u m --prune
+    assert_output "t/sub/dog: FAILED"
+}

@@ -90,5 +90,7 @@ char *pgp_unescape(struct reader *reader, char *line);
 
 /* hints.c: the kind of list that a line of no dialect looks like, or null */
 const char *hint_for(const char *text);
+/* Whether it is part of an object's record, and so no prose. */
+bool hint_is_object(const char *text);
 
 #endif

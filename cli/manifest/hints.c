@@ -34,6 +34,22 @@ static bool is_tagged(const char *text, const struct foreign_hash *hash)
            strchr(" (", text[strlen(hash->tag)]);
 }
 
+static bool has_json_field(const char *text)
+{
+    static const char *const fields[] = {
+        "\"Key\":", "\"crc32c_hash\":", "\"crc32c\":", "\"Hashes\":"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (strstr(text, fields[i]))
+            return true;
+    }
+    return false;
+}
+
+bool hint_is_object(const char *text)
+{
+    return has_json_field(text) || text_starts_with(text, marks[0].mark);
+}
+
 const char *hint_for(const char *text)
 {
     text += text_leading_blanks(text);
@@ -47,5 +63,5 @@ const char *hint_for(const char *text)
         if (text_starts_with(text, marks[i].mark))
             return marks[i].hint;
     }
-    return NULL;
+    return has_json_field(text) ? "JSON with other text before it; remove that" : NULL;
 }
