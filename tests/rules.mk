@@ -35,6 +35,11 @@ $(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/e
 	@mkdir -p $(@D)
 	$(link)
 
+$(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c cli/engine/limits.c \
+		$(addprefix cli/base/,quota.c platform.c path.c io.c size.c))
+	@mkdir -p $(@D)
+	$(link)
+
 $(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/$(SHARED)
 	@mkdir -p $(@D)
 	$(link) -L$(BUILD) -lcastagnoli
@@ -81,7 +86,7 @@ test-slow:
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats
 
-test-storage: all $(BUILD)/tests/slow-fs
+test-storage: test-programs $(BUILD)/tests/slow-fs $(BUILD)/tests/print-cpus
 	$(bats) tests/slow/storage.bats
 
 test-cloud: test-programs

@@ -138,13 +138,14 @@ static bool set_direct(int fd, bool is_direct)
 
 bool direct_begin(int fd, const struct stat *status)
 {
+    /* This comes first, as a file is not inline until it has been written out. */
+    if (!drop_cache(fd))
+        return false;
 #ifdef HAVE_O_DIRECT
     const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_SURE : support_for(fd, status);
 #else
     const enum support support = S_ISBLK(status->st_mode) ? SUPPORT_NONE : support_for(fd, status);
 #endif
-    if (support != SUPPORT_NONE && !drop_cache(fd))
-        return false;
     if (support == SUPPORT_NONE ||
         (support == SUPPORT_UNKNOWN && stays_cached(fd, status->st_size)))
         return refuse();

@@ -29,13 +29,16 @@ static size_t threads_with_descriptors(size_t wanted)
 }
 
 /* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
-static size_t threads_with_memory(size_t wanted, int resource, size_t buffer_size)
+static size_t threads_with_memory(size_t wanted, size_t buffer_size)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+    struct rlimit space;
+    struct rlimit data;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+        (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
         return wanted;
     platform_use_one_heap();
-    return (size_t)MIN(wanted, (uint64_t)limit.rlim_cur / 4 / (buffer_size + THREAD_STACK_BYTES));
+    const uint64_t bytes = (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
+    return (size_t)MIN(wanted, bytes / 4 / (buffer_size + THREAD_STACK_BYTES));
 }
 
 /* The stress tests build with many. */
@@ -57,8 +60,7 @@ struct limits limits_find(const struct settings *settings)
     size_t limit = (size_t)MIN(settings->jobs, MOST_THREADS);
     if (limit == 0)
         limit = MAX(cpus, MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / settings->buffer_size));
-    limit = threads_with_memory(limit, RLIMIT_AS, settings->buffer_size);
-    limit = threads_with_memory(limit, RLIMIT_DATA, settings->buffer_size);
+    limit = threads_with_memory(limit, settings->buffer_size);
     limit = threads_with_descriptors(limit);
     return (struct limits){cpus, MAX(limit, 1)};
 }

@@ -156,16 +156,18 @@ threads() {
 }
 
 @test "a container's quota counts as its CPUs, in either version of control groups" {
-    needs_strace
     (($(nproc) > 1)) || skip "there is only one CPU"
     unshare -m true 2>/dev/null || skip "there are no mount namespaces here"
-    make_file data 40000000
     with_quota() {
-        unshare -m bash -c "mount -t tmpfs none /sys/fs/cgroup && mkdir /sys/fs/cgroup/cpu &&
-            (cd /sys/fs/cgroup && $1) && strace -f -qq -e trace=/clone crc32c -j2 data data data 2>&1" | grep -c 'clone3\?(' || true
+        unshare -m bash -c "mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir cpu &&
+            $1 && print-cpus"
     }
-    assert_equal "$(with_quota 'echo max 100000 >cpu.max')" 1
-    ! grep -q ^0:: /proc/self/cgroup || assert_equal "$(with_quota 'echo 50000 100000 >cpu.max')" 0
-    ! grep -q '[:,]cpu[:,]' /proc/self/cgroup ||
-        assert_equal "$(with_quota 'echo 100000 | tee cpu/cpu.cfs_{quota,period}_us >/dev/null')" 0
+    assert [ "$(with_quota 'echo max 100000 >cpu.max')" -gt 1 ]
+    if grep -q ^0:: /proc/self/cgroup; then
+        assert_equal "$(with_quota 'echo 50000 100000 >cpu.max')" 1
+        assert_equal "$(with_quota 'echo 150000 100000 >cpu.max')" 2
+    fi
+    if grep -q '[:,]cpu[:,]' /proc/self/cgroup; then
+        assert_equal "$(with_quota 'echo 100000 | tee cpu/cpu.cfs_{quota,period}_us >/dev/null')" 1
+    fi
 }
