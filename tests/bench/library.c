@@ -18,7 +18,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 201, RAM_ROUNDS = 11, MOST_CONTENDERS = 16, CALL_BYTES = 64 };
+enum { ROUNDS = 101, RAM_ROUNDS = 11, MOST_CONTENDERS = 16, CALL_BYTES = 64 };
+#define WARM_UP_NANOSECONDS 700000
 #define SAMPLE_BYTES (2 * MIB)
 #define RAM_BYTES (512 * MIB)
 
@@ -159,7 +160,14 @@ static uint64_t repeat(const struct contender *each, size_t calls, const uint8_t
     }
 }
 
-/* Whoever is first warms the cache for the rest, so that moves on with each round. */
+/* An Intel server core runs at a quarter of its speed while it powers up for 512-bit code. */
+static void warm_up(const struct contender *each, size_t calls, const uint8_t *data, size_t size)
+{
+    for (const uint64_t start = clock_now(); clock_now() - start < WARM_UP_NANOSECONDS;)
+        repeat(each, calls, data, size);
+}
+
+/* A contender may be affected by the one before it, so the first changes with each round. */
 static void run_round(struct field *field, size_t round, size_t input, const uint8_t *buffer)
 {
     const uint8_t *data = buffer + inputs[input].offset;
@@ -168,6 +176,7 @@ static void run_round(struct field *field, size_t round, size_t input, const uin
     const uint64_t ours = repeat(&field->contenders[0], 1, data, size);
     for (size_t i = 0; i < field->count; i++) {
         struct contender *each = &field->contenders[(round + i) % field->count];
+        warm_up(each, calls, data, MIN(size, SAMPLE_BYTES));
         const uint64_t start = clock_now();
         const uint64_t crc = repeat(each, calls, data, size) ^ each->inversion;
         samples_add(&each->speeds[input], (double)(calls * size) / (double)(clock_now() - start));
