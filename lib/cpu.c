@@ -33,6 +33,10 @@ static uint32_t wide_vector_features(uint32_t xcr0)
         features |= CPU_AVX512;
     if (ecx & bit_VPCLMULQDQ)
         features |= CPU_VPCLMUL;
+    /* Not used, but it came with the faster multiplier. Older compilers have no name for it. */
+    enum { AVX512_FP16 = 1 << 23 };
+    if (edx & AVX512_FP16)
+        features |= CPU_FAST_VPCLMUL;
     return features;
 }
 

@@ -18,8 +18,9 @@ enum cpu_feature {
     CPU_AVX2 = 1 << 3,
     CPU_AVX512 = 1 << 4, /* F, VL and DQ */
     CPU_VPCLMUL = 1 << 5,
-    CPU_WIDE_CRC32 = 1 << 6, /* it starts more than one crc32 a cycle */
-    CPU_EOR3 = 1 << 7,       /* of Arm's SHA3 extension */
+    CPU_WIDE_CRC32 = 1 << 6,   /* it starts more than one crc32 a cycle */
+    CPU_FAST_VPCLMUL = 1 << 7, /* it starts a 512-bit multiply each cycle */
+    CPU_EOR3 = 1 << 8,         /* of Arm's SHA3 extension */
 };
 
 __attribute__((visibility("hidden"))) uint32_t castagnoli_cpu_features(void);

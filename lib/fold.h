@@ -36,6 +36,9 @@
 
 #define FOLD_STEP (FOLD_VECTORS * sizeof(vector))
 
+/* The hardware's prefetcher stops at the end of a page. From memory, this gains 15% on Ice Lake. */
+#define FOLD_PREFETCH_BYTES ((size_t)4096)
+
 _Static_assert(2 * FOLD_STEP < FOLD_POWERS * WORD_BYTES, "the table of powers is too short");
 
 /*
@@ -61,6 +64,13 @@ static ALWAYS_INLINE void step_sums(vector *sums, size_t count, const uint8_t *d
     UNROLLED
     for (size_t i = 0; i < count; i++)
         sums[i] = vector_fold(sums[i], powers, vector_load(data + i * sizeof(vector)));
+}
+
+static ALWAYS_INLINE void prefetch_step(const uint8_t *data)
+{
+    UNROLLED
+    for (size_t offset = 0; offset < FOLD_STEP; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(data + offset);
 }
 
 /* Stage 2, for a vector or block that starts `left` bytes before the end. */
@@ -113,7 +123,7 @@ static inline block fold_odd_bytes(block start, const uint8_t *data, size_t coun
 
 /* Stages 1 and 2, for at least one block. `start` is the register, not the public CRC. */
 static ALWAYS_INLINE block fold_to_total(uint64_t start, const uint8_t *data, size_t size,
-                                         const struct descriptor *descriptor)
+                                         const struct descriptor *descriptor, bool prefetches)
 {
     const uint8_t *const end = data + size;
     const size_t odd = size % sizeof(block);
@@ -135,7 +145,12 @@ static ALWAYS_INLINE block fold_to_total(uint64_t start, const uint8_t *data, si
         return add_rest(total_of_sums(sums, 1, left, descriptor), end, left, descriptor);
     }
     start_sums(sums + 1, FOLD_VECTORS - 1, end - left + sizeof(vector));
-    for (left -= FOLD_STEP; left >= FOLD_STEP; left -= FOLD_STEP)
+    for (left -= FOLD_STEP; prefetches && left >= FOLD_PREFETCH_BYTES + FOLD_STEP;
+         left -= FOLD_STEP) {
+        prefetch_step(end - left + FOLD_PREFETCH_BYTES);
+        step_sums(sums, FOLD_VECTORS, end - left, descriptor);
+    }
+    for (; left >= FOLD_STEP; left -= FOLD_STEP)
         step_sums(sums, FOLD_VECTORS, end - left, descriptor);
     return add_rest(total_of_sums(sums, FOLD_VECTORS, left, descriptor), end, left, descriptor);
 }
@@ -153,13 +168,29 @@ static inline uint64_t barrett_reduce(block total, const struct descriptor *desc
            (block_low(quotient) & descriptor->constant_term);
 }
 
+static ALWAYS_INLINE uint64_t fold_and_reduce(uint64_t crc, const uint8_t *data, size_t size,
+                                              const struct descriptor *descriptor, bool prefetches)
+{
+    const uint64_t ones = descriptor->ones;
+    return barrett_reduce(fold_to_total(crc ^ ones, data, size, descriptor, prefetches),
+                          descriptor) ^
+           ones;
+}
+
+static NEVER_INLINE uint64_t fold_long(uint64_t crc, const uint8_t *data, size_t size,
+                                       const struct descriptor *descriptor)
+{
+    return fold_and_reduce(crc, data, size, descriptor, true);
+}
+
 static ALWAYS_INLINE uint64_t fold(uint64_t crc, const uint8_t *data, size_t size,
                                    const struct descriptor *descriptor)
 {
-    if (!LIKELY(size >= sizeof(block)))
+    if (LIKELY(size >= sizeof(block) && size < 4 * FOLD_PREFETCH_BYTES))
+        return fold_and_reduce(crc, data, size, descriptor, false);
+    if (size < sizeof(block))
         return castagnoli_portable(crc, data, size, descriptor);
-    const uint64_t ones = descriptor->ones;
-    return barrett_reduce(fold_to_total(crc ^ ones, data, size, descriptor), descriptor) ^ ones;
+    return fold_long(crc, data, size, descriptor);
 }
 
 #endif

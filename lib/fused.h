@@ -87,7 +87,7 @@ static ALWAYS_INLINE uint32_t fuse_stripe(uint32_t crc, const uint8_t *data, siz
 
 static NEVER_INLINE uint32_t fold_alone(uint32_t crc, const uint8_t *data, size_t size)
 {
-    return ~reduce(fold_to_total((uint32_t)~crc, data, size, CRC32C));
+    return ~reduce(fold_to_total((uint32_t)~crc, data, size, CRC32C, false));
 }
 
 static ALWAYS_INLINE uint32_t without_fusing(uint32_t crc, const uint8_t *data, size_t size)
@@ -109,7 +109,7 @@ static NEVER_INLINE uint32_t fuse_long(uint32_t crc, const uint8_t *data, size_t
 {
     const bool prefetches = FUSE_MAX_BYTES == SIZE_MAX;
     if (size > FUSE_MAX_BYTES)
-        return fold_alone(crc, data, size);
+        return (uint32_t)fold_long(crc, data, size, CRC32C);
     crc = chain_to_alignment(~crc, &data, &size, sizeof(vector));
     for (; size >= STRIPE_BYTES; size -= STRIPE_BYTES, data += STRIPE_BYTES)
         crc = fuse_stripe(crc, data, MIX(ITERATIONS), upcoming_stripe(data, size, STRIPE_BYTES),

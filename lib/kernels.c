@@ -21,6 +21,7 @@ enum {
 static const struct castagnoli_crc kernels[] = {
 #if defined(CPU_IS_X86)
     CRC32C("vpclmul-512-wide", NEEDS_512 | CPU_WIDE_CRC32, castagnoli_fused_wide),
+    CRC32C("vpclmul-512-light", NEEDS_512 | CPU_FAST_VPCLMUL, castagnoli_fused_light),
     CRC32C("vpclmul-512", NEEDS_512, castagnoli_fused_512),
     CRC32C("vpclmul-256", NEEDS_256, castagnoli_fused_256),
     /* Before AVX2, a multiply took about eight cycles, which loses to crc32 but beats tables. */

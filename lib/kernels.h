@@ -41,6 +41,7 @@ castagnoli_kernel castagnoli_three_way_clmul;
 castagnoli_kernel castagnoli_fused_128;
 castagnoli_kernel castagnoli_fused_256;
 castagnoli_kernel castagnoli_fused_512;
+castagnoli_kernel castagnoli_fused_light;
 castagnoli_kernel castagnoli_fused_wide;
 castagnoli_kernel castagnoli_fused_eor3;
 

@@ -5,10 +5,10 @@
  *     | cleared by XOR | kept | folded |
  *
  * and the first register is then moved past the folded part. On Zen 3, that makes a long CRC-32
- * about a third faster. CRC-64/NVME has no sparse multiple, and only folds.
+ * about a third faster. It gains nothing at 128 bits on Skylake, or at 512 on Ice Lake. CRC-64/NVME
+ * has no sparse multiple, and only folds.
  *
- * The including file first defines what fold.h and sparse.h need, and TANDEM_STEPS, the steps of
- * XOR for each of folding.
+ * The including file first defines what fold.h and sparse.h need.
  */
 #ifndef CASTAGNOLI_TANDEM_H
 #define CASTAGNOLI_TANDEM_H
@@ -19,27 +19,21 @@
 /* Clearing the window, folding what is kept and moving a register cost as much as 10 KiB do. */
 #define TANDEM_MIN_BYTES (32 << 10)
 
-#define XOR_STEP (TANDEM_STEPS * (size_t)SPARSE_STEP)
-
-_Static_assert(STRETCH_BYTES % XOR_STEP == 0, "a stretch must be whole steps");
-
 static NEVER_INLINE uint64_t fold_in_tandem(uint64_t crc, const uint8_t *data, size_t size,
                                             const struct descriptor *descriptor)
 {
     _Alignas(SPARSE_STEP) uint8_t window[WINDOW_BYTES];
     const struct sparse sparse = sparse_begin(window, crc, descriptor);
     /* A round count has few bits, each of which costs the move a multiplication. */
-    const size_t steps = (size - sparse.kept) / (XOR_STEP + FOLD_STEP) / 16 * 16;
+    const size_t steps = (size - sparse.kept) / (SPARSE_STEP + FOLD_STEP) / 16 * 16;
     const uint8_t *const end = data + size;
-    const uint8_t *folded = data + steps * XOR_STEP + sparse.kept;
+    const uint8_t *folded = data + steps * SPARSE_STEP + sparse.kept;
     vector sums[FOLD_VECTORS] = {0};
 
-    for (size_t left = steps * XOR_STEP, used; left > 0; left -= used, data += used) {
+    for (size_t left = steps * SPARSE_STEP, used; left > 0; left -= used, data += used) {
         used = sparse_next_stretch(left);
-        for (size_t offset = 0; offset < used; offset += XOR_STEP, folded += FOLD_STEP) {
-            UNROLLED
-            for (size_t i = 0; i < XOR_STEP; i += SPARSE_STEP)
-                sparse_step(sparse, sparse.stretch, data, offset + i);
+        for (size_t offset = 0; offset < used; offset += SPARSE_STEP, folded += FOLD_STEP) {
+            sparse_step(sparse, sparse.stretch, data, offset);
             step_sums(sums, FOLD_VECTORS, folded, descriptor);
         }
         sparse_slide(sparse, used);

@@ -6,7 +6,7 @@
 #ifndef CASTAGNOLI_TUNING_H
 #define CASTAGNOLI_TUNING_H
 
-#define EACH_MIX(X) X(MIX_128) X(MIX_256) X(MIX_512) X(MIX_WIDE) X(MIX_EOR3)
+#define EACH_MIX(X) X(MIX_128) X(MIX_256) X(MIX_512) X(MIX_LIGHT) X(MIX_WIDE) X(MIX_EOR3)
 
 #define DEFINE_MIX(name, width, vectors, chains, words, iterations)                                \
     enum {                                                                                         \
@@ -26,10 +26,16 @@ DEFINE_MIX(MIX_128, 16, 4, 3, 5, 32);
 /* The fastest of twelve on Zen 3 from 4 KiB on, and its short iteration suits short inputs. */
 DEFINE_MIX(MIX_256, 32, 2, 3, 3, 128);
 
-/* Light on crc32, which Intel cores start once a cycle, as often as a 512-bit multiply. */
-DEFINE_MIX(MIX_512, 64, 4, 3, 3, 128);
+/*
+ * Ice Lake and Zen 4 start a 512-bit multiply every 2 cycles, so 8 of them last as long as 16
+ * crc32s. The fastest of seven on Ice Lake.
+ */
+DEFINE_MIX(MIX_512, 64, 4, 4, 4, 128);
 
-/* Zen 5 starts three crc32s a cycle. There, this measured 1.3 times as fast as the one above. */
+/* From Sapphire Rapids on, Intel's multiplier is twice as fast, and would wait for that many. */
+DEFINE_MIX(MIX_LIGHT, 64, 4, 3, 3, 128);
+
+/* Zen 5 starts three crc32s a cycle. There, this measured 1.3 times as fast as the light mix. */
 DEFINE_MIX(MIX_WIDE, 64, 4, 6, 4, 128);
 
 /* The mix that the fast-crc32 project measured as best on Apple's M1, which has four multipliers.

@@ -14,7 +14,7 @@ every_kernel() {
 @test "every kernel: each length up to 24 KiB" {
     every_kernel lengths
     local name
-    for name in $(print-kernel-choice crc32c crc32 clmul avx2 avx512 vpclmul wide eor3); do
+    for name in $(print-kernel-choice crc32c crc32 clmul avx2 avx512 vpclmul wide fast eor3); do
         [[ $output == *"$name: "* ]] || echo "# skipped kernel $name: this CPU can't run it" >&3
     done
 }
@@ -77,7 +77,7 @@ every_kernel() {
 @test "the kernel follows from the feature bits" {
     choice() { print-kernel-choice crc32c "$@"; }
     assert_equal "$(choice)" portable
-    assert_equal "$(choice clmul avx2 avx512 vpclmul wide eor3)" portable
+    assert_equal "$(choice clmul avx2 avx512 vpclmul wide fast eor3)" portable
     case $(uname -m) in
     x86_64)
         assert_equal "$(choice crc32 avx2 avx512 vpclmul)" "three-way portable"
@@ -86,6 +86,7 @@ every_kernel() {
         assert_regex "$(choice crc32 clmul avx2 vpclmul wide)" "^vpclmul-256 pclmul-128 "
         assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul)" "^vpclmul-512 vpclmul-256 "
         assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul wide)" "^vpclmul-512-wide vpclmul-512 "
+        assert_regex "$(choice crc32 clmul avx2 avx512 vpclmul fast)" "^vpclmul-512-light vpclmul-512 "
         assert_equal "$(print-kernel-choice crc32 crc32)" portable
         assert_equal "$(print-kernel-choice crc64nvme crc32 clmul)" "pclmul-sse portable"
         ;;
@@ -100,7 +101,8 @@ every_kernel() {
 @test "the kernels on offer match the features that Linux reports" {
     [[ $(uname -m) == x86_64 ]] || skip "the flags below are x86-64's"
     local features=() pair
-    for pair in sse4_2:crc32 pclmulqdq:clmul avx2:avx2 avx512vl:avx512 vpclmulqdq:vpclmul; do
+    for pair in sse4_2:crc32 pclmulqdq:clmul avx2:avx2 avx512vl:avx512 vpclmulqdq:vpclmul \
+        avx512_fp16:fast; do
         ! grep -qw "${pair%:*}" /proc/cpuinfo || features+=("${pair#*:}")
     done
     (($(awk '/^cpu family/ { print $4; exit }' /proc/cpuinfo) < 26)) || features+=(wide)

@@ -1,4 +1,4 @@
-/* What the two 512-bit kernels share. The cutoffs follow measurements on Zen 5. */
+/* What the 512-bit kernels share. The cutoffs follow measurements on Ice Lake and Zen 5. */
 #ifndef CASTAGNOLI_X86_AVX512_H
 #define CASTAGNOLI_X86_AVX512_H
 
@@ -18,9 +18,9 @@
 
 /* Two vectors take as many instructions as a chain over them does. */
 #define FOLD_MIN_BYTES 128
-/* Folding alone is ahead at 1 KiB, and fusing at 4 KiB. */
+/* Folding alone is ahead at 1,500 bytes, and fusing at 2,500. */
 #define FUSE_MIN_BYTES 2048
-/* From memory, one stream is nearly twice as fast as a stripe's several. This is past any L2. */
+/* From memory, one stream beats a stripe's several, by 10 to 80%. This is past any L2. */
 #define FUSE_MAX_BYTES ((size_t)4 << 20)
 
 #endif

@@ -17,7 +17,6 @@ TARGET_BEGIN("avx2,pclmul,vpclmulqdq")
 #include "../fused.h"
 
 #define SPARSE_WIDTH 32
-#define TANDEM_STEPS 1
 #include "../tandem.h"
 
 uint64_t castagnoli_fold_256(uint64_t crc, const void *data, size_t size,

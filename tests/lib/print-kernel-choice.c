@@ -12,9 +12,9 @@ static uint32_t feature_named(const char *name)
     static const struct {
         const char *name;
         uint32_t bit;
-    } features[] = {{"crc32", CPU_CRC32},   {"clmul", CPU_CLMUL},     {"avx2", CPU_AVX2},
-                    {"avx512", CPU_AVX512}, {"vpclmul", CPU_VPCLMUL}, {"wide", CPU_WIDE_CRC32},
-                    {"eor3", CPU_EOR3}};
+    } features[] = {{"crc32", CPU_CRC32},       {"clmul", CPU_CLMUL},     {"avx2", CPU_AVX2},
+                    {"avx512", CPU_AVX512},     {"vpclmul", CPU_VPCLMUL}, {"wide", CPU_WIDE_CRC32},
+                    {"fast", CPU_FAST_VPCLMUL}, {"eor3", CPU_EOR3}};
     for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
         if (strcmp(name, features[i].name) == 0)
             return features[i].bit;

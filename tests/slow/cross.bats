@@ -87,6 +87,7 @@ on_x86() {
     for kind in lengths alignments guards splits long; do
         run -0 test-emulated-512 "$kind"
         assert_line "crc32c vpclmul-512-wide: $kind"
+        assert_line "crc32c vpclmul-512-light: $kind"
         assert_line "crc64nvme vpclmul-512: $kind"
     done
 }
