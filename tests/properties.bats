@@ -17,12 +17,15 @@ mutations() {
 
 # Makes a manifest of each mutation of the entry of $1, in the style that the options give.
 check_mutations() {
-    local name=$1 good entry line count=0
+    local name=$1 good entry mutated line count=0
     shift
     printf abc >"$name"
     good=$(crc32c "$@" check) entry=$(crc32c "$@" "$name")
     printf abd >"$name"
-    while IFS= read -r line; do
+    # Not in a subshell, which would seed RANDOM anew; and not as standard input, which an entry may name.
+    mutations "$entry" >../mutations
+    mapfile -t mutated <../mutations
+    for line in "${mutated[@]}"; do
         printf '%s\n' "$good" "$line" >../m
         ! crc32c -c --strict ../m &>/dev/null || fail "passed under --strict: $line"
         if has_entry_shape "$line"; then
@@ -30,7 +33,7 @@ check_mutations() {
             ! crc32c -c --status ../m &>/dev/null || fail "passed under --status: $line"
             count=$((count + 1))
         fi
-    done < <(mutations "$entry")
+    done </dev/null
     assert [ "$count" -gt "${#entry}" ]
 }
 

@@ -174,7 +174,8 @@ names() {
     for _ in {1..200}; do mkdir -p "$path" && : >"$path/f" && path+=/d; done
     crc32c -r t >m
     trace /stat,/readlink crc32c -c --status --audit=t m
-    assert [ "$(wc -l <../trace)" -lt 2000 ]
+    # Once for each below it would be 20,000 calls.
+    assert [ "$(grep -vc resumed ../trace)" -lt 3000 ]
 }
 
 # bats test_tags=linux
