@@ -16,7 +16,8 @@
 #include "compiler.h"
 #include "kernels.h"
 
-typedef uint64_t sparse_unit __attribute__((vector_size(SPARSE_WIDTH)));
+/* Read and written in place, at any alignment. With memcpy, clang sends each one by the stack. */
+typedef uint64_t sparse_unit __attribute__((vector_size(SPARSE_WIDTH), aligned(1), may_alias));
 
 /* The window holds the history and then a stretch of new bytes. Both fit in a level 1 cache. */
 enum {
@@ -32,8 +33,7 @@ struct sparse {
     size_t kept;                          /* d, rounded up to whole steps */
 };
 
-/* The register lies d bytes before the start, from where it reaches the first bytes and no other.
- */
+/* The register lies d bytes before the start, from where it reaches only the first bytes. */
 static inline struct sparse sparse_begin(uint8_t window[WINDOW_BYTES], uint64_t crc,
                                          const struct descriptor *descriptor)
 {
@@ -53,15 +53,11 @@ static ALWAYS_INLINE void sparse_step(struct sparse sparse, uint8_t *to, const u
 {
     UNROLLED
     for (size_t i = 0; i < SPARSE_STEP; i += SPARSE_WIDTH) {
-        sparse_unit sum;
-        memcpy(&sum, data + offset + i, sizeof sum);
+        sparse_unit sum = *(const sparse_unit *)(data + offset + i);
         UNROLLED
-        for (size_t term = 0; term < SPARSE_TERMS; term++) {
-            sparse_unit earlier;
-            memcpy(&earlier, sparse.sources[term] + offset + i, sizeof earlier);
-            sum ^= earlier;
-        }
-        memcpy(to + offset + i, &sum, sizeof sum);
+        for (size_t term = 0; term < SPARSE_TERMS; term++)
+            sum ^= *(const sparse_unit *)(sparse.sources[term] + offset + i);
+        *(sparse_unit *)(to + offset + i) = sum;
     }
 }
 
