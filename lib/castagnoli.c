@@ -56,8 +56,7 @@ static uint64_t choose_generic(uint64_t crc, const void *data, size_t size,
     return best(crc, data, size, descriptor);
 }
 
-/* The kernels invert the CRC themselves, so that these are jumps: short inputs would feel a call.
- */
+/* The kernels invert the CRC themselves, so that no work follows them: short inputs feel it. */
 uint32_t castagnoli_crc32c(uint32_t crc, const void *data, size_t size)
 {
     return atomic_load_explicit(&best_crc32c, memory_order_relaxed)(crc, data, size);

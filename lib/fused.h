@@ -47,8 +47,7 @@ static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *
     return reduce(block_xor(vector_narrow(total_of_sums(sums, MIX(VECTORS), 0, CRC32C)), moved));
 }
 
-/* The crc32s are dealt out among the multiplies: in two bunches, as clang leaves them, they lose
- * 5%. */
+/* The crc32s go among the multiplies: in two bunches, as clang leaves them, they lose 5%. */
 static ALWAYS_INLINE void iterate(chain_register *chains, const uint8_t *lanes, size_t lane,
                                   vector *sums, const uint8_t *vectors)
 {

@@ -38,8 +38,7 @@ DEFINE_MIX(MIX_LIGHT, 64, 4, 3, 3, 128);
 /* Zen 5 starts three crc32s a cycle. There, this measured 1.3 times as fast as the light mix. */
 DEFINE_MIX(MIX_WIDE, 64, 4, 6, 4, 128);
 
-/* The mix that the fast-crc32 project measured as best on Apple's M1, which has four multipliers.
- */
+/* The fast-crc32 project measured this as best on Apple's M1, which has four multipliers. */
 DEFINE_MIX(MIX_EOR3, 16, 9, 3, 2, 64);
 
 #endif

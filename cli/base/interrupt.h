@@ -5,8 +5,7 @@
 /* From now on, a fatal signal erases the status line. Ignored signals stay ignored. */
 void interrupt_watch(void);
 
-/* Each names a file that a fatal signal removes, or null. The name must last until it is changed.
- */
+/* Each names a file that a fatal signal removes, or null. The name must last until changed. */
 enum interrupt_slot { INTERRUPT_TEMPORARY, INTERRUPT_LOCK, INTERRUPT_SLOTS };
 void interrupt_remove(enum interrupt_slot slot, const char *path);
 

@@ -15,8 +15,7 @@ bool path_stat(int directory, const char *path, struct stat *status, int flags);
  */
 int path_open_beneath(int directory, const char *path, int flags);
 
-/* As realpath(), for a path that starts from `directory`, or from the current one if that is null.
- */
+/* As realpath(), for a path that starts from `directory`, or if that is null, the current one. */
 char *path_real(const char *directory, const char *path);
 
 /* Drops `.` components, and doubled and final slashes. */

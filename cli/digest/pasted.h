@@ -1,5 +1,4 @@
-/* Values as people paste them: in quotes, after `0x`, or in headers. Each says or implies its kind.
- */
+/* Values as people paste them: quoted, after `0x` or in headers. Each implies its own kind. */
 #ifndef DIGEST_PASTED_H
 #define DIGEST_PASTED_H
 

@@ -1,5 +1,4 @@
-/* The steps in which a worker reads files. Each is entered with the lock held, and with a permit.
- */
+/* The steps in which a worker reads files. Each is entered with the lock and a permit held. */
 #ifndef ENGINE_READING_H
 #define ENGINE_READING_H
 

@@ -31,8 +31,7 @@ bool gone_sort(struct gone *gone);
 void gone_count_twin(struct gone *gone, const struct entry *file);
 void gone_share_twins(struct gone *gone);
 
-/* Each returns an entry, or null. `file` needs a name and, but for the first, a digest and a stamp.
- */
+/* Each returns an entry or null. `file` needs a name and, after the first, a digest and stamp. */
 const struct entry *gone_namesake(const struct gone *gone, const struct entry *file);
 struct entry *gone_twin(const struct gone *gone, const struct entry *file, bool must_be_free);
 struct entry *gone_free_twin_with_sum(const struct gone *gone, const struct entry *file);

@@ -1,5 +1,4 @@
-/* Armv8's CRC instructions, as chain.h wants them: CRC-32C's, or with ZLIB_CRC32 defined, zlib's.
- */
+/* Armv8's CRC instructions, as chain.h wants them: CRC-32C's, or zlib's under ZLIB_CRC32. */
 #ifndef CASTAGNOLI_ARM_CRC32_H
 #define CASTAGNOLI_ARM_CRC32_H
 

@@ -1,5 +1,4 @@
-/* The CRCs from their definitions, sharing nothing with the library, and the tests' small helpers.
- */
+/* The CRCs from their definitions, sharing nothing with the library, and small test helpers. */
 #ifndef TESTS_ORACLE_H
 #define TESTS_ORACLE_H
 

@@ -1,5 +1,4 @@
-/* Usage: print-kernel-choice CRC [FEATURE]... Prints the kernels that a CPU with those would get.
- */
+/* Usage: print-kernel-choice CRC [FEATURE]... Prints the kernels that such a CPU would get. */
 #include "cpu.h"
 #include "kernels.h"
 #include "oracle.h"
