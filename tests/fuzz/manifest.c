@@ -88,6 +88,9 @@ static void check_round_trip(const char *name, uint8_t options)
     text_write_sums(&output, &settings, &job);
     REQUIRE(output.error == 0);
 
+    /* In a sidecar, `-` can stand for the file beside it. */
+    if (strcmp(name, "-") == 0)
+        options &= (uint8_t)~SIDECAR;
     const struct feed printed = {(const uint8_t *)output.buffer, output.used, PIPE_BUF};
     REQUIRE(read_manifest(printed, options) == add_entry(0, name, &job.result.digest));
 }
