@@ -90,10 +90,10 @@ load helper
 @test "--expect shows a mismatch in the encoding given" {
     try 1 crc32c --expect="$CHECK64" check dog
     assert_lines "check: OK" "dog: FAILED"
-    assert_equal "${stderr%%$'\n'*}" "crc32c: dog: expected $CHECK64, computed $DOG64"
+    assert_stderr_matches "^crc32c: dog: expected $CHECK64, computed $DOG64"$'\n'
     try 1 crc32c --expect="0x$CHECK" --quiet check - <dog
     assert_output "-: FAILED"
-    assert_equal "${stderr%%$'\n'*}" "crc32c: -: expected $CHECK, computed $DOG"
+    assert_stderr_matches "^crc32c: -: expected $CHECK, computed $DOG"$'\n'
     run -1 crc32c --expect="$CHECK" --status dog
     assert_output ""
 }

@@ -108,8 +108,8 @@ slowly() {
 @test "nothing is counted ahead unless progress shows" {
     needs_strace
     make-test-tree tree 1 3000 even
-    listings() { trace /open crc32c "$@" -j1 -r tree &>/dev/null && grep -c '"tree/d0"' ../trace; }
-    assert_equal "$(listings)" 1
+    trace /open crc32c -j1 -r tree &>/dev/null
+    assert_equal "$(grep -c '"tree/d0"' ../trace)" 1
     open_terminal 80 'strace -f -o ../trace -e trace=/open crc32c --progress -j1 -r tree >/dev/null'
     wait_until shows END
     assert_equal "$(grep -c '"tree/d0"' ../trace)" 2

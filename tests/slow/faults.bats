@@ -128,12 +128,12 @@ pause_at() {
     wait_until test -e ../paused
 }
 
+# Lets it finish, and plays what it wrote back through `try`.
 resume_to_fail() {
     local status=0
     rm ../paused
     wait $! || status=$?
-    output=$(<../out) stderr=$(<../err)
-    assert_equal "$status" 1
+    try_shell 1 "cat ../out; cat ../err >&2; exit $status"
 }
 
 @test "a FIFO that takes a listed file's place does not verify as empty" {
@@ -196,7 +196,10 @@ assert_old_or_whole() {
     ! cmp -s m before || return 0
     assert_equal "$1: $(tail -c 1 m | od -An -c | xargs)" "$1: n"
     assert_equal "$1: $(grep -v '^#' m | grep -vxFf allowed)" "$1: "
-    grep -q 'tree/large$' m && grep -q 'tree/sub/dog$' m || fail "$1: an entry is lost"
+    local name
+    for name in tree/large tree/sub/dog; do
+        grep -q "$name\$" m || fail "$1: $name is lost"
+    done
 }
 
 @test "faults: --update, and SIGKILL at each system call" {
