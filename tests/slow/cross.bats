@@ -14,7 +14,8 @@ works_under() {
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
-    for kind in ${CHECKS:-lengths alignments guards splits long}; do
+    # Emulation is slow, and `guards` covers each length too.
+    for kind in ${KINDS:-alignments guards splits long}; do
         run -0 "$@" "$TARGET/tests/test-kernels" "$kind"
         assert_line "crc64nvme portable: $kind"
     done
@@ -43,7 +44,7 @@ on_x86() {
 
 @test "AArch64, with clang" {
     build_for aarch64-clang 'clang --target=aarch64-linux-gnu'
-    CHECKS='alignments long' works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
+    KINDS='alignments long' works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
 }
 
 @test "s390x, which is big-endian" {
@@ -65,7 +66,7 @@ on_x86() {
 @test "x86-64 without SSE4.2, without CLMUL, without AVX, and with AVX that the system can't save" {
     on_x86
     build_for x86-64 gcc
-    local CHECKS=splits # the rest ran on these kernels natively
+    local KINDS=splits # the rest ran on these kernels natively
     works_under portable qemu-x86_64 -cpu Conroe
     works_under 'three-way portable' qemu-x86_64 -cpu Nehalem
     works_under 'three-way-clmul three-way portable' qemu-x86_64 -cpu Westmere
