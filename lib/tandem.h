@@ -5,7 +5,7 @@
  *     | cleared by XOR | kept | folded |
  *
  * and the first register is then moved past the folded part. On Zen 3, that makes a long CRC-32
- * about a third faster. It gains nothing at 128 bits on Skylake, or at 512 on Ice Lake. CRC-64/NVME
+ * up to a third faster. It gains nothing at 128 bits on Skylake, or at 512 on Ice Lake. CRC-64/NVME
  * has no sparse multiple, and only folds.
  *
  * The including file first defines what fold.h and sparse.h need.
