@@ -45,12 +45,7 @@ static inline const uint8_t *upcoming_stripe(const uint8_t *data, size_t size, s
 }
 
 /* Every other line: CPUs fetch its neighbour too, so asking for all is no faster. */
-static ALWAYS_INLINE void prefetch(const uint8_t *data, size_t size)
-{
-    UNROLLED
-    for (size_t offset = 0; offset < size; offset += 2 * CACHE_LINE_BYTES)
-        __builtin_prefetch(data + offset);
-}
+#define STRIPE_PREFETCH_STRIDE (2 * CACHE_LINE_BYTES)
 
 /* Takes fewer than 16 bytes. */
 static inline uint32_t chain_tail(chain_register start, const uint8_t *data, size_t size)

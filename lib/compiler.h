@@ -52,4 +52,11 @@
 #define WORD_BYTES sizeof(uint64_t)
 #define CACHE_LINE_BYTES ((size_t)64)
 
+static ALWAYS_INLINE void prefetch(const uint8_t *data, size_t size, size_t stride)
+{
+    UNROLLED
+    for (size_t offset = 0; offset < size; offset += stride)
+        __builtin_prefetch(data + offset);
+}
+
 #endif

@@ -66,13 +66,6 @@ static ALWAYS_INLINE void step_sums(vector *sums, size_t count, const uint8_t *d
         sums[i] = vector_fold(sums[i], powers, vector_load(data + i * sizeof(vector)));
 }
 
-static ALWAYS_INLINE void prefetch_step(const uint8_t *data)
-{
-    UNROLLED
-    for (size_t offset = 0; offset < FOLD_STEP; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch(data + offset);
-}
-
 /* Stage 2, for a vector or block that starts `left` bytes before the end. */
 static inline const uint64_t *powers_to_end(const struct descriptor *descriptor, size_t left)
 {
@@ -147,7 +140,7 @@ static ALWAYS_INLINE block fold_to_total(uint64_t start, const uint8_t *data, si
     start_sums(sums + 1, FOLD_VECTORS - 1, end - left + sizeof(vector));
     for (left -= FOLD_STEP; prefetches && left >= FOLD_PREFETCH_BYTES + FOLD_STEP;
          left -= FOLD_STEP) {
-        prefetch_step(end - left + FOLD_PREFETCH_BYTES);
+        prefetch(end - left + FOLD_PREFETCH_BYTES, FOLD_STEP, CACHE_LINE_BYTES);
         step_sums(sums, FOLD_VECTORS, end - left, descriptor);
     }
     for (; left >= FOLD_STEP; left -= FOLD_STEP)

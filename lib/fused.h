@@ -76,7 +76,8 @@ static ALWAYS_INLINE uint32_t fuse_stripe(uint32_t crc, const uint8_t *data, siz
     PARTLY_UNROLLED
     for (size_t iteration = 1; iteration < iterations; iteration++, data += LANE_STEP) {
         if (prefetches)
-            prefetch(upcoming + iteration * ITERATION_BYTES, ITERATION_BYTES);
+            prefetch(upcoming + iteration * ITERATION_BYTES, ITERATION_BYTES,
+                     STRIPE_PREFETCH_STRIDE);
         iterate(chains, data, lane, sums, vectors + iteration * VECTOR_STEP);
         KEEP_AS_POINTER(data);
     }

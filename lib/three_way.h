@@ -27,7 +27,7 @@ static ALWAYS_INLINE uint32_t three_lanes(uint32_t crc, const uint8_t *data,
     size_t offset = 0;
     for (; offset + CACHE_LINE_BYTES <= last; offset += CACHE_LINE_BYTES) {
         if (lane == CASTAGNOLI_CHUNK_HIGH)
-            prefetch(upcoming + 3 * offset, 3 * CACHE_LINE_BYTES);
+            prefetch(upcoming + 3 * offset, 3 * CACHE_LINE_BYTES, STRIPE_PREFETCH_STRIDE);
         step_chains(chains, 3, data + offset, lane, CACHE_LINE_BYTES / WORD_BYTES);
     }
     step_chains(chains, 3, data + offset, lane, last % CACHE_LINE_BYTES / WORD_BYTES);
