@@ -192,6 +192,14 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_equal "$(entries)" "$CHECK t/check"$'\n'"$DOG t/sub/dog"
 }
 
+@test "operands whose names nearly agree are all listed" {
+    mkdir near
+    cd near
+    touch {{a..z},{0..9}}{,{a..z},{0..9}}.txt
+    try 0 crc32c -u ../near.sums --quiet ./*
+    assert_equal "$(entries ../near.sums | cut -c11-)" "$(printf '%s\n' ./*)"
+}
+
 @test "another spelling of an operand is the same operand, and none is listed twice" {
     ln -s t alias
     local operand

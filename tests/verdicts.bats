@@ -69,6 +69,16 @@ fails_as() {
     try 0 crc32c -c m
 }
 
+@test "a respelled name is not taken for an earlier one that differs in its first letter" {
+    local name
+    for name in a {c..z} {0..9}; do
+        cp check "$name"
+        printf '%s\n' "$CHECK $name" '364b3fb7  b' >../m
+        try 1 crc32c -c --ignore-missing ../m
+        assert_lines "$name: OK" "b: FAILED"
+    done
+}
+
 @test "prose only warns, and a semicolon starts a comment" {
     mkdir photos
     cat >m <<'MANIFEST'

@@ -3,11 +3,18 @@
 
 #include <stdlib.h>
 
+static uint64_t mix(uint64_t value)
+{
+    value *= UINT64_C(0x9e3779b97f4a7c15);
+    return value ^ value >> 32;
+}
+
 uint64_t hash_text(uint64_t hash, const char *text)
 {
+    /* Or two seeds that differ by a few bits would be undone by two first letters that do. */
+    hash = mix(hash);
     do {
-        hash = (hash ^ (uint8_t)*text) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        hash = mix(hash ^ (uint8_t)*text);
     } while (*text++);
     return hash ? hash : 1;
 }
