@@ -37,7 +37,6 @@ every_kernel() {
 
 @test "every kernel: one input over 4 GiB" {
     (($(getconf LONG_BIT) == 64)) || skip "a 32-bit process can't map 4 GiB"
-    [[ -z ${INSTRUMENTED:-} ]] || skip "an instrumented build takes a minute over it"
     every_kernel huge
 }
 

@@ -175,7 +175,7 @@ names() {
     crc32c -r t >m
     trace /stat,/readlink crc32c -c --status --audit=t m
     # Once for each below it would be 20,000 calls.
-    assert [ "$(grep -vc resumed ../trace)" -lt 3000 ]
+    assert [ "$(grep -vc resumed ../trace)" -lt 2000 ]
 }
 
 # bats test_tags=linux

@@ -14,8 +14,7 @@ works_under() {
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
-    # Emulation is slow, and `guards` covers each length too.
-    for kind in ${KINDS:-alignments guards splits long}; do
+    for kind in ${KINDS:-lengths alignments guards splits long}; do
         run -0 "$@" "$TARGET/tests/test-kernels" "$kind"
         assert_line "crc64nvme portable: $kind"
     done
