@@ -1,4 +1,4 @@
-/* Values as people paste them: quoted, after `0x` or in headers. Each implies its own kind. */
+/* Values as people paste them: quoted, after `0x` or in headers. Each shows its algorithm. */
 #ifndef DIGEST_PASTED_H
 #define DIGEST_PASTED_H
 

@@ -50,7 +50,7 @@ static bool may_leave_directory(struct job *job, const struct settings *settings
 
 /* ---- The run's own output, whose sum would be stale at once, or would never end */
 
-/* Another hard link keeps the old bytes when -o's file is replaced, so it is an ordinary file. */
+/* Another hard link keeps the old bytes when -o's file is replaced, so it is summed as usual. */
 static bool will_be_replaced(const struct job *job, const struct settings *settings,
                              const struct stat *status)
 {

@@ -61,7 +61,7 @@ json_object *record_name(json_object *record)
     return value_text(name) ? name : NULL;
 }
 
-/* A list of parts may be only its first page. Uploaders rarely vary the size, so it serves. */
+/* A list of parts may be cut short. Their sizes rarely vary, so the first then stands for all. */
 static bool read_parts(json_object *parts, struct object *object)
 {
     uint64_t count;
