@@ -310,3 +310,43 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     try 1 crc32c -r t -u m --prune
     assert_output "t/sub/dog: FAILED"
 }
+
+@test "neither an empty file nor a move to somewhere else shows that a disk is mounted" {
+    : >t/.nomedia
+    crc32c -r t -u m --quiet
+    mv t away
+    mkdir t
+    : >t/NOT_MOUNTED
+    try 1 crc32c -r t -u m --prune
+    assert_stderr_has "crc32c: t: not pruned"
+    mkdir u
+    cp away/check u
+    try 1 crc32c -r t u -u m --prune
+    assert_line "u/check: MOVED from t/check"
+    assert_line "t/sub/dog: MISSING"
+    run -0 grep -x "$DOG  t/sub/dog" m
+}
+
+# bats test_tags=linux
+@test "--prune drops nothing in a run that could not read a file or list a directory" {
+    mv t/sub t/moved
+    rot t/moved/dog
+    local closed
+    for closed in t/moved/dog t/moved; do
+        chmod 0 "$closed"
+        try 1 without_privilege crc32c -r t -u m --prune
+        chmod 700 "$closed"
+        assert_output "t/sub/dog: MISSING"
+    done
+    try 1 crc32c -r t -u m --prune
+    assert_output "t/moved/dog: FAILED"
+}
+
+@test "a stamp tells its entry's algorithm, whatever -a says" {
+    cp m before
+    cp dog t/new
+    try 0 crc32c -r t -u m -a crc32
+    assert_output "t/new: NEW"
+    assert_equal "$(grep -cxFf before m)" 4
+    run -0 grep -x "CRC32 (t/new) = $(rhash --printf=%c dog)" m
+}

@@ -227,6 +227,8 @@ static void note_save(struct report *report, bool is_saved)
 static void finish_update(struct report *report)
 {
     const bool is_finished = report_flush(report);
+    report->update->has_unread =
+        report->totals.counts[OUTCOME_UNREADABLE] + report->totals.counts[OUTCOME_ERROR] > 0;
     for (struct change change; is_finished && update_next_ending(report->update, &change);)
         report_change(report, change);
     note_save(report, update_save(report->update, is_finished));
