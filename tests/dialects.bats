@@ -297,3 +297,25 @@ MANIFEST
     try 0 crc32c -c <<<"$DOG 20261224"
     assert_output "20261224: OK"
 }
+
+@test "gsutil hash of one file, in hex, is no name-first list" {
+    printf 'Hashes [hex] for %s:\n\tHash (crc32c):\t\tE3069283\n' check >right
+    try 0 crc32c -c --strict right
+    assert_output "check: OK"
+    try 1 crc32c -c <(sed s/check/dog/ right)
+    assert_output "dog: FAILED"
+}
+
+@test "a short number starts a title, unless a file has the name that follows it" {
+    local title
+    for title in '2026  Annual archive' '12  files' $'Dec\t2026'; do
+        try 0 crc32c -c <<<"$title"$'\n'"$CHECK  check"
+        assert_output "check: OK"
+        assert_stderr "crc32c: WARNING: 1 line is improperly formatted"
+    done
+    local entry
+    for entry in '2026  dog' '0  gone' '1234567  gone'; do
+        try 1 crc32c -c <<<"$entry"$'\n'"$CHECK  check"
+        assert_line --partial "${entry##* }: FAILED"
+    done
+}

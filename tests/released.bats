@@ -70,3 +70,8 @@ CASES
     try 0 crc32c -rz -C data -u stamped.sums0 --summary
     assert_stderr_has " bytes=0 "
 }
+
+@test "an abbreviation keeps the meaning that a release gave it" {
+    try 0 crc32c --pr check
+    assert_stderr_matches '^9 B  '
+}

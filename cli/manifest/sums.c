@@ -99,6 +99,8 @@ bool sums_read_line(struct reader *reader, char *line, struct job *job)
     request->origin = text_equals(name, "-") ? ORIGIN_STANDARD_INPUT : ORIGIN_NAMED;
     request->spelling = shape.is_escaped ? SPELLING_EXACT : spelling;
     request->is_untagged = !shape.is_tagged && is_guessed(&digest);
+    if (!shape.is_tagged && shape.value_length <= strlen("2026") && digest_to_crc(&digest) != 0)
+        request->if_absent = ABSENT_IS_PROSE; /* likelier a year or a count than a CRC */
     if (!is_valid)
         request->refusal.reason = "its name has an escape other than \\\\, \\n or \\r";
     else if (request->origin == ORIGIN_STANDARD_INPUT && reader->is_standard_input_taken)

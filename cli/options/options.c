@@ -26,7 +26,7 @@ enum { FIRST_LONG_CODE = 256 };
      OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE))
 
 struct getopt_tables {
-    struct option longs[OPTION_COUNT + 1];
+    struct option longs[OPTION_COUNT + 2];
     char letters[2 * OPTION_COUNT + 1];
 };
 
@@ -48,6 +48,8 @@ static void make_getopt_tables(struct getopt_tables *tables)
         if (row->letter && row->argument)
             *letters++ = ':';
     }
+    /* 1.0 took this abbreviation, which --prune made ambiguous. */
+    tables->longs[OPTION_COUNT] = (struct option){"pr", no_argument, NULL, code_of(OPT_PROGRESS)};
 }
 
 static bool find_option(int code, enum option_id *id)
