@@ -167,6 +167,13 @@ names() {
     try 0 crc32c -c --audit=. sums
 }
 
+@test "an audit fails a user's file that is only named as a temporary file is" {
+    crc32c -r -o sums
+    cp dog .crc32c-backup
+    try 1 crc32c -c --audit=. --quiet sums
+    assert_output ".crc32c-backup: NOT LISTED"
+}
+
 # bats test_tags=linux
 @test "--audit looks at each directory of a deep tree a few times, not once for each below it" {
     needs_strace

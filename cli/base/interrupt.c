@@ -5,6 +5,7 @@
 #include "base/thread.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -48,7 +49,7 @@ void interrupt_watch(void)
     }
 }
 
-int interrupt_make_temporary(char *pattern)
+int interrupt_make_temporary(const char *path)
 {
     interrupt_watch();
 
@@ -57,10 +58,10 @@ int interrupt_make_temporary(char *pattern)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    const int fd = mkstemp(pattern);
+    const int fd = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     const int error = errno;
     if (fd >= 0)
-        doomed_paths[INTERRUPT_TEMPORARY] = pattern;
+        doomed_paths[INTERRUPT_TEMPORARY] = path;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = error;
     return fd;

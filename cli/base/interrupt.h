@@ -9,8 +9,8 @@ void interrupt_watch(void);
 enum interrupt_slot { INTERRUPT_TEMPORARY, INTERRUPT_LOCK, INTERRUPT_SLOTS };
 void interrupt_remove(enum interrupt_slot slot, const char *path);
 
-/* As mkstemp(), and fills the temporary's slot. */
-int interrupt_make_temporary(char *pattern);
+/* Creates a file that must not exist yet, and fills the temporary's slot. */
+int interrupt_make_temporary(const char *path);
 
 /*
  * From now on INT, TERM and HUP first run `last_words`, on a thread of its own, as any other may be

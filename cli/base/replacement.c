@@ -1,11 +1,13 @@
 /* Atomic replacement: a temporary file beside the target, and then a rename. */
 #include "base/replacement.h"
 
+#include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/io.h"
 #include "base/path.h"
 #include "base/text.h"
 
+#include <castagnoli.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -14,13 +16,48 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, MOST_TRIES = 1000 };
+enum { CHECKED_LETTERS = 3, ALPHABET_SIZE = sizeof TEXT_LETTERS_AND_DIGITS - 1 };
 
 bool replacement_is_temporary(const char *name)
 {
     return text_starts_with(name, TEMPORARY_PREFIX) &&
            strlen(name) == strlen(TEMPORARY_PREFIX "XXXXXX") &&
            text_is_made_of(name + strlen(TEMPORARY_PREFIX), TEXT_LETTERS_AND_DIGITS);
+}
+
+/* A temporary file's name ends in three random letters, and then a check of three more. */
+static void add_check(char *letters)
+{
+    uint32_t check = castagnoli_crc32c(0, letters, CHECKED_LETTERS);
+    for (size_t i = 0; i < CHECKED_LETTERS; i++, check /= ALPHABET_SIZE)
+        letters[CHECKED_LETTERS + i] = TEXT_LETTERS_AND_DIGITS[check % ALPHABET_SIZE];
+}
+
+bool replacement_is_ours(const char *name)
+{
+    char letters[] = "XXXXXX";
+    if (!replacement_is_temporary(name))
+        return false;
+    memcpy(letters, name + strlen(TEMPORARY_PREFIX), CHECKED_LETTERS);
+    add_check(letters);
+    return text_ends_with(name, letters);
+}
+
+/* Fills in the XXXXXX at the end of `path`. */
+static int create_temporary(char *path)
+{
+    char *letters = path + strlen(path) - strlen("XXXXXX");
+    int fd = -1;
+    errno = EEXIST;
+    for (int tries = 0; fd < 0 && errno == EEXIST && tries < MOST_TRIES; tries++) {
+        uint64_t random = clock_now();
+        for (size_t i = 0; i < CHECKED_LETTERS; i++, random /= ALPHABET_SIZE)
+            letters[i] = TEXT_LETTERS_AND_DIGITS[random % ALPHABET_SIZE];
+        add_check(letters);
+        fd = interrupt_make_temporary(path);
+    }
+    return fd;
 }
 
 /* Not realpath(), which refuses a link to a file that is yet to be made. */
@@ -67,7 +104,7 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     if (!replacement->target || (existing && access(replacement->target, W_OK) != 0))
         return -1;
     char *pattern = path_beside(replacement->target, TEMPORARY_PREFIX "XXXXXX");
-    const int fd = pattern ? interrupt_make_temporary(pattern) : -1;
+    const int fd = pattern ? create_temporary(pattern) : -1;
     if (fd < 0) {
         free(pattern);
         return -1;

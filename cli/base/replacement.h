@@ -15,6 +15,9 @@ struct replacement {
 
 bool replacement_is_temporary(const char *name);
 
+/* Whether the name also has the check that only our own temporary files have. */
+bool replacement_is_ours(const char *name);
+
 /* Returns a new path: `start`, with the links at its end followed. */
 char *replacement_target(const char *start);
 

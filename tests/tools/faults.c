@@ -138,7 +138,6 @@ STAND_IN(int, closedir, void *directory)
 /* clang-format off */
 OPENING(openat64)
 OPENING(__openat64_2)
-FAILING(int, mkstemp64, "open", EIO, -1, (pattern), char *pattern)
 FAILING(int, fstatat64, "stat", EIO, -1, (at, path, to, flags), int at, const char *path, void *to, int flags)
 FAILING(off_t, lseek64, "seek", EIO, -1, (fd, offset, whence), int fd, off_t offset, int whence)
 FAILING(int, fchmod, "chmod", EIO, -1, (fd, mode), int fd, mode_t mode)
