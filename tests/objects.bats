@@ -224,3 +224,13 @@ MANIFEST
     try 1 crc32c -c <<<$'// bucket\n'"[$RECORD]"
     assert_stderr_has "JSON with other text before it"
 }
+
+@test "text beyond ASCII may stand raw in any string, but nowhere else" {
+    cp check 'é}日本🐕'
+    local record=${RECORD/check/é\}日本🐕}
+    try 0 crc32c -c <<<"{\"é\": \"é\", \"Contents\": [$record]} $record"
+    assert_lines 'é}日本🐕: OK' 'é}日本🐕: OK'
+    try 0 crc32c --expect="$record" check
+    try 1 crc32c -c <<<"[${RECORD/9\}/9é\}}]"
+    assert_stderr_has "bad JSON"
+}

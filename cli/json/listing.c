@@ -191,7 +191,8 @@ static void feed_parser(struct json_listing *listing, const char *text, size_t s
     const bool is_record = listing->state == AT_RECORD;
     json_tokener *parser = listing->parsers[is_record && listing->outer];
     errno = 0;
-    json_object *value = json_c.json_tokener_parse_ex(parser, text, (int)size);
+    size_t used;
+    json_object *value = value_parse(parser, text, size, &used);
     /* Before 0.17, json-c has no error for this, and may even go on with a part of a string. */
     if (errno == ENOMEM) {
         json_c.json_object_put(value);
@@ -199,8 +200,6 @@ static void feed_parser(struct json_listing *listing, const char *text, size_t s
         return;
     }
     const enum json_tokener_error error = json_c.json_tokener_get_error(parser);
-    const size_t used =
-        error == json_tokener_continue ? size : json_c.json_tokener_get_parse_end(parser);
     advance(listing, text, used);
     listing->value_bytes = used + (listing->is_in_value ? listing->value_bytes : 0);
     listing->is_in_value = error == json_tokener_continue;

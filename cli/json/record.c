@@ -172,12 +172,13 @@ const char *json_read_object(const char *text, const struct algorithm *chosen,
     json_tokener *parser = value_new_parser(0);
     if (!parser)
         return strerror(ENOMEM);
-    json_object *value = json_c.json_tokener_parse_ex(parser, text, (int)strlen(text));
+    size_t used;
+    json_object *value = value_parse(parser, text, strlen(text), &used);
     const enum json_tokener_error error = json_c.json_tokener_get_error(parser);
     const char *failure = NULL;
     if (error != json_tokener_success)
         failure = value_explain(error);
-    else if (!text_is_made_of(text + json_c.json_tokener_get_parse_end(parser), JSON_SPACE))
+    else if (!text_is_made_of(text + used, JSON_SPACE))
         failure = "more text follows the JSON";
     else
         failure = read_parsed(value, chosen, object);

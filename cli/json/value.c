@@ -18,11 +18,30 @@ const char *value_load(void)
 json_tokener *value_new_parser(int depth)
 {
     /* json-c counts the innermost value as a level. */
-    json_tokener *parser = json_c.json_tokener_new_ex(JSON_MOST_DEPTH + 1 - depth);
-    if (parser)
-        json_c.json_tokener_set_flags(parser,
-                                      JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    return parser;
+    return json_c.json_tokener_new_ex(JSON_MOST_DEPTH + 1 - depth);
+}
+
+/*
+ * json-c 0.18's strict mode takes every byte beyond ASCII for a control character. Such bytes can
+ * stand only in a string, where there is nothing to be strict about, so they are parsed apart.
+ */
+json_object *value_parse(json_tokener *parser, const char *text, size_t size, size_t *used)
+{
+    json_object *value = NULL;
+    *used = 0;
+    do {
+        const char *run = text + *used;
+        const bool is_ascii = (uint8_t)run[0] < 0x80;
+        size_t length = 1;
+        while (*used + length < size && run[length - 1] != '}' &&
+               ((uint8_t)run[length] < 0x80) == is_ascii)
+            length++;
+        json_c.json_tokener_set_flags(parser, JSON_TOKENER_ALLOW_TRAILING_CHARS |
+                                                  (is_ascii ? JSON_TOKENER_STRICT : 0));
+        value = json_c.json_tokener_parse_ex(parser, run, (int)length);
+        *used += json_c.json_tokener_get_parse_end(parser);
+    } while (*used < size && json_c.json_tokener_get_error(parser) == json_tokener_continue);
+    return value;
 }
 
 const char *value_explain(enum json_tokener_error error)

@@ -32,6 +32,9 @@ const char *value_load(void);
 /* A strict parser for values that lie `depth` deep. Null without memory. */
 json_tokener *value_new_parser(int depth);
 
+/* Parses up to the end of a value, or of `text`, which is not empty. Says how much it `used`. */
+json_object *value_parse(json_tokener *parser, const char *text, size_t size, size_t *used);
+
 /* Why a parser failed. */
 const char *value_explain(enum json_tokener_error error);
 
