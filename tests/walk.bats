@@ -171,7 +171,7 @@ names() {
     crc32c -r -o sums
     cp dog .crc32c-backup
     try 1 crc32c -c --audit=. --quiet sums
-    assert_output ".crc32c-backup: NOT LISTED"
+    assert_output "./.crc32c-backup: NOT LISTED"
 }
 
 # bats test_tags=linux

@@ -88,7 +88,13 @@ bool sums_read_line(struct reader *reader, char *line, struct job *job)
     struct digest digest;
     if (!parse_line(reader, line, &shape, &digest))
         return false;
+    /* Such a number is likelier a year or a count than a CRC. */
+    const bool may_be_title =
+        !shape.is_tagged && shape.value_length <= strlen("2026") && digest_to_crc(&digest) != 0;
+    const bool was_unsettled = reader->style == STYLE_UNSETTLED;
     const enum spelling spelling = shape.is_tagged ? SPELLING_LOOSE : drop_marker(reader, &shape);
+    if (may_be_title && was_unsettled)
+        reader->style = STYLE_UNSETTLED;
     bool is_valid;
     const char *name = shape_take_name(line, &shape, &is_valid);
     if (text_equals(name, "-") && means_sidecar_target(reader))
@@ -99,8 +105,8 @@ bool sums_read_line(struct reader *reader, char *line, struct job *job)
     request->origin = text_equals(name, "-") ? ORIGIN_STANDARD_INPUT : ORIGIN_NAMED;
     request->spelling = shape.is_escaped ? SPELLING_EXACT : spelling;
     request->is_untagged = !shape.is_tagged && is_guessed(&digest);
-    if (!shape.is_tagged && shape.value_length <= strlen("2026") && digest_to_crc(&digest) != 0)
-        request->if_absent = ABSENT_IS_PROSE; /* likelier a year or a count than a CRC */
+    if (may_be_title)
+        request->if_absent = ABSENT_IS_PROSE;
     if (!is_valid)
         request->refusal.reason = "its name has an escape other than \\\\, \\n or \\r";
     else if (request->origin == ORIGIN_STANDARD_INPUT && reader->is_standard_input_taken)
