@@ -234,3 +234,19 @@ MANIFEST
     try 1 crc32c -c <<<"[${RECORD/9\}/9é\}}]"
     assert_stderr_has "bad JSON"
 }
+
+@test "each sign of a next page makes a listing incomplete" {
+    local sign
+    for sign in '"IsTruncated": true' '"'{NextToken,NextContinuationToken,NextMarker,nextPageToken}'": "x"'; do
+        try 1 crc32c -c <<<"{$sign, \"Contents\": [$RECORD]}"
+        assert_output "check: OK"
+        assert_stderr_has "more pages follow"
+    done
+    try 0 crc32c -c <<<"{\"IsTruncated\": false, \"NextMarker\": \"\", \"Contents\": [$RECORD]}"
+}
+
+@test "a record's size is checked on a pipe too" {
+    try 0 crc32c --expect="$RECORD" < <(cat check)
+    try 1 crc32c --expect="${RECORD/9\}/8\}}" < <(cat check)
+    assert_stderr "crc32c: -: expected 8 bytes, found 9"
+}

@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 60
 PEERS ?=
 
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
-	test-posix test-platforms test-storage test-cloud test-libraries test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
+	test-posix test-platforms test-storage test-cloud test-libraries test-releases test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
@@ -80,7 +80,7 @@ test-platforms: all
 	$(bats) tests/slow/platforms.bats
 
 test-slow:
-	+$(foreach part,faults storage cloud libraries threads sanitizers fuzz cross posix platforms \
+	+$(foreach part,faults storage cloud libraries releases threads sanitizers fuzz cross posix platforms \
 		install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
@@ -94,6 +94,9 @@ test-cloud: test-programs
 
 test-libraries: test-programs
 	$(bats) tests/slow/libraries.bats
+
+test-releases: test-programs
+	$(bats) tests/slow/releases.bats
 
 test-threads: test-programs
 	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8 -DASSUMED_CPUS=16) CC=$(CLANG) $(BUILD)/tsan/crc32c

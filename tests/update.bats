@@ -350,3 +350,57 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_equal "$(grep -cxFf before m)" 4
     run -0 grep -x "CRC32 (t/new) = $(rhash --printf=%c dog)" m
 }
+
+@test "an editor's change to the manifest is not overwritten" {
+    mkfifo names
+    echo more >>t/check
+    crc32c --files-from=names -u m >out 2>err 3>&- &
+    {
+        echo t/check
+        wait_until grep -q MODIFIED out
+        echo '# A remark' >>m
+        cp m edited
+    } >names
+    ! wait $! || fail "the update succeeded"
+    assert_regex "$(<err)" 'something else has changed it meanwhile'
+    run -0 cmp m edited
+}
+
+# bats test_tags=linux
+@test "the new manifest is synced before it is renamed, and its directory after" {
+    needs_strace
+    trace fsync,/^rename crc32c dog -u m
+    assert_regex "$(cat ../trace)" $'fsync\\([^\n]*/\\.crc32c-[^\n]*\n[^\n]*rename[^\n]*\n[^\n]*fsync\\([^\n]*/work>'
+}
+
+@test "a stamped name is never respelled" {
+    cp dog 't/r '
+    crc32c -r t -u m --quiet
+    rm 't/r '
+    cp check t/r
+    try 1 crc32c -r t -u m
+    assert_lines "t/r: NEW" "t/r : MISSING"
+}
+
+@test "an interrupted update leaves a move undecided while a file still to be read may need its entry" {
+    mkdir t/a
+    truncate -s 1T t/huge || skip "this file system has no 1 TiB files"
+    cp check t/b
+    local option ended
+    mv t/sub t/z
+    cp -p t/z/dog ../good
+    rot t/z/dog
+    cp m before
+    for option in -p --no-preserve=timestamps; do
+        cp before m
+        rm -f t/a/dog out
+        cp "$option" ../good t/a/dog
+        crc32c -r t -u m -a xxh32 -j1 >out 3>&- &
+        wait_until grep -q 't/b: NEW' out
+        kill $!
+        wait $! || ended=$?
+        assert_equal "$(kill -l "$ended")" TERM
+        try 1 crc32c -r t -u m --exclude=huge
+        assert_line "t/z/dog: FAILED"
+    done
+}

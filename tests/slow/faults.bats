@@ -128,19 +128,19 @@ pause_at() {
     wait_until test -e ../paused
 }
 
-# Lets it finish, and plays what it wrote back through `try`.
-resume_to_fail() {
+# Lets it finish, and plays what it wrote back through `try`, which is given the expected status.
+resume() {
     local status=0
-    rm ../paused
+    rm -f ../paused
     wait $! || status=$?
-    try_shell 1 "cat ../out; cat ../err >&2; exit $status"
+    try_shell "$1" "cat ../out; cat ../err >&2; exit $status"
 }
 
 @test "a FIFO that takes a listed file's place does not verify as empty" {
     echo "00000000  dog" >m
     pause_at open:2 -c m
     rm dog && mkfifo dog
-    resume_to_fail
+    resume 1
     assert_output "dog: FAILED open or read"
     assert_stderr_has "crc32c: dog: it is no longer a regular file"
 }
@@ -153,7 +153,7 @@ resume_to_fail() {
             rm -rf t && mkdir t && cp "${name%:*}" t/f
             pause_at "open:$call" -r t
             rm t/f && $maker t/f
-            resume_to_fail
+            resume 1
             assert_output ""
             assert_stderr "crc32c: t/f: it is no longer a regular file"
         done
@@ -166,9 +166,45 @@ resume_to_fail() {
     touch -d yesterday data
     pause_at pread:3 -j1 -c --strict m
     printf x | dd of=data conv=notrunc status=none
-    resume_to_fail
+    resume 1
     assert_output "data: FAILED"
     assert_stderr_has "crc32c: data: the file changed while it was read"
+}
+
+@test "an update leaves out a file that changes while it is read" {
+    make_file data 6000000
+    touch -d yesterday data
+    pause_at pread:3 -j1 -u m check data
+    printf x | dd of=data conv=notrunc status=none
+    resume 1
+    assert_stderr "crc32c: data: the file changed while it was read"
+    assert_equal "$(grep -v '^#' m)" "$CHECK  check"
+}
+
+@test "an update takes no other sum from a file that proves to have its stamp" {
+    touch -d @1700000000 dog
+    crc32c -u m dog
+    cp m before
+    printf cat >dog
+    pause_at name:dog -u m dog
+    touch -d @1700000000 dog
+    resume 1
+    assert_output "dog: FAILED"
+    run -0 cmp m before
+}
+
+@test "what was read beyond a stream, before it was known to be one, is read again" {
+    (($(nproc) > 1)) || skip "one CPU gets one thread"
+    make-test-tree tree/many 1 400 even
+    mkfifo fifo
+    cp dog copy
+    { crc32c -r tree; echo "$CHECK  fifo"; crc32c -r tree/many; echo "$CHECK  copy"; } >m
+    pause_at stat:fifo -c --quiet m
+    sleep 0.5
+    rm ../paused
+    tee copy <check >fifo
+    resume 0
+    assert_output ""
 }
 
 @test "faults: a JSON listing, with an ETag in parts" {

@@ -4,6 +4,7 @@
  *     CALL:N          the Nth such call fails: with ENOMEM, EAGAIN for a thread, or else EIO
  *     resize:N:SIZE   the file of the Nth pread is first given this size
  *     pause-CALL:N    the Nth open or pread waits until the mark has been removed
+ *     pause-name:NAME so does the first open of that name, and with pause-stat its first stat
  *     nuisance        reads and writes are in turn interrupted, not ready, short and whole
  *
  * When a fault strikes, it creates the file that FAULT_MARK names.
@@ -65,12 +66,25 @@ static bool strikes(const char *call, int error)
     return true;
 }
 
-static void pause_at(const char *call)
+static void wait_at_mark(void)
 {
     const char *path = getenv("FAULT_MARK");
-    if (path && strikes(call, 0)) {
-        while (access(path, F_OK) == 0)
-            usleep(1000);
+    while (path && access(path, F_OK) == 0)
+        usleep(1000);
+}
+
+static void pause_at(const char *call)
+{
+    if (strikes(call, 0))
+        wait_at_mark();
+}
+
+static void pause_at_name(const char *call, const char *name)
+{
+    const char *rest = fault_for(call);
+    if (rest && strcmp(rest, name) == 0 && calls++ == 0) {
+        mark();
+        wait_at_mark();
     }
 }
 
@@ -127,18 +141,25 @@ STAND_IN(int, closedir, void *directory)
     return strikes("close", EIO) ? -1 : result;
 }
 
+STAND_IN(int, fstatat64, int at, const char *path, void *to, int flags)
+{
+    FIND_REAL(fstatat64);
+    pause_at_name("pause-stat:", path);
+    return strikes("stat", EIO) ? -1 : real(at, path, to, flags);
+}
+
 #define OPENING(name)                                                                              \
     STAND_IN(int, name, int at, const char *path, int flags, mode_t mode)                          \
     {                                                                                              \
         FIND_REAL(name);                                                                           \
         pause_at("pause-open");                                                                    \
+        pause_at_name("pause-name:", path);                                                        \
         return strikes("open", EIO) ? -1 : real(at, path, flags, mode);                            \
     }
 
 /* clang-format off */
 OPENING(openat64)
 OPENING(__openat64_2)
-FAILING(int, fstatat64, "stat", EIO, -1, (at, path, to, flags), int at, const char *path, void *to, int flags)
 FAILING(off_t, lseek64, "seek", EIO, -1, (fd, offset, whence), int fd, off_t offset, int whence)
 FAILING(int, fchmod, "chmod", EIO, -1, (fd, mode), int fd, mode_t mode)
 FAILING(int, fsync, "fsync", EIO, -1, (fd), int fd)
