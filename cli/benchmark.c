@@ -95,7 +95,7 @@ bool benchmark_run(struct output *output)
 {
     uint8_t *data = aligned_alloc(4 * KIB, MIB);
     if (!data)
-        return message_error(NULL, ENOMEM);
+        return message_errno(NULL);
     for (size_t i = 0; i < MIB; i++)
         data[i] = (uint8_t)(i * i >> 8);
 

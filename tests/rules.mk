@@ -36,7 +36,7 @@ $(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/e
 	$(link)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c cli/engine/limits.c \
-		$(addprefix cli/base/,quota.c platform.c path.c io.c size.c))
+		$(addprefix cli/base/,platform.c io.c size.c))
 	@mkdir -p $(@D)
 	$(link)
 

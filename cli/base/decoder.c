@@ -15,18 +15,12 @@ enum { UNIT_BYTES = 2 };
 
 #ifdef ICONV_FILE
 
-/* Global, as a loaded library is. Written once, by library_load(). */
-static struct {
-    LIBRARY_POINTER(iconv_open) LIBRARY_POINTER(iconv) LIBRARY_POINTER(iconv_close)
-} libiconv;
-
-static const struct symbol symbols[] = {LIBRARY_SYMBOL(libiconv, iconv_open) LIBRARY_SYMBOL(
-    libiconv, iconv) LIBRARY_SYMBOL(libiconv, iconv_close){0}};
-static struct library library = {ICONV_FILE, "1.0", .symbols = symbols};
+#define EACH_FUNCTION(X) X(iconv_open) X(iconv) X(iconv_close)
+LIBRARY_DEFINE(libiconv, EACH_FUNCTION, .file = ICONV_FILE, .least_version = "1.0");
 
 static bool has_iconv(void)
 {
-    const bool is_loaded = !library_load(&library);
+    const bool is_loaded = !library_load(&libiconv.library);
     errno = ENOSYS;
     return is_loaded;
 }
@@ -39,7 +33,7 @@ static bool has_iconv(void)
 
 static ssize_t read_raw(int fd, char *bytes, size_t size, bool may_wait)
 {
-    if (may_wait || io_is_ready(fd, 0))
+    if (may_wait || io_is_ready(fd))
         return io_read(fd, bytes, size);
     errno = EAGAIN;
     return -1;

@@ -1,8 +1,8 @@
 /*
- * To ask for direct reads is only a request. macOS serves them from whatever is already cached, and
- * tmpfs, ext4 with data=journal, and btrfs for compressed or tiny files all read through the cache.
- * So the file is also dropped from the cache and, unless the kernel vouches for direct reads of it,
- * the cache is seen to be empty.
+ * A system may accept a request for direct reads, and still serve them from its cache. macOS does,
+ * and so do tmpfs, ext4 with data=journal, and btrfs for compressed or tiny files. So we also drop
+ * the file from the cache. Unless the kernel vouches for direct reads of that file, we then check
+ * that none of it has stayed there.
  */
 #include "base/direct.h"
 
@@ -21,8 +21,12 @@ static bool refuse(void)
 
 #if defined(HAVE_O_DIRECT) || defined(HAVE_NOCACHE)
 
-/* SUPPORT_UNSEEN is unknown too, and it is not worth looking at the cache. */
-enum support { SUPPORT_NONE, SUPPORT_UNKNOWN, SUPPORT_UNSEEN, SUPPORT_SURE };
+enum support {
+    SUPPORT_NONE,
+    SUPPORT_UNKNOWN, /* so look whether the file stays cached */
+    SUPPORT_ASSUMED, /* it is unknown, and this user is not allowed to look */
+    SUPPORT_SURE,
+};
 
 #ifdef HAVE_STATX
 
@@ -65,9 +69,12 @@ static enum support support_for(int fd, const struct stat *status)
     if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || system.f_type == ZFS ||
         is_inline(fd))
         return SUPPORT_NONE;
-    /* mincore() tells others that all is cached. An overlay may hide tmpfs, so that must do. */
+    /*
+     * To anyone but root and the owner, mincore() says that everything is cached. An overlay may
+     * hide a tmpfs, so there that answer is taken, and the file is refused.
+     */
     const bool may_look = geteuid() == 0 || geteuid() == status->st_uid;
-    return may_look || system.f_type == OVERLAY ? SUPPORT_UNKNOWN : SUPPORT_UNSEEN;
+    return may_look || system.f_type == OVERLAY ? SUPPORT_UNKNOWN : SUPPORT_ASSUMED;
 }
 
 #else

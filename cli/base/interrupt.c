@@ -1,7 +1,7 @@
 /* The handler of fatal signals. */
 #include "base/interrupt.h"
 
-#include "base/status_line.h"
+#include "base/message.h"
 #include "base/thread.h"
 
 #include <errno.h>
@@ -12,28 +12,33 @@
 #include <time.h>
 #include <unistd.h>
 
-/* All that POSIX says end a process, but for those that mean a bug in it. */
+/* Every signal that POSIX says ends a process, except those that mean a bug in it. */
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTERM, SIGUSR1,
                                     SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPROF};
 
 /* Global, as signals are. */
-static const char *_Atomic doomed_paths[INTERRUPT_SLOTS];
+static const char *_Atomic registered_paths[INTERRUPT_SLOTS];
+static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     void (*run)(void *context);
     void *context;
     sigset_t signals;
     atomic_bool is_due;
-    pthread_mutex_t gate;
-} last = {.gate = PTHREAD_MUTEX_INITIALIZER};
+} handling;
 
-static void tidy_and_die(int number)
+void interrupt_tidy(void)
 {
     for (size_t slot = 0; slot < INTERRUPT_SLOTS; slot++) {
-        const char *path = doomed_paths[slot];
+        const char *path = registered_paths[slot];
         if (path)
             unlink(path);
     }
     status_line_erase();
+}
+
+static void tidy_and_die(int number)
+{
+    interrupt_tidy();
     if (signal(number, SIG_DFL) == SIG_ERR || raise(number) != 0)
         _exit(EXIT_FAILURE);
 }
@@ -49,7 +54,7 @@ void interrupt_watch(void)
     }
 }
 
-int interrupt_make_temporary(const char *path)
+int interrupt_create_temporary(const char *path)
 {
     interrupt_watch();
 
@@ -61,24 +66,24 @@ int interrupt_make_temporary(const char *path)
     const int fd = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     const int error = errno;
     if (fd >= 0)
-        doomed_paths[INTERRUPT_TEMPORARY] = path;
+        registered_paths[INTERRUPT_TEMPORARY] = path;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = error;
     return fd;
 }
 
-void interrupt_remove(enum interrupt_slot slot, const char *path)
+void interrupt_register(enum interrupt_slot slot, const char *path)
 {
     interrupt_watch();
-    doomed_paths[slot] = path;
+    registered_paths[slot] = path;
 }
 
-/* The holder may be stuck for good, writing to a pipe that nobody reads. */
-static bool wait_for_gate(void)
+/* It gives up, because the thread that has the lock may be writing to a pipe that nobody reads. */
+static bool wait_for_output(void)
 {
     enum { MOST_MILLISECONDS = 5000 };
     for (int waited = 0; waited < MOST_MILLISECONDS; waited++) {
-        if (pthread_mutex_trylock(&last.gate) == 0)
+        if (pthread_mutex_trylock(&output_lock) == 0)
             return true;
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
@@ -88,11 +93,11 @@ static bool wait_for_gate(void)
 static void *await_signal(void *unused)
 {
     int number;
-    if (sigwait(&last.signals, &number) != 0)
+    if (sigwait(&handling.signals, &number) != 0)
         return unused;
-    last.is_due = true;
-    if (wait_for_gate())
-        last.run(last.context);
+    handling.is_due = true;
+    if (wait_for_output())
+        handling.run(handling.context);
     sigset_t this_one;
     sigemptyset(&this_one);
     sigaddset(&this_one, number);
@@ -101,34 +106,34 @@ static void *await_signal(void *unused)
     return unused;
 }
 
-void interrupt_prepare(void (*last_words)(void *context), void *context)
+void interrupt_handle(void (*handler)(void *context), void *context)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    last.run = last_words;
-    last.context = context;
-    sigemptyset(&last.signals);
+    handling.run = handler;
+    handling.context = context;
+    sigemptyset(&handling.signals);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction current;
         if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN)
-            sigaddset(&last.signals, numbers[i]);
+            sigaddset(&handling.signals, numbers[i]);
     }
     sigset_t before;
     pthread_t thread;
-    pthread_sigmask(SIG_BLOCK, &last.signals, &before);
+    pthread_sigmask(SIG_BLOCK, &handling.signals, &before);
     if (thread_start(&thread, await_signal, NULL))
         pthread_detach(thread);
     else
         pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void interrupt_hold(void)
+void interrupt_lock_output(void)
 {
-    while (last.is_due)
+    while (handling.is_due)
         pause();
-    pthread_mutex_lock(&last.gate);
+    pthread_mutex_lock(&output_lock);
 }
 
-void interrupt_release(void)
+void interrupt_unlock_output(void)
 {
-    pthread_mutex_unlock(&last.gate);
+    pthread_mutex_unlock(&output_lock);
 }

@@ -2,24 +2,33 @@
 #ifndef BASE_INTERRUPT_H
 #define BASE_INTERRUPT_H
 
-/* From now on, a fatal signal erases the status line. Ignored signals stay ignored. */
+#include <stdbool.h>
+
+/* From now on, a fatal signal calls interrupt_tidy(). Ignored signals stay ignored. */
 void interrupt_watch(void);
 
-/* Each names a file that a fatal signal removes, or null. The name must last until changed. */
-enum interrupt_slot { INTERRUPT_TEMPORARY, INTERRUPT_LOCK, INTERRUPT_SLOTS };
-void interrupt_remove(enum interrupt_slot slot, const char *path);
+/* Removes the registered files, and erases the status line. Safe in a signal handler. */
+void interrupt_tidy(void);
 
-/* Creates a file that must not exist yet, and fills the temporary's slot. */
-int interrupt_make_temporary(const char *path);
+/* Registers a file to be removed, or with null, none. The path must last until it is replaced. */
+enum interrupt_slot { INTERRUPT_TEMPORARY, INTERRUPT_LOCK, INTERRUPT_SLOTS };
+void interrupt_register(enum interrupt_slot slot, const char *path);
+
+/* Creates a file that must not exist yet, and registers it as the temporary. */
+int interrupt_create_temporary(const char *path);
 
 /*
- * From now on INT, TERM and HUP first run `last_words`, on a thread of its own, as any other may be
- * blocked. Call it before other threads start. If none can, the signals act as before.
+ * From now on, INT, TERM and HUP first call `handler`. It runs on a thread of its own, because any
+ * other may be blocked, so call this before other threads start. If that thread can't start, the
+ * signals act as before.
  */
-void interrupt_prepare(void (*last_words)(void *context), void *context);
+void interrupt_handle(void (*handler)(void *context), void *context);
 
-/* The last words never run between these two. Once a signal has come, holding never returns. */
-void interrupt_hold(void);
-void interrupt_release(void);
+/*
+ * A thread holds this lock while it writes results or messages, and the handler waits for it. Once
+ * a signal has come, locking never returns, so that the handler has the last word.
+ */
+void interrupt_lock_output(void);
+void interrupt_unlock_output(void);
 
 #endif

@@ -84,9 +84,9 @@ void io_discard(int fd)
     errno = error;
 }
 
-bool io_is_ready(int fd, int milliseconds)
+bool io_is_ready(int fd)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, milliseconds) > 0;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
 }
 
 size_t io_spare_descriptors(size_t enough)

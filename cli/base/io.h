@@ -15,8 +15,8 @@ bool io_close(int fd);
 /* Closes a descriptor whose fate no longer matters, and keeps errno. Ignores a negative one. */
 void io_discard(int fd);
 
-/* Waits up to that long, and returns whether a read would then return at once. */
-bool io_is_ready(int fd, int milliseconds);
+/* Whether a read would return at once. */
+bool io_is_ready(int fd);
 
 /* How many more descriptors the process may open, counting no further than `enough`. */
 size_t io_spare_descriptors(size_t enough);

@@ -1,6 +1,8 @@
 /* Loading a library, and finding its functions. */
 #include "base/library.h"
 
+#include "base/memory.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -13,22 +15,22 @@ static void refuse(struct library *library, const char *cause, const char *more)
                    cause, more);
 }
 
-static void *find(void *handle, const char *name, const char *twin_suffix)
+static void *find(void *handle, const char *name, const char *suffix)
 {
-    char twin[64];
-    void *address = twin_suffix && snprintf(twin, sizeof twin, "%s%s", name, twin_suffix) > 0
-                        ? dlsym(handle, twin)
+    char preferred[64];
+    void *address = suffix && snprintf(preferred, sizeof preferred, "%s%s", name, suffix) > 0
+                        ? dlsym(handle, preferred)
                         : NULL;
     return address ? address : dlsym(handle, name);
 }
 
 static bool find_all(void *handle, const struct library *library)
 {
-    for (const struct symbol *symbol = library->symbols; symbol->name; symbol++) {
-        void *address = find(handle, symbol->name, library->twin_suffix);
+    for (size_t i = 0; library->names[i]; i++) {
+        void *address = find(handle, library->names[i], library->preferred_suffix);
         if (!address)
             return false;
-        memcpy(symbol->pointer, &address, sizeof address);
+        memcpy((char *)library->functions + i * sizeof address, &address, sizeof address);
     }
     return true;
 }
@@ -37,10 +39,11 @@ static void try_to_load(struct library *library)
 {
     errno = 0;
     void *handle = dlopen(library->file, RTLD_LAZY);
-    /* Without memory, glibc 2.36's dlerror() returns garbage. */
+    if (!handle && errno == ENOMEM)
+        exit_without_memory();
     if (!handle)
-        refuse(library, errno == ENOMEM ? strerror(ENOMEM) : dlerror(), "");
-    else if (!find_all(handle, library) || (library->check && !library->check()))
+        refuse(library, dlerror(), "");
+    else if (!find_all(handle, library) || (library->is_usable && !library->is_usable()))
         refuse(library, "it is older than ", library->least_version);
 }
 

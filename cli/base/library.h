@@ -18,26 +18,32 @@
 #define LIBRARY_FILE(directory, name, major) name ".so." LIBRARY_TEXT(major)
 #endif
 
-/* For a struct of pointers to a library's functions, and for its table of symbols. */
-#define LIBRARY_POINTER(name) __typeof__(name) *(name);
-#define LIBRARY_SYMBOL(pointers, name) {#name, &(pointers).name},
-
-struct symbol {
-    const char *name;
-    void *pointer; /* to the function pointer to set */
-};
-
 struct library {
+    const char *const *names; /* of its functions, up to a null */
     const char *file;
     const char *least_version;
-    const struct symbol *symbols; /* up to one with no name */
-    const char *twin_suffix;      /* of symbols to prefer, or null */
-    bool (*check)(void);          /* whether it will do, once its pointers are set; or null */
+    const char *preferred_suffix; /* if a function's name with this suffix exists, that is used */
+    bool (*is_usable)(void);      /* asked once the functions are found; or null */
     atomic_bool is_tried;
     char failure[256];
+    void *functions; /* the pointers to set, one after another in the order of `names` */
 };
 
-/* The first call, on any thread, sets its pointers. Returns why it can't be used, or null. */
+/*
+ * Defines `object`, which has a pointer for each function that the macro `EACH` lists, and a member
+ * `library` to load them with. The remaining arguments set that member's fields. The object is
+ * global, as a loaded library is, and only library_load() writes it.
+ */
+#define LIBRARY_POINTER(name) __typeof__(name) *(name);
+#define LIBRARY_NAME(name) #name,
+#define LIBRARY_DEFINE(object, EACH, ...)                                                          \
+    static struct {                                                                                \
+        EACH(LIBRARY_POINTER)                                                                      \
+        struct library library;                                                                    \
+    }(object) = {.library = {(const char *const[]){EACH(LIBRARY_NAME) NULL},                       \
+                             .functions = &(object), __VA_ARGS__}}
+
+/* The first call, on any thread, finds its functions. Returns why it can't be used, or null. */
 const char *library_load(struct library *library);
 
 #endif

@@ -1,15 +1,18 @@
-/* Diagnostics, kept in order with the results. */
+/* Messages, kept in order with the results, and the status line that they erase. */
 #include "base/message.h"
 
-#include "base/quote.h"
-#include "base/status_line.h"
+#include "base/io.h"
 
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Global, as standard error is. */
 static struct output errors;
 static struct output *followed;
+static atomic_bool is_status_showing;
 
 void message_follow(struct output *results)
 {
@@ -29,7 +32,7 @@ struct output *message_begin(const char *name)
 {
     output_text(message_begin_bare(), PROGRAM_NAME ": ");
     if (name) {
-        quote_for_shell(&errors, name);
+        output_name(&errors, name);
         output_text(&errors, ": ");
     }
     return &errors;
@@ -62,13 +65,43 @@ void message(const char *name, const char *format, ...)
     message_end();
 }
 
-bool message_error(const char *name, int error)
+void message_error(const char *name, size_t line, struct error error)
 {
-    message(name, "%s", strerror(error));
+    struct output *output = message_begin(name);
+    if (line > 0)
+        output_format(output, "%zu: ", line);
+    if (error.reason)
+        output_text(output, error.reason);
+    if (error.number != 0)
+        output_format(output, "%s%s", error.reason ? ": " : "", strerror(error.number));
+    message_end();
+}
+
+bool message_errno(const char *name)
+{
+    message_error(name, 0, (struct error){.number = errno});
     return false;
 }
 
 bool message_all_delivered(void)
 {
     return errors.error == 0;
+}
+
+#define ERASE_TO_END "\033[K"
+
+void status_line_show(const char *text)
+{
+    /* The cursor goes back to the margin, so that another program's lines start there. */
+    char line[STATUS_LINE_MAX + sizeof ERASE_TO_END "\r\r"];
+    if (snprintf(line, sizeof line, "\r%s" ERASE_TO_END "\r", text) < 0)
+        return;
+    is_status_showing = true;
+    io_write_all(STDERR_FILENO, line, strlen(line));
+}
+
+void status_line_erase(void)
+{
+    if (atomic_exchange(&is_status_showing, false))
+        io_write_all(STDERR_FILENO, "\r" ERASE_TO_END, strlen("\r" ERASE_TO_END));
 }

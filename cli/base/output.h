@@ -36,4 +36,17 @@ void output_end_record(struct output *output, char terminator);
 /* Returns whether everything so far has been written. */
 bool output_flush(struct output *output);
 
+/* Writes a name for people: in quotes if a shell would need them, and with nothing unprintable. */
+void output_name(struct output *output, const char *name);
+
+/* The same, but always in quotes, for a value in the middle of a sentence. */
+void output_quoted(struct output *output, const char *text);
+
+/* A sum line has backslash escapes for the bytes that would break it. */
+bool name_needs_escapes(const char *name);
+void output_escaped(struct output *output, const char *name);
+
+/* Undoes output_escaped() in place. Fails, with `name` untouched, on any other escape. */
+bool name_unescape(char *name);
+
 #endif

@@ -2,6 +2,7 @@
 #include "base/path.h"
 
 #include "base/io.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/text.h"
 
@@ -82,7 +83,7 @@ bool path_stat(int directory, const char *path, struct stat *status, int flags)
     return result == 0;
 }
 
-/* A component at a time, following no link. */
+/* Opens one component at a time, and follows no link. */
 static int open_without_links(int directory, const char *path, int flags)
 {
     int reached = directory;
@@ -114,9 +115,27 @@ int path_open_beneath(int directory, const char *path, int flags)
 char *path_real(const char *directory, const char *path)
 {
     char *joined = path_join(path[0] == '/' ? "/" : directory ? directory : ".", path);
-    char *real = joined ? realpath(joined, NULL) : NULL;
+    char *real = realpath(joined, NULL);
+    if (!real && errno == ENOMEM)
+        exit_without_memory();
     free(joined);
     return real;
+}
+
+bool path_leads_to(int directory, const char *path, struct file_id id)
+{
+    struct stat status;
+    return id.is_set && path_stat(directory, path, &status, 0) && file_id_matches(id, &status);
+}
+
+bool path_is_same_entry(const char *directory, const char *path, const char *other)
+{
+    char *first = path_real(directory, path);
+    char *second = path_real(NULL, other);
+    const bool is_same = first && second && text_equals(first, second);
+    free(first);
+    free(second);
+    return is_same;
 }
 
 void path_tidy(char *path)
@@ -151,17 +170,15 @@ const char *path_base_name(const char *path)
 
 char *path_join(const char *directory, const char *name)
 {
-    char *path = malloc(strlen(directory) + strlen(name) + 2);
-    if (path)
-        stpcpy(stpcpy(stpcpy(path, directory), text_ends_with(directory, "/") ? "" : "/"), name);
+    char *path = xmalloc(strlen(directory) + strlen(name) + sizeof "/");
+    stpcpy(stpcpy(stpcpy(path, directory), text_ends_with(directory, "/") ? "" : "/"), name);
     return path;
 }
 
 char *path_beside(const char *path, const char *name)
 {
     const size_t length = name[0] == '/' ? 0 : (size_t)(path_base_name(path) - path);
-    char *result = malloc(length + strlen(name) + 1);
-    if (result)
-        stpcpy(stpncpy(result, path, length), name);
+    char *result = xmalloc(length + strlen(name) + 1);
+    stpcpy(stpncpy(result, path, length), name);
     return result;
 }

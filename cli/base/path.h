@@ -10,8 +10,8 @@ int path_open(int directory, const char *path, int flags);
 bool path_stat(int directory, const char *path, struct stat *status, int flags);
 
 /*
- * As path_open(), for a path whose own `..` stay inside the directory. It succeeds only if the file
- * surely lies there. It may fail for any path with a link in it; ENOENT alone is final.
+ * As path_open(), but succeeds only if the file surely lies inside the directory. The path's own
+ * `..` must stay inside. It may fail for any path with a link in it, so only ENOENT is final.
  */
 int path_open_beneath(int directory, const char *path, int flags);
 
@@ -27,10 +27,10 @@ const char *path_without_dots(const char *path);
 /* What follows the last slash. */
 const char *path_base_name(const char *path);
 
-/* Returns a new string, `directory/name`, or null. */
+/* Returns a new string: `directory/name`. */
 char *path_join(const char *directory, const char *name);
 
-/* Returns a new string, or null: `name` in the directory of `path`. */
+/* Returns a new string: `name` in the directory of `path`. */
 char *path_beside(const char *path, const char *name);
 
 /* Which file it is, under any name. A zeroed id matches no file. */
@@ -49,5 +49,11 @@ static inline bool file_id_matches(struct file_id id, const struct stat *status)
 {
     return id.is_set && id.device == status->st_dev && id.inode == status->st_ino;
 }
+
+/* Whether a path, with its links followed, leads to that file. */
+bool path_leads_to(int directory, const char *path, struct file_id id);
+
+/* Whether `path`, from `directory` as in path_real(), and `other` end at one directory entry. */
+bool path_is_same_entry(const char *directory, const char *path, const char *other);
 
 #endif

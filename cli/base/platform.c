@@ -1,9 +1,14 @@
-/* What features.h has found, or its fallback. */
+/* Each function uses what features.h has found, or else a fallback. */
 #include "base/platform.h"
 
 #include "base/features.h"
+#include "base/io.h"
+#include "base/macros.h"
+#include "base/size.h"
+#include "base/text.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 
 size_t platform_terminal_columns(int fd)
@@ -12,7 +17,7 @@ size_t platform_terminal_columns(int fd)
     return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-size_t platform_cpu_count(void)
+static size_t allowed_cpus(void)
 {
 #ifdef HAVE_AFFINITY
     cpu_set_t allowed;
@@ -30,15 +35,14 @@ void platform_use_one_heap(void)
 #endif
 }
 
-bool platform_has_blocked(long *counter)
+long platform_block_count(long previous)
 {
-    const long before = (*counter)++;
 #ifdef HAVE_THREAD_USAGE
     struct rusage usage;
     if (getrusage(RUSAGE_THREAD, &usage) == 0)
-        *counter = usage.ru_nvcsw;
+        return usage.ru_nvcsw;
 #endif
-    return *counter != before;
+    return previous + 1;
 }
 
 void platform_prefer_huge_pages(void *memory, size_t size)
@@ -127,4 +131,66 @@ void platform_enlarge_pipe(int fd)
 #else
     (void)fd;
 #endif
+}
+
+/* ---- A container's CPU quota, which Linux keeps in control groups of two versions */
+
+enum { TEXT_BYTES = 4096 };
+
+/* Leaves the text empty if it can't be read. */
+static void read_text(const char *path, char text[TEXT_BYTES])
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t count = fd >= 0 ? io_read(fd, text, TEXT_BYTES - 1) : 0;
+    text[MAX(count, 0)] = '\0';
+    io_discard(fd);
+}
+
+static void read_setting(const char *root, const char *group, const char *name,
+                         char text[TEXT_BYTES])
+{
+    char path[2 * TEXT_BYTES];
+    text[0] = '\0';
+    if (snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", root, group, name) > 0)
+        read_text(path, text);
+}
+
+/* In CPUs, rounded up. Version 2 has `QUOTA PERIOD` in one file. No limit is `max`, or -1. */
+static size_t quota_of(const char *group, bool is_version_2)
+{
+    char text[TEXT_BYTES];
+    uint64_t quota;
+    uint64_t period;
+    read_setting(is_version_2 ? "" : "/cpu", group, is_version_2 ? "cpu.max" : "cpu.cfs_quota_us",
+                 text);
+    const char *rest = size_scan(text, UNITS_NONE, &quota);
+    if (rest && !is_version_2) {
+        read_setting("/cpu", group, "cpu.cfs_period_us", text);
+        rest = text;
+    }
+    if (!rest || !size_scan(rest + text_leading_blanks(rest), UNITS_NONE, &period) || period == 0)
+        return SIZE_MAX;
+    return (size_t)MIN(MAX((quota + period - 1) / period, 1), SIZE_MAX);
+}
+
+/* Each line is `ID:CONTROLLERS:GROUP`, with no controllers for version 2. Parents count too. */
+size_t platform_cpu_count(void)
+{
+    char groups[TEXT_BYTES];
+    size_t cpus = allowed_cpus();
+    read_text("/proc/self/cgroup", groups);
+    char *state;
+    for (char *line = strtok_r(groups, "\n", &state); line; line = strtok_r(NULL, "\n", &state)) {
+        char *group = strchr(line, '/');
+        const bool is_version_2 = text_starts_with(line, "0::");
+        if (!group || !(is_version_2 || strstr(line, ":cpu:") || strstr(line, ":cpu,") ||
+                        strstr(line, ",cpu:")))
+            continue;
+        for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+            *end = '\0';
+            const size_t quota = quota_of(group, is_version_2);
+            cpus = MIN(cpus, quota);
+        }
+    }
+    return cpus;
 }

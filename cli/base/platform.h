@@ -7,17 +7,17 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* The CPUs that this process may run on. */
+/* How many CPUs this process may use, within its affinity and its container's quota. */
 size_t platform_cpu_count(void);
 
 /* Makes all threads allocate from one heap. glibc would reserve 64 MiB for each. */
 void platform_use_one_heap(void);
 
 /*
- * Whether the calling thread has blocked, and not just been made to share its CPU, since it last
- * asked with this counter. If that can't be told, it has.
+ * How often the calling thread has blocked; being made to share its CPU doesn't count. Where the
+ * system doesn't tell, this is one more than the `previous` answer.
  */
-bool platform_has_blocked(long *counter);
+long platform_block_count(long previous);
 
 /* Asks for memory to be in pages of 2 MiB. */
 void platform_prefer_huge_pages(void *memory, size_t size);

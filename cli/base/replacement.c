@@ -4,12 +4,14 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/io.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <castagnoli.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,15 +57,25 @@ static int create_temporary(char *path)
         for (size_t i = 0; i < CHECKED_LETTERS; i++, random /= ALPHABET_SIZE)
             letters[i] = TEXT_LETTERS_AND_DIGITS[random % ALPHABET_SIZE];
         add_check(letters);
-        fd = interrupt_make_temporary(path);
+        fd = interrupt_create_temporary(path);
     }
     return fd;
+}
+
+/* Its name comes from the target's, so that a second process finds the same lock. */
+char *replacement_lock_path(const char *target)
+{
+    const char *base = path_base_name(target);
+    char name[sizeof TEMPORARY_PREFIX "XXXXXX"];
+    (void)snprintf(name, sizeof name, TEMPORARY_PREFIX "%06" PRIx32,
+                   castagnoli_crc32c(0, base, strlen(base)) >> 8);
+    return path_beside(target, name);
 }
 
 /* Not realpath(), which refuses a link to a file that is yet to be made. */
 char *replacement_target(const char *start)
 {
-    char *path = strdup(start);
+    char *path = xstrdup(start);
     for (int links = 0; path && links <= MOST_LINKS; links++) {
         char link[PATH_MAX + 1];
         const ssize_t length = readlink(path, link, PATH_MAX);
@@ -104,7 +116,7 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     if (!replacement->target || (existing && access(replacement->target, W_OK) != 0))
         return -1;
     char *pattern = path_beside(replacement->target, TEMPORARY_PREFIX "XXXXXX");
-    const int fd = pattern ? create_temporary(pattern) : -1;
+    const int fd = create_temporary(pattern);
     if (fd < 0) {
         free(pattern);
         return -1;
@@ -116,9 +128,9 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     return -1;
 }
 
-static void forget_temporary(struct replacement *replacement)
+void replacement_keep_temporary(struct replacement *replacement)
 {
-    interrupt_remove(INTERRUPT_TEMPORARY, NULL);
+    interrupt_register(INTERRUPT_TEMPORARY, NULL);
     free(replacement->temporary);
     replacement->temporary = NULL;
 }
@@ -127,7 +139,7 @@ bool replacement_commit(struct replacement *replacement)
 {
     if (rename(replacement->temporary, replacement->target) != 0)
         return false;
-    forget_temporary(replacement);
+    replacement_keep_temporary(replacement);
     return true;
 }
 
@@ -135,7 +147,7 @@ bool replacement_commit(struct replacement *replacement)
 bool replacement_sync(const struct replacement *replacement)
 {
     char *directory = path_beside(replacement->target, ".");
-    const int fd = directory ? path_open(AT_FDCWD, directory, O_RDONLY | O_DIRECTORY) : -1;
+    const int fd = path_open(AT_FDCWD, directory, O_RDONLY | O_DIRECTORY);
     const bool is_synced =
         fd >= 0 ? io_sync(fd) || errno == EINVAL || errno == ENOTSUP : errno == EACCES;
     io_discard(fd);
@@ -143,10 +155,10 @@ bool replacement_sync(const struct replacement *replacement)
     return is_synced;
 }
 
-void replacement_free(struct replacement *replacement, bool keeps_temporary)
+void replacement_free(struct replacement *replacement)
 {
-    if (replacement->temporary && !keeps_temporary)
+    if (replacement->temporary)
         unlink(replacement->temporary);
-    forget_temporary(replacement);
+    replacement_keep_temporary(replacement);
     free(replacement->target);
 }

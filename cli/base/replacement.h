@@ -10,13 +10,16 @@ struct replacement {
     char *temporary; /* beside it; null once it is renamed or removed */
 };
 
-/* Six letters or digits follow. */
+/* Six letters or digits follow it in the name of a temporary file. */
 #define TEMPORARY_PREFIX ".crc32c-"
 
 bool replacement_is_temporary(const char *name);
 
 /* Whether the name also has the check that only our own temporary files have. */
 bool replacement_is_ours(const char *name);
+
+/* Returns the new path of a lock file for `target`. It is named as a temporary file is. */
+char *replacement_lock_path(const char *target);
 
 /* Returns a new path: `start`, with the links at its end followed. */
 char *replacement_target(const char *start);
@@ -25,7 +28,7 @@ char *replacement_target(const char *start);
 int replacement_open(struct replacement *replacement, const char *path,
                      const struct stat *existing);
 
-/* After the descriptor has been synced and closed. */
+/* Renames the temporary file to the target. Sync and close its descriptor first. */
 bool replacement_commit(struct replacement *replacement);
 
 #define REPLACEMENT_UNSYNCED_TEXT "replaced, but its directory could not be synced"
@@ -33,7 +36,10 @@ bool replacement_commit(struct replacement *replacement);
 /* Makes a commit outlast a crash. */
 bool replacement_sync(const struct replacement *replacement);
 
-/* Removes the temporary file, unless it is to be kept or has been committed. */
-void replacement_free(struct replacement *replacement, bool keeps_temporary);
+/* Leaves the temporary file for the user. */
+void replacement_keep_temporary(struct replacement *replacement);
+
+/* Removes the temporary file, unless it has been kept or committed. */
+void replacement_free(struct replacement *replacement);
 
 #endif

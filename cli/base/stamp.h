@@ -24,7 +24,7 @@ bool stamp_matches(struct stamp a, struct stamp b);
 /* By size, and then by time. */
 int stamp_compare(struct stamp a, struct stamp b);
 
-/* Gives, for each `index` from 0 on, the earliest stamp that could match at one precision. */
+/* For searching sorted stamps: gives the earliest that could match at precision number `index`. */
 bool stamp_earliest_match(struct stamp stamp, size_t index, struct stamp *earliest);
 
 #endif

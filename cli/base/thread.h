@@ -1,4 +1,4 @@
-/* Starting a thread. */
+/* Threads, and tickers: threads that call a function at regular intervals. */
 #ifndef BASE_THREAD_H
 #define BASE_THREAD_H
 
@@ -6,19 +6,28 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Nothing recurses far, and the default of 8 MiB would not fit under a small `ulimit -v`. */
 #define THREAD_STACK_BYTES (256 * KIB)
 
-static inline bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    const bool has_started = pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES) == 0 &&
-                             pthread_create(thread, &attributes, run, argument) == 0;
-    pthread_attr_destroy(&attributes);
-    return has_started;
-}
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Zeroed, it is stopped. */
+struct ticker {
+    void (*tick)(void *context);
+    void *context;
+    uint64_t interval; /* in nanoseconds */
+    bool is_running;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t stopped;
+};
+
+/* The first tick comes after one interval. If no thread can start, there are no ticks. */
+void ticker_start(struct ticker *ticker, uint64_t interval, void (*tick)(void *), void *context);
+
+/* Waits for a tick that has begun. */
+void ticker_stop(struct ticker *ticker);
 
 #endif

@@ -1,8 +1,8 @@
 /* The CRC of a file, and of its parts, from the remainders of its pieces. */
 #include "digest/crc_parts.h"
 
-#include "base/array.h"
 #include "base/macros.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

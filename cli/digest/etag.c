@@ -1,8 +1,8 @@
 /* A hash for each part, and then one of those. */
 #include "digest/etag.h"
 
-#include "base/array.h"
 #include "base/macros.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

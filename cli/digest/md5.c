@@ -14,20 +14,12 @@
 #include <stdlib.h>
 
 #define EACH_FUNCTION(X) X(MD5_Init) X(MD5_Update) X(MD5_Final)
-
-/* Global, as a loaded library is. Written once, by library_load(). */
-static struct {
-    EACH_FUNCTION(LIBRARY_POINTER)
-} crypto;
-
-#define SYMBOL(name) LIBRARY_SYMBOL(crypto, name)
-static const struct symbol symbols[] = {EACH_FUNCTION(SYMBOL){0}};
-static struct library library = {LIBRARY_FILE(MD5_DIRECTORY, "libcrypto", OPENSSL_SHLIB_VERSION),
-                                 "3.0", .symbols = symbols};
+LIBRARY_DEFINE(crypto, EACH_FUNCTION, .least_version = "3.0",
+               .file = LIBRARY_FILE(MD5_DIRECTORY, "libcrypto", OPENSSL_SHLIB_VERSION));
 
 static const char *load(void)
 {
-    return library_load(&library);
+    return library_load(&crypto.library);
 }
 
 static void *create(void)

@@ -56,9 +56,9 @@ static void tick(struct scheduler *s)
     s->is_reporting = true;
     board_unlock(s);
 
-    interrupt_hold();
+    interrupt_lock_output();
     report_tick(s->report, done, total);
-    interrupt_release();
+    interrupt_unlock_output();
 
     board_lock(s);
     s->is_reporting = false;

@@ -5,6 +5,7 @@
 #include "base/platform.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -217,7 +218,8 @@ bool file_shows_storage(const struct file *file)
 
 bool file_is_ready(const struct file *file, int milliseconds)
 {
-    return file->input.has_size || io_is_ready(file->input.fd, milliseconds);
+    return file->input.has_size ||
+           poll(&(struct pollfd){file->input.fd, POLLIN, 0}, 1, milliseconds) > 0;
 }
 
 static bool fail_to_copy(struct file *file)

@@ -6,7 +6,6 @@
 
 #include "base/io.h"
 #include "base/platform.h"
-#include "base/quota.h"
 
 #include <sys/resource.h>
 
@@ -47,9 +46,7 @@ static size_t count_cpus(void)
 #ifdef ASSUMED_CPUS
     return ASSUMED_CPUS;
 #else
-    const size_t cpus = platform_cpu_count();
-    const size_t quota = quota_cpus();
-    return MIN(cpus, quota);
+    return platform_cpu_count();
 #endif
 }
 

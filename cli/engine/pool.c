@@ -67,7 +67,7 @@ void pool_arrive(struct pool *pool)
 static void sleep_until(struct pool *pool, struct worker *worker, pthread_cond_t *condition)
 {
     pthread_cond_wait(condition, &pool->lock);
-    platform_has_blocked(&worker->blocks);
+    worker->blocks = platform_block_count(worker->blocks);
 }
 
 void pool_idle(struct pool *pool, struct worker *worker)
@@ -117,8 +117,11 @@ void pool_lock_after_read(struct pool *pool, struct worker *worker)
     sample->end = clock_now();
     worker->cpu_time = cpu_time;
     const uint64_t length = sample->end - sample->start;
-    if (sample->cpu_time < length - length / 4 && platform_has_blocked(&worker->blocks))
-        sample->wait_time = length - sample->cpu_time;
+    if (sample->cpu_time < length - length / 4) {
+        const long blocks = platform_block_count(worker->blocks);
+        sample->wait_time = blocks != worker->blocks ? length - sample->cpu_time : 0;
+        worker->blocks = blocks;
+    }
     pool_lock(pool);
 }
 

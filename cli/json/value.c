@@ -5,10 +5,9 @@
 
 struct json_c json_c;
 
-#define SYMBOL(name) LIBRARY_SYMBOL(json_c, name)
-static const struct symbol symbols[] = {EACH_JSON_FUNCTION(SYMBOL){0}};
-static struct library library = {LIBRARY_FILE(JSON_DIRECTORY, "libjson-c", 5), "0.15",
-                                 .symbols = symbols};
+static struct library library = {(const char *const[]){EACH_JSON_FUNCTION(LIBRARY_NAME) NULL},
+                                 LIBRARY_FILE(JSON_DIRECTORY, "libjson-c", 5), "0.15",
+                                 .functions = &json_c};
 
 const char *value_load(void)
 {

@@ -5,7 +5,7 @@
  * something like a value; two spaces, ` *` or a tab after its first word; and the name of a file
  * after that. With fewer, it is prose.
  */
-#include "base/quote.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "manifest/dialects.h"
 
@@ -63,7 +63,7 @@ const char *shape_take_name(char *line, const struct shape *shape, bool *is_vali
 {
     char *name = line + (shape->name - line);
     name[shape->name_length] = '\0';
-    *is_valid = !shape->is_escaped || quote_remove_escapes(name);
+    *is_valid = !shape->is_escaped || name_unescape(name);
     return name;
 }
 

@@ -188,7 +188,7 @@ bool options_parse(int argc, char **argv, struct settings *settings)
                                   .excludes = calloc((size_t)argc + 1, sizeof *settings->excludes),
                                   .buffer_size = DEFAULT_BUFFER_SIZE};
     if (!settings->excludes)
-        return message_error(NULL, ENOMEM);
+        return message_errno(NULL);
     argv[0] = program_name; /* for getopt's messages */
 
     option_set given = 0;

@@ -2,7 +2,7 @@
 #include "options/values.h"
 
 #include "base/message.h"
-#include "base/quote.h"
+#include "base/output.h"
 #include "base/size.h"
 #include "digest/pasted.h"
 #include "json/json.h"
@@ -14,7 +14,7 @@ static struct output *begin_refusal(enum option_id id, const char *text)
 {
     struct output *output = message_begin(NULL);
     output_format(output, "invalid --%s value ", option_rows[id].name);
-    quote_always(output, text);
+    output_quoted(output, text);
     output_text(output, ": expected ");
     return output;
 }

@@ -2,7 +2,7 @@
 #include "report/advice.h"
 
 #include "base/message.h"
-#include "base/quote.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -129,7 +129,7 @@ static void name_directory(const char *missing, const char *manifest)
         path[path_base_name(manifest) - manifest] = '\0';
         struct output *text = message_begin(manifest);
         output_text(text, "note: a missing file lies beside the list; to look there, add -C ");
-        quote_for_shell(text, path);
+        output_name(text, path);
         message_end();
     }
     free(path);

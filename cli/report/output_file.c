@@ -3,7 +3,7 @@
 
 #include "base/io.h"
 #include "base/message.h"
-#include "base/quote.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -73,14 +73,14 @@ static bool open_file(struct output_file *file, const char *name, const struct s
         *fd = replacement_open(&file->replacement, name, existing);
         struct stat status;
         if (*fd < 0 || fstat(*fd, &status) != 0) {
-            message_error(name, errno);
-            replacement_free(&file->replacement, false);
+            message_errno(name);
+            replacement_free(&file->replacement);
             return false;
         }
         settings->outputs.temporary = file_id_of(&status);
         settings->outputs.replaced = existing ? file_id_of(existing) : (struct file_id){0};
     }
-    return *fd >= 0 || message_error(name, errno);
+    return *fd >= 0 || message_errno(name);
 }
 
 static bool open_named(struct output_file *file, struct settings *settings)
@@ -90,7 +90,7 @@ static bool open_named(struct output_file *file, struct settings *settings)
     struct stat status;
     const bool exists = !is_dash && path_stat(AT_FDCWD, name, &status, 0);
     if (!is_dash && !exists && errno != ENOENT)
-        return message_error(name, errno);
+        return message_errno(name);
     if (settings->tee &&
         (is_dash || (exists && !S_ISCHR(status.st_mode) && is_open_on(STDOUT_FILENO, &status)))) {
         message(name, "--output cannot be the file that --tee writes to");
@@ -136,19 +136,20 @@ static bool replace_or_keep(struct output_file *file, bool is_complete, bool has
 {
     struct replacement *replacement = &file->replacement;
     const bool is_replaced = is_complete && has_results &&
-                             (replacement_commit(replacement) || message_error(file->name, errno));
+                             (replacement_commit(replacement) || message_errno(file->name));
     if (!is_replaced && has_results) {
         struct output *text = message_begin(file->name);
         output_text(text, "left as it was; the results so far are in ");
-        quote_for_shell(text, replacement->temporary);
+        output_name(text, replacement->temporary);
         message_end();
+        replacement_keep_temporary(replacement);
     } else if (!is_replaced) {
         message(file->name, "left as it was; there was no result to write");
     }
     const bool is_synced = is_replaced && replacement_sync(replacement);
     if (is_replaced && !is_synced)
         message(file->name, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
-    replacement_free(replacement, has_results);
+    replacement_free(replacement);
     return is_synced;
 }
 

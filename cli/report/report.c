@@ -3,7 +3,6 @@
 
 #include "base/clock.h"
 #include "base/message.h"
-#include "base/status_line.h"
 #include "report/summary.h"
 
 #include <inttypes.h>
@@ -125,7 +124,7 @@ static void report_file(struct report *report, const struct job *job, enum outco
     case OUTCOME_MISSING:
     case OUTCOME_UNREADABLE:
     case OUTCOME_UNVERIFIABLE:
-        text_print_error(job->name, 0, job->result.error);
+        message_error(job->name, 0, job->result.error);
         write_verdict(report, job->name,
                       outcome != OUTCOME_UNVERIFIABLE ? "FAILED open or read"
                                                       : "FAILED not verifiable");
@@ -133,7 +132,7 @@ static void report_file(struct report *report, const struct job *job, enum outco
             advise_on_error(&report->advice, settings, job);
         break;
     case OUTCOME_STOPPED:
-        text_print_error(NULL, 0, job->result.error); /* no fault of the input's */
+        message_error(NULL, 0, job->result.error); /* no fault of the input's */
         break;
     default:
         break;
@@ -155,7 +154,7 @@ static void report_notice(struct report *report, const struct job *job)
 {
     const struct notice *notice = &job->notice;
     if (notice->kind == NOTICE_ERROR)
-        text_print_error(job->name, notice->line, notice->error);
+        message_error(job->name, notice->line, notice->error);
     else if (notice->kind == NOTICE_UNLISTED)
         write_verdict(report, job->name, "NOT LISTED");
     else if (notice->kind == NOTICE_MALFORMED_LINE)
@@ -188,7 +187,7 @@ static void summarise_manifest(const struct report *report, const char *manifest
 static void report_manifest_end(struct report *report, const struct job *job)
 {
     if (error_is_set(job->notice.error)) {
-        text_print_error(job->name, job->notice.line, job->notice.error);
+        message_error(job->name, job->notice.line, job->notice.error);
     } else if (report->totals.files == report->before_manifest.files) {
         message(job->name, "no properly formatted checksum lines found");
         if (report->hint && !is_silent(report))
@@ -216,7 +215,7 @@ static void report_change(struct report *report, struct change change)
             report->output, report->audience,
             (struct verdict){change.name, words[change.outcome], change.old_name, is_failure});
     if (error_is_set(change.error))
-        text_print_error(change.name, 0, change.error);
+        message_error(change.name, 0, change.error);
 }
 
 static void note_save(struct report *report, bool is_saved)

@@ -2,7 +2,7 @@
 #include "report/text.h"
 
 #include "base/message.h"
-#include "base/quote.h"
+#include "base/output.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,9 +29,9 @@ void text_write_line(struct output *output, enum line_style style, bool escapes,
 {
     static const char *const separators[] = {
         [LINE_TWO_SPACES] = "  ", [LINE_STARRED] = " *", [LINE_ONE_SPACE] = " "};
-    const bool is_escaped = escapes && quote_needs_escapes(name);
+    const bool is_escaped = escapes && name_needs_escapes(name);
     void (*const write_name)(struct output *, const char *) =
-        is_escaped ? quote_with_escapes : output_text;
+        is_escaped ? output_escaped : output_text;
     if (is_escaped)
         output_text(output, "\\");
 
@@ -92,9 +92,8 @@ void text_write_verdict(struct output *output, enum audience audience, struct ve
     const bool is_escaped =
         audience == FOR_SCRIPT &&
         (strchr(verdict.name, '\n') || (verdict.other_name && strchr(verdict.other_name, '\n')));
-    void (*const write_name)(struct output *, const char *) = audience != FOR_SCRIPT
-                                                                  ? quote_for_shell
-                                                              : is_escaped ? quote_with_escapes
+    void (*const write_name)(struct output *, const char *) = audience != FOR_SCRIPT ? output_name
+                                                              : is_escaped ? output_escaped
                                                                            : output_text;
     if (is_escaped)
         output_text(output, "\\");
@@ -106,16 +105,4 @@ void text_write_verdict(struct output *output, enum audience audience, struct ve
     if (verdict.other_name)
         write_name(output, verdict.other_name);
     output_end_record(output, '\n');
-}
-
-void text_print_error(const char *name, size_t line, struct error error)
-{
-    struct output *output = message_begin(name);
-    if (line > 0)
-        output_format(output, "%zu: ", line);
-    if (error.reason)
-        output_text(output, error.reason);
-    if (error.number != 0)
-        output_format(output, "%s%s", error.reason ? ": " : "", strerror(error.number));
-    message_end();
 }

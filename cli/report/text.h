@@ -30,7 +30,4 @@ struct verdict {
 /* "NAME: WORDS" */
 void text_write_verdict(struct output *output, enum audience audience, struct verdict verdict);
 
-/* "crc32c: [NAME: ][LINE: ][REASON][: ERROR]", on standard error. */
-void text_print_error(const char *name, size_t line, struct error error);
-
 #endif

@@ -1,7 +1,7 @@
 /* Matches the files under the operands with the entries of the manifest. */
 #include "source/changes.h"
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "source/exclude.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* Listing a directory. */
 #include "source/folder.h"
 
-#include "base/array.h"
 #include "base/io.h"
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef SOURCE_FOLDER_H
 #define SOURCE_FOLDER_H
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "settings.h"
 
 struct folder_entry {

@@ -4,7 +4,7 @@
  */
 #include "source/name_set.h"
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 

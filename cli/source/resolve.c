@@ -1,7 +1,7 @@
 /* Finds the file that a listed name means. */
 #include "source/resolve.h"
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <errno.h>

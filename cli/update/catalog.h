@@ -2,7 +2,7 @@
 #ifndef UPDATE_CATALOG_H
 #define UPDATE_CATALOG_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "report/text.h"
 
 /* A line of the manifest. A comment has only its text. */

@@ -17,15 +17,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static char *lock_path_for(const char *target)
-{
-    const char *base = path_base_name(target);
-    char name[sizeof TEMPORARY_PREFIX "XXXXXX"];
-    (void)snprintf(name, sizeof name, TEMPORARY_PREFIX "%06" PRIx32,
-                   castagnoli_crc32c(0, base, strlen(base)) >> 8);
-    return path_beside(target, name);
-}
-
 /* Fails with EAGAIN if another process has the lock, or has only just let go of it. */
 static bool take_lock(int fd, const char *path, struct stat *status)
 {
@@ -44,7 +35,7 @@ static bool take_lock(int fd, const char *path, struct stat *status)
 
 static bool lock(struct store *store, struct settings *settings)
 {
-    store->lock_path = lock_path_for(store->target);
+    store->lock_path = replacement_lock_path(store->target);
     const int fd = store->lock_path
                        ? open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)
                        : -1;
@@ -57,7 +48,7 @@ static bool lock(struct store *store, struct settings *settings)
     }
     store->lock_fd = fd;
     settings->outputs.temporary = file_id_of(&status);
-    interrupt_remove(INTERRUPT_LOCK, store->lock_path);
+    interrupt_register(INTERRUPT_LOCK, store->lock_path);
     return true;
 }
 
@@ -65,17 +56,17 @@ bool store_open(struct store *store, struct settings *settings)
 {
     *store = (struct store){.target = replacement_target(settings->update), .lock_fd = -1};
     if (!store->target)
-        return message_error(settings->update, errno);
+        return message_errno(settings->update);
     if (!lock(store, settings))
         return false;
     store->exists = path_stat(AT_FDCWD, store->target, &store->status, 0);
     if (!store->exists)
-        return errno == ENOENT || message_error(settings->update, errno);
+        return errno == ENOENT || message_errno(settings->update);
     if (!S_ISREG(store->status.st_mode)) {
         message(settings->update, "a manifest to update must be a regular file");
         return false;
     }
-    return access(store->target, W_OK) == 0 || message_error(settings->update, errno);
+    return access(store->target, W_OK) == 0 || message_errno(settings->update);
 }
 
 /* An editor takes no lock. */
@@ -123,10 +114,10 @@ bool store_save(struct store *store, const struct settings *settings, struct cat
         if (!is_saved)
             message(settings->update, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
     } else {
-        text_print_error(settings->update, 0, error);
+        message_error(settings->update, 0, error);
         message(settings->update, "left as it was");
     }
-    replacement_free(&replacement, false);
+    replacement_free(&replacement);
     return is_saved;
 }
 
@@ -147,7 +138,7 @@ bool store_owns(const struct store *store, const struct settings *settings, cons
 void store_close(struct store *store)
 {
     if (store->lock_fd >= 0) {
-        interrupt_remove(INTERRUPT_LOCK, NULL);
+        interrupt_register(INTERRUPT_LOCK, NULL);
         unlink(store->lock_path);
         io_discard(store->lock_fd);
     }

@@ -36,7 +36,7 @@ judge_failure() {
     local cause='Input/output error'
     [[ $fault != alloc* ]] || cause='Cannot allocate memory'
     [[ $fault != thread* ]] || reject "it should have done without"
-    # Only what fails before any file is touched, or on standard output, has no name to give.
+    # Only running out of memory has no name to give.
     grep -qE "^crc32c: (.+: $cause|Cannot allocate memory)\$" ../err || reject "no message gives the cause"
     ! grep -v ': FAILED open or read$\|: FAILED not verifiable$' ../out | grep -qvxFf ../right/out ||
         reject "a line is wrong"
