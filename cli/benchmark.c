@@ -34,18 +34,18 @@ static size_t list_contenders(struct contender *contenders)
     size_t count = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         const struct castagnoli_crc *crc;
-        for (size_t k = 0; algorithms[i].is_crc && count < MOST_CONTENDERS &&
-                           (crc = castagnoli_crc_get(algorithms[i].crc, k));
+        for (size_t k = 0; algorithms[i]->is_crc && count < MOST_CONTENDERS &&
+                           (crc = castagnoli_crc_get(algorithms[i]->crc, k));
              k++)
-            contenders[count++] =
-                (struct contender){algorithms[i].name, castagnoli_crc_kernel_name(crc), .crc = crc};
-        const struct hash_ops *ops = algorithms[i].ops;
-        const char *failure = algorithm_load(&algorithms[i]);
+            contenders[count++] = (struct contender){algorithms[i]->name,
+                                                     castagnoli_crc_kernel_name(crc), .crc = crc};
+        const struct hash_ops *ops = algorithms[i]->ops;
+        const char *failure = algorithm_load(algorithms[i]);
         if (failure)
-            message(algorithms[i].name, "%s", failure);
+            message(algorithms[i]->name, "%s", failure);
         else if (ops)
             contenders[count++] =
-                (struct contender){algorithms[i].name, "", .hash_once = ops->hash_once};
+                (struct contender){algorithms[i]->name, "", .hash_once = ops->hash_once};
     }
     return count;
 }

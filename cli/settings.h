@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "digest/object.h"
+#include "digest/value.h"
 
 enum mode {
     MODE_SUM,
@@ -94,6 +94,12 @@ struct settings {
 static inline bool settings_verify(const struct settings *settings)
 {
     return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT;
+}
+
+/* Whether listed names must stay inside -C's directory. */
+static inline bool settings_confine_names(const struct settings *settings)
+{
+    return settings->mode == MODE_CHECK && settings->directory;
 }
 
 /* If so, the one operand is `-` or, with -r, the current directory. */

@@ -72,7 +72,7 @@ bytes_read() {
 }
 
 # bats test_tags=linux
-@test "an ETag's part size is searched for, likeliest first, and at most eight times" {
+@test "an ETag's part size is searched for, likeliest first, in at most two reads" {
     make_file data 20000000
     local size
     for size in 5242880 10000000 10485760 16000000 17179870; do
@@ -80,7 +80,7 @@ bytes_read() {
     done
     needs_strace
     assert_equal "$(bytes_read -j1 --expect="$(reference_etag data 8388608)" data)" 20000000
-    assert_equal "$(bytes_read -j1 --expect="$(printf %032d-2 0)" data)" 160000000
+    assert_equal "$(bytes_read -j1 --expect="$(printf %032d-2 0)" data)" 40000000
 }
 
 @test "the size that last matched is tried too, whatever the threads" {

@@ -35,7 +35,7 @@ $(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/e
 	@mkdir -p $(@D)
 	$(link)
 
-$(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c cli/engine/limits.c \
+$(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
 		$(addprefix cli/base/,platform.c io.c size.c))
 	@mkdir -p $(@D)
 	$(link)
@@ -124,7 +124,7 @@ coverage:
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/json/% \
-	cli/report/text.c cli/job.c,$(CLI_SOURCES))
+	cli/report/text.c cli/source/job.c,$(CLI_SOURCES))
 
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
 	$(link) -fsanitize=fuzzer -pthread -ldl

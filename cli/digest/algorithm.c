@@ -1,36 +1,74 @@
-/* The algorithms that the command knows. */
+/* The table of algorithms. */
 #include "digest/algorithm.h"
-
-#include "digest/md5.h"
-#include "digest/xxhash.h"
 
 #include <strings.h>
 
 #ifdef HAVE_XXHASH
-#define IF_XXHASH(ops) (ops)
+#define FROM_XXHASH(name) .ops = &name##_ops
 #else
-#define IF_XXHASH(ops) NULL
+#define FROM_XXHASH(name)                                                                          \
+    .why_absent = "this crc32c was built without xxHash, which needs libxxhash"
 #endif
 
 #ifdef HAVE_MD5
-#define IF_MD5(ops) (ops)
+#define FROM_CRYPTO(name) .ops = &name##_ops
 #else
-#define IF_MD5(ops) NULL
+#define FROM_CRYPTO(name) .why_absent = "this crc32c was built without MD5, which needs libcrypto"
 #endif
 
-const struct algorithm algorithms[ALGORITHM_COUNT] = {
-    {"crc32c", "CRC32C", "", 4, "zlib's CRC-32 (try -a crc32), or XXH32 (try -a xxh32)",
-     .crc = CASTAGNOLI_CRC32C, .parts = PARTS_COMPOSITE, .is_crc = true, .writes_untagged = true},
-    {"xxh32", "XXH32", "", 4, .ops = IF_XXHASH(&xxh32_ops)},
-    {"xxh64", "XXH64", "", 8, "a CRC-64 (try -a crc64nvme), or XXH3 (try -a xxh3)",
-     .ops = IF_XXHASH(&xxh64_ops)},
-    {"xxh3", "XXH3", "XXH3_", 8, .ops = IF_XXHASH(&xxh3_ops)},
-    {"xxh128", "XXH128", "", 16, "MD5 (try -a md5)", .ops = IF_XXHASH(&xxh128_ops)},
-    {"crc64nvme", "CRC64NVME", "", 8, .crc = CASTAGNOLI_CRC64NVME, .is_crc = true},
-    {"crc32", "CRC32", "", 4, "CRC-32C (try -a crc32c)", .crc = CASTAGNOLI_CRC32,
-     .parts = PARTS_COMPOSITE, .is_crc = true},
-    {"md5", "MD5", "", 16, .ops = IF_MD5(&md5_ops), .parts = PARTS_ETAG},
-};
+/* clang-format off */
+const struct algorithm algorithm_crc32c = {
+    "crc32c", "CRC32C", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32C, .parts = PARTS_COMPOSITE,
+    .writes_untagged = true, .is_compared = true,
+    .lookalike = "zlib's CRC-32 (try -a crc32), or XXH32 (try -a xxh32)"};
+const struct algorithm algorithm_crc64nvme = {
+    "crc64nvme", "CRC64NVME", "", 8, .is_crc = true, .crc = CASTAGNOLI_CRC64NVME};
+const struct algorithm algorithm_crc32 = {
+    "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
+    .lookalike = "CRC-32C (try -a crc32c)"};
+const struct algorithm algorithm_md5 = {
+    "md5", "MD5", "", 16, FROM_CRYPTO(md5), .parts = PARTS_ETAG};
+static const struct algorithm xxh32 = {
+    "xxh32", "XXH32", "", 4, FROM_XXHASH(xxh32), .is_compared = true};
+static const struct algorithm xxh64 = {
+    "xxh64", "XXH64", "", 8, FROM_XXHASH(xxh64), .is_compared = true,
+    .lookalike = "a CRC-64 (try -a crc64nvme), or XXH3 (try -a xxh3)"};
+static const struct algorithm xxh3 = {
+    "xxh3", "XXH3", "XXH3_", 8, FROM_XXHASH(xxh3), .is_compared = true};
+static const struct algorithm xxh128 = {
+    "xxh128", "XXH128", "", 16, FROM_XXHASH(xxh128), .is_compared = true,
+    .lookalike = "MD5 (try -a md5)"};
+/* clang-format on */
+
+const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
+    &algorithm_crc32c,    &xxh32,           &xxh64,        &xxh3, &xxh128,
+    &algorithm_crc64nvme, &algorithm_crc32, &algorithm_md5};
+
+algorithm_set algorithm_bit(const struct algorithm *algorithm)
+{
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        if (algorithms[i] == algorithm)
+            return (algorithm_set)1 << i;
+    }
+    return 0;
+}
+
+const struct algorithm *algorithm_take(algorithm_set *set)
+{
+    if (*set == 0)
+        return NULL;
+    const struct algorithm *first = algorithms[__builtin_ctz(*set)];
+    *set &= *set - 1;
+    return first;
+}
+
+algorithm_set algorithms_compared(void)
+{
+    algorithm_set set = 0;
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++)
+        set |= (algorithm_set)algorithms[i]->is_compared << i;
+    return set;
+}
 
 static bool is_spelling_of(const char *text, size_t length, const char *name)
 {
@@ -44,10 +82,17 @@ static bool is_spelling_of(const char *text, size_t length, const char *name)
 const struct algorithm *algorithm_named(const char *text, size_t length)
 {
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (is_spelling_of(text, length, algorithms[i].name))
-            return &algorithms[i];
+        if (is_spelling_of(text, length, algorithms[i]->name))
+            return algorithms[i];
     }
     return NULL;
+}
+
+bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b)
+{
+    if (!b || a->is_crc != b->is_crc)
+        return !b || a->is_crc;
+    return algorithm_bit(a) < algorithm_bit(b);
 }
 
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel)
@@ -58,11 +103,5 @@ const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, co
 
 const char *algorithm_load(const struct algorithm *algorithm)
 {
-    if (algorithm->is_crc)
-        return NULL;
-    if (algorithm->ops)
-        return algorithm->ops->load();
-    return algorithm == ALGORITHM_MD5
-               ? "this crc32c was built without MD5, which needs libcrypto"
-               : "this crc32c was built without xxHash, which needs libxxhash";
+    return algorithm->ops ? algorithm->ops->load() : algorithm->why_absent;
 }

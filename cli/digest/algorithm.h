@@ -1,4 +1,4 @@
-/* The table of algorithms. Other files ask a row what it can do, never which row it is. */
+/* The algorithms. Each one's row says what it can do, and other files ask only that. */
 #ifndef DIGEST_ALGORITHM_H
 #define DIGEST_ALGORITHM_H
 
@@ -6,8 +6,7 @@
 
 #include <stdbool.h>
 
-/* --compare runs the first five. */
-enum { ALGORITHM_COUNT = 8, COMPARED_COUNT = 5, DIGEST_MAX_BYTES = 16 };
+enum { ALGORITHM_COUNT = 8, DIGEST_MAX_BYTES = 16 };
 
 /* A hash that is no CRC, and so must see its bytes in order. */
 struct hash_ops {
@@ -21,6 +20,9 @@ struct hash_ops {
     uint64_t (*hash_once)(const void *data, size_t size);
 };
 
+/* Each of these is built only if its library is found. */
+extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops;
+
 /* What S3 stores for an upload in parts: the hash of the parts' hashes, in base64 or in hex. */
 enum part_rule { PARTS_NONE, PARTS_COMPOSITE, PARTS_ETAG };
 
@@ -30,22 +32,35 @@ struct algorithm {
     const char *prefix;         /* of the value in untagged lines */
     size_t size;                /* of the digest */
     const char *lookalike;      /* what else writes untagged values like these, or null */
-    const struct hash_ops *ops; /* null for a CRC, and if this build lacks the algorithm */
+    const struct hash_ops *ops; /* null for a CRC */
+    const char *why_absent;     /* if this build lacks it */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
-    bool is_crc; /* the library's, so a file can be hashed in any order, and its holes skipped */
+    bool is_crc; /* so a file can be hashed in any order, and its holes skipped */
     bool writes_untagged;
+    bool is_compared; /* by --compare */
 };
 
-/* CRC-32C is first. Among algorithms of one size, an untagged value is taken for the first. */
-extern const struct algorithm algorithms[ALGORITHM_COUNT];
-#define ALGORITHM_CRC32C (&algorithms[0])
-#define ALGORITHM_CRC64NVME (&algorithms[5])
-#define ALGORITHM_CRC32 (&algorithms[6])
-#define ALGORITHM_MD5 (&algorithms[7])
+extern const struct algorithm algorithm_crc32c, algorithm_crc64nvme, algorithm_crc32, algorithm_md5;
+
+/* Among algorithms of one size, an untagged value is taken for the first. */
+extern const struct algorithm *const algorithms[ALGORITHM_COUNT];
+
+/* A set of algorithms has a bit for each. */
+typedef uint32_t algorithm_set;
+algorithm_set algorithm_bit(const struct algorithm *algorithm);
+
+/* Removes the first algorithm from a set, and returns it; or null, if the set is empty. */
+const struct algorithm *algorithm_take(algorithm_set *set);
+
+/* Those that --compare runs. */
+algorithm_set algorithms_compared(void);
 
 /* By its name or tag, in any letter case, with or without hyphens; or null. */
 const struct algorithm *algorithm_named(const char *text, size_t length);
+
+/* Whether `a` is faster to verify with than `b`, which may be null. */
+bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b);
 
 /* A CRC with the kernel of that name or, if it has none or `kernel` is null, with its best. */
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel);

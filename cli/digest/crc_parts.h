@@ -9,8 +9,8 @@
 #ifndef DIGEST_CRC_PARTS_H
 #define DIGEST_CRC_PARTS_H
 
-#include "digest/digest.h"
 #include "digest/parts.h"
+#include "digest/value.h"
 
 struct segment {
     uint64_t cut;       /* where it ends */
@@ -28,11 +28,8 @@ struct crc_parts {
     size_t capacity;
 };
 
-/*
- * Gives a piece its segment, and shortens it to fit. Pieces must be claimed in ascending order.
- * Fails without memory.
- */
-bool crc_parts_claim(struct crc_parts *parts, struct piece *piece);
+/* Gives a piece its segment, and shortens it to fit. Pieces must be claimed in ascending order. */
+void crc_parts_claim(struct crc_parts *parts, struct piece *piece);
 
 /* These two change only the piece, so threads can call them at once. */
 void crc_parts_extend(const struct crc_parts *parts, struct piece *piece, const void *data,
@@ -42,14 +39,12 @@ void crc_parts_extend_zeros(const struct crc_parts *parts, struct piece *piece, 
 void crc_parts_merge(struct crc_parts *parts, const struct piece *piece);
 
 /* Claims, extends and merges, for bytes at hand. */
-bool crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data, size_t size);
+void crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data, size_t size);
 
 struct digest crc_parts_whole(const struct crc_parts *parts, uint64_t file_size);
 
-/* Fails if the file has more parts than the plan follows. */
-bool crc_parts_composite(const struct crc_parts *parts, uint64_t file_size, size_t layout,
-                         struct digest *digest);
-
-void crc_parts_free(struct crc_parts *parts);
+/* The layout must be one of the plan's, and must not cut the file into more than its most parts. */
+struct digest crc_parts_composite(const struct crc_parts *parts, uint64_t file_size,
+                                  const struct part_layout *layout);
 
 #endif

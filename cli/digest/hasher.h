@@ -1,108 +1,104 @@
-/* Turns the bytes of one input into its digest. A thread keeps one hasher for all of its inputs. */
+/*
+ * Turns the bytes of one input into the values that were asked for.
+ *
+ * To verify a value, the hasher lists the candidates that could explain it. The first read of the
+ * file tries the likeliest, and one more read tries all the rest. A pipe gets them all at once.
+ *
+ * The candidate that matched last is tried first. If the list is too long to try whole, that one is
+ * even added to it. A result must not depend on which other files happen to be finished, so in that
+ * case the second read waits until every earlier file has been reported.
+ */
 #ifndef DIGEST_HASHER_H
 #define DIGEST_HASHER_H
 
 #include "base/error.h"
-#include "digest/crc_parts.h"
-#include "digest/etag.h"
+#include "digest/candidate.h"
 
 #define SIZE_UNKNOWN UINT64_MAX
 
-enum hash_goal {
-    GOAL_SUM,
-    GOAL_VERIFY,  /* where the bytes could have several digests, look for the expected one */
-    GOAL_COMPARE, /* run every algorithm, and time each */
-};
+/* Each candidate costs a whole hash, unless it is a CRC. */
+enum { MOST_SEARCHED = 8, MOST_TRIALS = MOST_SEARCHED + 2 + ALGORITHM_COUNT };
 
-/* How far the search for an ETag's part size can count on the size that last matched. */
-enum hint_use {
-    HINT_REORDERS, /* earlier jobs may yet change it, so it must not decide the result */
-    HINT_ADDS,     /* it is final, so it is tried even if it is none of the usual ones */
-    HINT_ALONE,    /* the same, and the usual ones have been tried */
+enum hash_goal {
+    GOAL_SUM,     /* of `expected`, only the algorithm and the part size are set */
+    GOAL_VERIFY,  /* where the bytes could have several values, look for the expected one */
+    GOAL_COMPARE, /* compute only the extras, and time each */
 };
 
 struct hash_request {
     enum hash_goal goal;
-    struct digest expected; /* for a sum, only its algorithm is set */
-    /* What is known of an S3 upload's parts; zeros if nothing. */
-    uint64_t part_size;
-    const uint64_t *part_ends; /* if they are uneven */
-    uint32_t part_count;
-    enum hint_use hint_use;
-    uint64_t hinted_part_size;
+    algorithm_set extras; /* whose plain values are wanted as well */
+    struct object expected;
 };
 
-/* In the order of the algorithm table. */
-struct comparison {
-    struct digest digests[COMPARED_COUNT];
-    uint64_t nanoseconds[COMPARED_COUNT];
+struct extra_value {
+    struct digest digest;
+    uint64_t nanoseconds;
 };
 
-/* Set `kernel`, and zero the rest. */
+struct hash_result {
+    struct digest digest;
+    struct candidate match;     /* that is worth trying first on later files; or zeroed */
+    struct extra_value *extras; /* allocated, in the order of the algorithms */
+    size_t extra_count;
+};
+
+/* What the files before this one have shown. */
+struct history {
+    struct candidate last_match;
+    bool is_final; /* they have all been reported */
+    bool is_retry; /* this file has had its first read, and PASS_LATER */
+};
+
+/* How an input can be read. */
+enum access { ACCESS_ONCE, ACCESS_AGAIN, ACCESS_IN_PIECES };
+
+enum pass {
+    PASS_DONE,
+    PASS_AGAIN, /* read the input again from its start */
+    PASS_LATER, /* begin again once the history is final */
+};
+
+/* Set `kernel`, zero the rest, and use it for one input after another. */
 struct hasher {
     const char *kernel; /* --kernel, or null for each CRC's best */
-    /* Each is made when first needed. */
-    const struct castagnoli_crc *crcs[ALGORITHM_COUNT];
-    void *states[ALGORITHM_COUNT];
-    size_t blocks_compared;
+    size_t blocks_timed;
 
     /* Of the current input */
     const struct hash_request *request;
-    enum { METHOD_PLAIN, METHOD_CRC_PARTS, METHOD_ETAG, METHOD_COMPARISON } method;
-    uint64_t crc;
-    struct crc_parts parts;
-    struct etag etag;
-    struct comparison comparison;
+    enum access access;
+    size_t candidate_count;
+    size_t likeliest;   /* whose value is shown if none matches */
+    bool must_wait;     /* before a second read */
+    size_t first, end;  /* the candidates that this read tries */
+    size_t trial_count; /* those, and then the extras */
+    struct trial trials[MOST_TRIALS];
+    uint64_t nanoseconds[MOST_TRIALS];
+    struct candidate candidates[MOST_TRIALS];
     struct part_plan plan;
-    size_t layout;           /* the one that this pass tries, for an ETag */
-    uint64_t likeliest_size; /* whose value is the one shown if none matches */
-    bool has_untried_sizes;
-    uint64_t matched_size; /* that a search found, or 0 */
 };
 
 /* Whether several threads can share the hashing of one input. */
 bool hasher_can_split(const struct hash_request *request);
 
-/* Whether an input of this size is sure to have more parts than S3 allows. */
+/* Says why an input of this size can have no value, if that is so. */
 struct error hasher_check_size(const struct hash_request *request, uint64_t size);
-
-/* How an input can be read. */
-enum reading { READ_ONCE, READ_AGAIN, READ_IN_PIECES };
 
 /* `size` is a hint, or SIZE_UNKNOWN. */
 struct error hasher_begin(struct hasher *hasher, const struct hash_request *request, uint64_t size,
-                          enum reading reading);
+                          enum access access, const struct history *history);
 
-/* Forgets the bytes so far. Fails without memory. */
-bool hasher_restart(struct hasher *hasher);
+/* Forgets the bytes of this read. */
+void hasher_restart(struct hasher *hasher);
 
-/*
- * Pieces, for READ_IN_PIECES. Claiming, in ascending order, may move a piece's end, and fails
- * without memory. Extending changes only the piece, so threads can do it at once.
- */
-bool hasher_claim(struct hasher *hasher, struct piece *piece, uint64_t size);
-void hasher_extend(const struct hasher *hasher, struct piece *piece, const void *data, size_t size);
-void hasher_merge(struct hasher *hasher, const struct piece *piece, uint64_t size);
+/* The one trial of this read, if that can take pieces; or null. */
+struct trial *hasher_piecewise(struct hasher *hasher);
 
-/* Whether pieces can come now. If they can be any size, holes can be left out too. */
-static inline bool hasher_takes_any_piece(const struct hasher *hasher)
-{
-    return hasher->method == METHOD_CRC_PARTS;
-}
+/* Takes the next bytes in order, which lie at `offset`. */
+void hasher_update(struct hasher *hasher, uint64_t offset, const uint8_t *data, size_t size);
 
-static inline bool hasher_takes_pieces(const struct hasher *hasher)
-{
-    return hasher_takes_any_piece(hasher) || hasher->method == METHOD_ETAG;
-}
-
-/* Takes the next bytes in order, which lie at `offset`. Fails without memory. */
-bool hasher_update(struct hasher *hasher, uint64_t offset, const uint8_t *data, size_t size);
-
-/* `size` is how many bytes there really were. A comparison's results stay in the hasher. */
-struct error hasher_finish(struct hasher *hasher, uint64_t size, struct digest *digest);
-
-/* After finishing: whether the input is to be hashed again, cut another way. Then restart it. */
-bool hasher_next_layout(struct hasher *hasher, const struct digest *digest);
+/* Ends a read, of `size` bytes. Give it the same `result` each time. */
+enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result *result);
 
 void hasher_free(struct hasher *hasher);
 

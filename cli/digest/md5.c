@@ -1,11 +1,11 @@
 /*
- * MD5, through libcrypto. It uses the functions of OpenSSL 1.1, which later versions keep: they
- * can't fail, read no configuration, and still work in FIPS mode, as an ETag is no security
- * measure.
+ * MD5, through libcrypto. We use the functions of OpenSSL 1.1, which later versions keep. They
+ * can't fail, and read no configuration. They also work in FIPS mode, which is right, because an
+ * ETag is no security measure.
  */
 #define OPENSSL_API_COMPAT 0x10100000L
 
-#include "digest/md5.h"
+#include "digest/algorithm.h"
 
 #include "base/library.h"
 

@@ -1,15 +1,16 @@
 /*
- * It starts at one, which harms no storage. After each period it may try twice or half as many, and
- * keeps the change only if the rate shows that it was worth it. Without waiting, only the CPUs can
- * gain. A trial that fails is followed by a rest, long beside what it lost, and then by one the
- * other way, so that it follows a run from one kind of storage to another.
+ * The depth starts at one, which harms no storage. After each period we may try twice or half as
+ * many reads, and keep the change only if the rate shows that it was worth it. If reads don't wait,
+ * more of them than there are CPUs can't help. After a trial that fails we rest, for much longer
+ * than the time that it lost, and then try the other way. So the depth follows a run from one kind
+ * of storage to another.
  */
 #include "engine/depth.h"
 
 #include "base/clock.h"
 #include "base/macros.h"
 
-/* Shorter periods are mostly noise. The first need only show that nothing waits. */
+/* Shorter periods are mostly noise. The first may end early, as it only has to show no waiting. */
 #define SHORTEST_PERIOD (4 * MILLISECOND)
 #define FIRST_WORK (8 * DEPTH_WORK_OF_A_CALL)
 
@@ -79,9 +80,9 @@ static void undo_trial(struct depth *depth, uint64_t time, double gain)
 }
 
 /*
- * A second stream would make a disk seek at every turn. How long that takes shows without a trial,
- * in how long a file's first block waits, beside the others; the run must be long enough to bear
- * it.
+ * A second stream would make a disk seek at every turn, so even a trial is costly. We can estimate
+ * a seek without one: it is how much longer a file's first block waits than its other blocks. The
+ * trial waits until the run is long enough to bear that cost.
  */
 static bool can_bear_seeks(const struct depth *depth, uint64_t time)
 {
@@ -95,8 +96,7 @@ static bool can_bear_seeks(const struct depth *depth, uint64_t time)
 /* `gain` is that of the trial that has just been kept, or 0. */
 static size_t next_to_try(struct depth *depth, uint64_t time, double gain, size_t cpus, size_t most)
 {
-    /* What was read ahead can make a trial look good for a while, so one stream stays the
-     * yardstick. */
+    /* Read-ahead can flatter a trial for a while, so keep comparing with the rate of one stream. */
     if (depth->load == LOAD_SEQUENTIAL && depth->now > 1 && depth->is_waiting &&
         rate_of(&depth->period) < FAR_WORSE * depth->rate_of_one) {
         depth->rate_of_one = 0;
@@ -121,7 +121,7 @@ static size_t next_to_try(struct depth *depth, uint64_t time, double gain, size_
     return MIN(depth->now * (is_promising ? 4 : 2), most);
 }
 
-/* A stall or two among many quick reads is more likely the machine's than the storage's. */
+/* A stall or two among many quick reads is more likely due to a busy machine than to storage. */
 static bool has_waited(const struct period *period)
 {
     return (double)period->wait_time > 0.4 * (double)period->busy_time &&

@@ -34,10 +34,10 @@ struct period {
     size_t waits; /* how many of them waited */
     uint64_t work;
     uint64_t cpu_time;
-    uint64_t busy_time;   /* the sum of their lengths */
+    uint64_t busy_time;   /* the sum of their durations */
     uint64_t wait_time;   /* the part of that which they spent blocked */
     uint64_t later_wait;  /* the same, without the first reads of files */
-    uint64_t shared_time; /* their lengths, each divided among those in flight */
+    uint64_t shared_time; /* their durations, each divided among those in flight */
 };
 
 struct depth {
@@ -49,13 +49,13 @@ struct depth {
     size_t before_trial; /* or 0, if `now` is settled */
     double rate_before;  /* work a nanosecond, averaged over some periods; or 0 */
     bool tries_fewer;    /* the way that the next trial goes */
-    bool tries_one;
-    uint64_t rest; /* from a trial that fails to the next */
+    bool tries_one;      /* a trial of fewer goes straight down to one */
+    uint64_t rest;       /* from a trial that fails to the next */
     uint64_t next_trial;
 
     double rate_of_one; /* at a depth of one; or 0 */
 
-    uint64_t start;       /* of the first sample */
+    uint64_t start;       /* when the first sample began */
     uint64_t first_reads; /* of files: how many, and their waits in all */
     uint64_t first_wait;
 };

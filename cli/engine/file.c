@@ -2,129 +2,113 @@
 #include "engine/file.h"
 
 #include "base/io.h"
-#include "base/platform.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define NOT_DIRECT "cannot bypass the cache"
-#define SIZE_IS_UNTRUE "the file does not end where its size says, so it has no ranges"
 
 /* Large pipes count against a limit for each user, so a stream gets one only after this much. */
 #define BUSY_STREAM_BYTES (256 * KIB)
 
-void file_init(struct file *file, const struct settings *settings)
+static bool has_range(const struct file *file)
 {
-    *file = (struct file){.settings = settings, .hasher.kernel = settings->kernel};
+    return file->settings->mode == MODE_RANGE;
 }
 
-void file_free(struct file *file)
-{
-    hasher_free(&file->hasher);
-}
-
-static bool is_pending(const struct file *file)
-{
-    return file->job->result.status == STATUS_PENDING;
-}
-
-static bool succeeds(struct file *file, struct error error)
+/* The checks end the job if they fail, and return whether it can go on. */
+static bool check(struct file *file, struct error error)
 {
     return !error_is_set(error) || job_end(file->job, STATUS_UNREADABLE, error);
 }
 
-/* Returns false, for the caller to. */
-static bool fail(struct file *file, const char *reason, int number)
+static bool check_size(struct file *file, uint64_t size)
 {
-    return job_end(file->job, STATUS_UNREADABLE, (struct error){reason, number});
-}
-
-static bool has_listed_size(struct file *file, uint64_t size)
-{
-    const struct request *request = &file->job->request;
-    if (!request->has_size || request->size == size)
+    const struct object *expected = &file->job->request.hash.expected;
+    if (!expected->has_size || expected->size == size)
         return true;
     file->job->result.file_size = size;
     return job_end(file->job, STATUS_WRONG_SIZE, NO_ERROR);
 }
 
+/* ---- Opening */
+
 static bool prepare_input(struct file *file)
 {
-    const struct range *range = file->job->request.range;
+    const struct settings *settings = file->settings;
+    struct job *job = file->job;
     struct input *input = &file->input;
     if (S_ISDIR(input->status.st_mode))
-        return fail(file, NULL, EISDIR);
-    if (range && !input->has_size)
-        return fail(file, "--range needs a seekable file", 0);
+        return job_fail(job, NULL, EISDIR);
+    if (has_range(file) && !input->has_size)
+        return job_fail(job, "--range needs a seekable file", 0);
     /* --tee must copy the file whatever its verdict. */
-    if (input->has_size && !file->settings->tee && !has_listed_size(file, input->size))
+    if (input->has_size && !settings->tee && !check_size(file, input->size))
         return false;
-    file->job->result.file_size = input->size;
+    job->result.file_size = input->size;
     if (S_ISREG(input->status.st_mode))
-        file->job->result.stamp = stamp_of(&input->status);
-    if (range)
-        input_narrow(input, range->start, range->length);
-    if (file->settings->direct && !input->has_size)
-        return fail(file, NOT_DIRECT ": not a regular file or a block device", 0);
-    if (file->settings->direct && !input_bypass_cache(input))
-        return fail(file, NOT_DIRECT, errno);
-    file->job->planned_bytes = input->size;
+        job->result.stamp = stamp_of(&input->status);
+    if (has_range(file))
+        input_narrow(input, settings->range.start, settings->range.length);
+    if (settings->direct && !input->has_size)
+        return job_fail(job, NOT_DIRECT ": not a regular file or a block device", 0);
+    if (settings->direct && !input_bypass_cache(input))
+        return job_fail(job, NOT_DIRECT, errno);
+    job->planned_bytes = input->size;
     return true;
 }
 
-static bool prepare_hasher(struct file *file, bool may_split)
+static bool prepare_hasher(struct file *file, enum visit visit, const struct history *history)
 {
     const struct hash_request *request = &file->job->request.hash;
     const struct input *input = &file->input;
     /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
     const bool copies = file->settings->tee;
     if (!copies && input->size > INPUT_LARGE_BYTES &&
-        !succeeds(file, hasher_check_size(request, input->size)))
+        !check(file, hasher_check_size(request, input->size)))
         return false;
-    file->reading = copies || !input->has_size ? READ_ONCE
-                    : may_split && input->is_positional && hasher_can_split(request)
-                        ? READ_IN_PIECES
-                        : READ_AGAIN;
-    return succeeds(file,
-                    hasher_begin(&file->hasher, request,
-                                 input->has_size ? input->size : SIZE_UNKNOWN, file->reading));
+    const bool splits = visit == VISIT_ALONE && input->is_positional && hasher_can_split(request);
+    const enum access access = copies || !input->has_size ? ACCESS_ONCE
+                               : splits                   ? ACCESS_IN_PIECES
+                                                          : ACCESS_AGAIN;
+    file->hasher.kernel = file->settings->kernel;
+    return check(file, hasher_begin(&file->hasher, request,
+                                    input->has_size ? input->size : SIZE_UNKNOWN, access, history));
 }
 
-static void go_to_start(struct file *file)
+static void begin_pass(struct file *file)
 {
     file->offset = file->data_end = 0;
-    file->is_at_end = file->is_hashed = file->came_at_once = file->is_short = false;
+    file->is_at_end = file->came_at_once = file->is_short = false;
+    file->split = hasher_piecewise(&file->hasher);
 }
 
-enum slot_state file_open(struct file *file, struct job *job, bool may_block)
+enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
+                          const struct history *history)
 {
     if (job->kind != JOB_FILE)
         return SLOT_DONE;
-    file->job = job;
-    go_to_start(file);
-
-    const struct error refusal = job->request.refusal;
-    if (error_is_set(refusal)) {
-        job_fail(job, refusal.reason, refusal.number);
+    if (error_is_set(job->request.refusal)) {
+        job_refuse(job, job->request.refusal);
         return SLOT_DONE;
     }
-    const enum slot_state state = admit(&file->input, job, file->settings, may_block);
-    if (state != SLOT_RUNNING || (prepare_input(file) && prepare_hasher(file, may_block)))
+    const enum slot_state state = open_job(&file->input, job, file->settings, visit);
+    if (state != SLOT_RUNNING)
         return state;
-    file_close(file);
-    return SLOT_DONE;
+    file->job = job;
+    file->offset = 0;
+    file->pass = PASS_AGAIN;
+    if (!prepare_input(file) || !prepare_hasher(file, visit, history))
+        return file_close(file);
+    begin_pass(file);
+    return SLOT_RUNNING;
 }
 
-bool file_is_split(const struct file *file)
-{
-    return file->reading == READ_IN_PIECES && hasher_takes_pieces(&file->hasher);
-}
+/* ---- Reading in chunks */
 
 bool file_has_chunks(const struct file *file)
 {
-    return file->offset < file->input.size && is_pending(file) && !file->is_short;
+    return file->offset < file->input.size && job_is_pending(file->job) && !file->is_short;
 }
 
 bool file_claim(struct file *file, struct chunk *chunk, size_t size)
@@ -136,9 +120,8 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size)
     *chunk = (struct chunk){
         .piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
         .offset = file->offset,
-        .data_end = hasher_takes_any_piece(&file->hasher) ? file->data_end : UINT64_MAX};
-    if (!hasher_claim(&file->hasher, &chunk->piece, file->input.size))
-        return fail(file, NULL, errno);
+        .data_end = trial_takes_any_piece(file->split) ? file->data_end : UINT64_MAX};
+    trial_claim(file->split, &chunk->piece, file->input.size);
     file->offset = chunk->piece.end;
     file->chunks_out++;
     return true;
@@ -162,7 +145,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         return 0;
     uint64_t size = measure_hole(&file->input, chunk);
     if (size > 0) {
-        crc_parts_extend_zeros(&file->hasher.parts, &chunk->piece, size);
+        crc_parts_extend_zeros(&file->split->crc_parts, &chunk->piece, size);
     } else {
         const uint8_t *data;
         const uint64_t limit = MIN(chunk->piece.end, chunk->data_end) - chunk->offset;
@@ -170,7 +153,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         chunk->error = count < 0 ? errno : 0;
         chunk->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        hasher_extend(&file->hasher, &chunk->piece, data, (size_t)size);
+        trial_extend(file->split, &chunk->piece, data, (size_t)size);
     }
     chunk->offset += size;
     return size;
@@ -179,9 +162,9 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 uint64_t file_merge(struct file *file, const struct chunk *chunk)
 {
     file->chunks_out--;
-    hasher_merge(&file->hasher, &chunk->piece, file->input.size);
+    trial_merge(file->split, &chunk->piece, file->input.size);
     if (chunk->offset < chunk->piece.end && !chunk->is_short)
-        fail(file, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
+        job_fail(file->job, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
     file->is_short |= chunk->is_short;
     file->data_end = MAX(file->data_end, chunk->data_end);
 
@@ -190,11 +173,14 @@ uint64_t file_merge(struct file *file, const struct chunk *chunk)
     return skipped;
 }
 
-static bool has_byte_at(struct file *file, uint64_t offset, struct buffer buffer)
+/* Returns how many bytes it read: 1, or 0 at the end. An error also gives 0, and ends the job. */
+static size_t read_byte_at(struct file *file, uint64_t offset, struct buffer buffer)
 {
     const uint8_t *data;
     const ssize_t count = input_read(&file->input, buffer, offset, 1, &data);
-    return count > 0 || (count < 0 && fail(file, NULL, errno));
+    if (count < 0)
+        job_fail(file->job, NULL, errno);
+    return (size_t)MAX(count, 0);
 }
 
 /* A file that proves shorter than its size is read again, in order, from its start. */
@@ -202,33 +188,29 @@ void file_end_chunks(struct file *file, struct buffer buffer)
 {
     const struct input *input = &file->input;
     /* What was cut off the end of a sparse file looks like a hole, so its last byte is read. */
-    if (is_pending(file) && !file->is_short && input->size > 0 && input_may_have_holes(input))
-        file->is_short = !has_byte_at(file, input->size - 1, buffer);
+    if (job_is_pending(file->job) && !file->is_short && input->size > 0 &&
+        input_may_have_holes(input))
+        file->is_short = read_byte_at(file, input->size - 1, buffer) == 0;
     if (file->is_short) {
         file->offset = 0;
-        if (!hasher_restart(&file->hasher))
-            fail(file, NULL, errno);
+        hasher_restart(&file->hasher);
     }
 }
 
+/* ---- Reading in order */
+
 bool file_shows_storage(const struct file *file)
 {
-    return file->reading != READ_ONCE && file->input.size > INPUT_LARGE_BYTES;
+    return file->hasher.access != ACCESS_ONCE && file->input.size > INPUT_LARGE_BYTES;
 }
 
-bool file_is_ready(const struct file *file, int milliseconds)
+static void fail_to_copy(struct file *file)
 {
-    return file->input.has_size ||
-           poll(&(struct pollfd){file->input.fd, POLLIN, 0}, 1, milliseconds) > 0;
-}
-
-static bool fail_to_copy(struct file *file)
-{
-    return job_end(file->job, STATUS_COPY_FAILED, (struct error){"write error", errno});
+    job_end(file->job, STATUS_COPY_FAILED, (struct error){"write error", errno});
 }
 
 /* Some file systems report a failed write only on close, and that must come before the sum. */
-static void settle_copy(struct file *file)
+static void check_copy(struct file *file)
 {
     const int duplicate = dup(STDOUT_FILENO);
     if (duplicate >= 0 && !io_close(duplicate))
@@ -236,95 +218,78 @@ static void settle_copy(struct file *file)
 }
 
 /* A range's line states the file's size, so an untrue size would make --combine's sum untrue. */
-static void confirm_size(struct file *file, struct buffer buffer)
+static void check_range(struct file *file, struct buffer buffer)
 {
     const uint64_t size = file->job->result.file_size;
-    if (has_byte_at(file, size - MIN(file->job->request.range->start, size), buffer) ||
+    if (read_byte_at(file, size - MIN(file->settings->range.start, size), buffer) > 0 ||
         file->offset != file->input.size)
-        fail(file, SIZE_IS_UNTRUE, 0);
+        job_fail(file->job, "the file does not end where its size says, so it has no ranges", 0);
 }
 
-static void reach_end(struct file *file, struct buffer buffer)
+size_t file_read(struct file *file, struct buffer buffer, const uint8_t **block)
 {
-    file->is_at_end = true;
-    if (file->job->request.range)
-        confirm_size(file, buffer);
-    if (file->settings->tee)
-        settle_copy(file);
+    if (!job_is_pending(file->job))
+        return 0;
+    const uint64_t limit = has_range(file) ? file->input.size - file->offset : UINT64_MAX;
+    const ssize_t count =
+        limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, block);
+    if (count < 0)
+        job_fail(file->job, NULL, errno);
+    file->is_at_end = count == 0;
+    if (file->is_at_end && has_range(file))
+        check_range(file, buffer);
+    if (file->is_at_end && file->settings->tee)
+        check_copy(file);
+    return (size_t)MAX(count, 0);
 }
 
-static bool take_block(struct file *file, const uint8_t *data, size_t size)
+void file_take(struct file *file, const uint8_t *block, size_t size)
 {
     const bool copies = file->settings->tee;
-    if (copies && !io_write_all(STDOUT_FILENO, data, size))
-        return fail_to_copy(file);
+    if (copies && !io_write_all(STDOUT_FILENO, block, size)) {
+        fail_to_copy(file);
+        return;
+    }
     if (file->offset < BUSY_STREAM_BYTES && file->offset + size >= BUSY_STREAM_BYTES) {
         if (S_ISFIFO(file->input.status.st_mode))
             platform_enlarge_pipe(file->input.fd);
         if (copies)
             platform_enlarge_pipe(STDOUT_FILENO);
     }
-    if (!hasher_update(&file->hasher, file->offset, data, size))
-        return fail(file, NULL, errno);
+    hasher_update(&file->hasher, file->offset, block, size);
     file->came_at_once = file->offset == 0 && size == file->input.size;
     file->offset += size;
-    return true;
 }
 
-size_t file_read_next(struct file *file, struct buffer buffer)
-{
-    if (!is_pending(file))
-        return 0;
-    const uint64_t limit = file->job->request.range ? file->input.size - file->offset : UINT64_MAX;
-    const uint8_t *data = NULL;
-    const ssize_t count =
-        limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, &data);
-    if (count < 0)
-        fail(file, NULL, errno);
-    if (count == 0)
-        reach_end(file, buffer);
-    return count > 0 && take_block(file, data, (size_t)count) ? (size_t)count : 0;
-}
-
-static void keep_comparison(struct file *file)
-{
-    struct result *result = &file->job->result;
-    result->comparison = malloc(sizeof *result->comparison);
-    if (result->comparison)
-        *result->comparison = file->hasher.comparison;
-    else
-        fail(file, NULL, errno);
-}
+/* ---- Ending */
 
 bool file_end_pass(struct file *file)
 {
-    struct result *result = &file->job->result;
-    struct hasher *hasher = &file->hasher;
-    if (!file->is_at_end)
-        fail(file, NULL, ECANCELED);
-    if (!is_pending(file) || !has_listed_size(file, file->offset) ||
-        !succeeds(file, hasher_finish(hasher, file->offset, &result->digest)))
+    struct job *job = file->job;
+    if (!file->is_at_end || !job_is_pending(job) || !check_size(file, file->offset) ||
+        !check(file, hasher_check_size(&job->request.hash, file->offset)))
         return false;
-    if (file->reading != READ_ONCE && hasher_next_layout(hasher, &result->digest)) {
-        go_to_start(file);
-        file->input.is_positional = true;
-        return hasher_restart(hasher) || fail(file, NULL, errno);
+    file->pass = hasher_finish(&file->hasher, file->offset, &job->result.hash);
+    if (file->pass != PASS_AGAIN) {
+        job->result.has_changed = !file->came_at_once && input_has_changed(&file->input);
+        return false;
     }
-    if (file->job->request.hash.goal == GOAL_COMPARE)
-        keep_comparison(file);
-    result->part_size = hasher->matched_size;
-    result->has_untried_sizes = hasher->has_untried_sizes && hasher->matched_size == 0;
-    result->has_changed = !file->came_at_once && input_has_changed(&file->input);
-    file->is_hashed = true;
-    return false;
+    file->input.is_positional = true;
+    begin_pass(file);
+    return true;
 }
 
-void file_close(struct file *file)
+enum slot_state file_close(struct file *file)
 {
-    file->job->result.bytes = file->offset;
+    struct job *job = file->job;
+    job->result.bytes = file->offset;
     if (!input_close(&file->input, file->offset))
-        fail(file, NULL, errno);
-    if (!file->is_hashed)
-        fail(file, NULL, ECANCELED);
-    job_end(file->job, STATUS_HASHED, NO_ERROR);
+        job_fail(job, NULL, errno);
+    /* No job may succeed unless its file was read to the end. */
+    if (file->pass == PASS_AGAIN)
+        job_fail(job, NULL, ECANCELED);
+    if (file->pass == PASS_LATER && job_is_pending(job))
+        return SLOT_RETRY;
+    job_end(job, STATUS_HASHED, NO_ERROR);
+    return SLOT_DONE;
 }

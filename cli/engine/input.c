@@ -68,8 +68,10 @@ static ssize_t read_direct(const struct input *input, struct buffer buffer, uint
         *data += before;
         return (ssize_t)MIN(wanted, (size_t)count - before);
     }
-    /* The file has ended, or the read was short. Only a read at the very place tells which. A file
-     * system that refuses it, as unaligned, is believed only if the size agrees. */
+    /*
+     * Either the file has ended, or the read was short. Only a read at the exact offset tells which.
+     * If the file system refuses that as unaligned, we take it for the end only if the size agrees.
+     */
     const ssize_t rest = io_read_at(input->fd, buffer.bytes, wanted, position);
     return rest < 0 && errno == EINVAL && offset >= input->size ? 0 : rest;
 }

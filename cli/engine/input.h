@@ -4,7 +4,6 @@
 
 #include "base/macros.h"
 #include "base/platform.h"
-#include "engine/buffers.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
@@ -17,6 +16,11 @@ static inline bool input_is_large_file(const struct stat *status)
     return S_ISREG(status->st_mode) && status->st_size > (off_t)INPUT_LARGE_BYTES;
 }
 
+struct buffer {
+    uint8_t *bytes;
+    size_t size;
+};
+
 struct input {
     int fd;
     struct stat status;
@@ -25,10 +29,10 @@ struct input {
     bool has_size;      /* a regular file or a block device */
     bool is_positional; /* read with pread(), so threads can share it */
     uint64_t origin;    /* where in the file it starts */
-    uint64_t size;      /* from there on; a hint, as /proc and /sys show */
+    uint64_t size;      /* from there on; only a hint, as files in /proc and /sys lie */
 };
 
-/* Takes over a descriptor, and asks it what it is. */
+/* Takes over a descriptor, and finds its type and size. */
 bool input_open(struct input *input, int fd, bool is_standard);
 
 /* Narrows it to at most `length` bytes from `start`. */

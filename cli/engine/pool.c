@@ -1,60 +1,158 @@
-/* Starting, waking and parking workers, and timing their reads for the policy in depth.c. */
+/* Making, waking and parking workers, and timing their reads for the policy in depth.c. */
 #include "engine/pool.h"
 
 #include "base/clock.h"
+#include "base/direct.h"
+#include "base/io.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
-static void free_worker(struct worker *worker)
+/*
+ * ---- The limit on threads
+ *
+ * No result may depend on -j, so extra threads must never use up descriptors or memory that a
+ * single thread would have needed.
+ */
+
+/* Enough to fill a link with a latency of milliseconds. Their buffers take 24 MiB. */
+enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
+
+/* Memory is saturated long before this many copy from it. */
+enum { MOST_CPUS = 32 };
+
+/* With a larger --buffer-size, fewer threads are started just to wait for storage. */
+#define MOST_BUFFER_BYTES (32 * MIB)
+
+/* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
+enum { DESCRIPTORS_EACH = 2 };
+
+static size_t threads_with_descriptors(size_t wanted)
 {
-    file_free(&worker->file);
-    free(worker);
+    const size_t users = io_spare_descriptors((wanted + 1) * DESCRIPTORS_EACH) / DESCRIPTORS_EACH;
+    return users - MIN(users, 1);
 }
+
+/* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
+static size_t threads_with_memory(size_t wanted, size_t buffer_size)
+{
+    struct rlimit space;
+    struct rlimit data;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+        (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
+        return wanted;
+    platform_use_one_heap();
+    const uint64_t bytes = (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
+    return (size_t)MIN(wanted, bytes / 4 / (buffer_size + THREAD_STACK_BYTES));
+}
+
+/* The stress tests build with many. */
+#ifndef ASSUMED_CPUS
+#define ASSUMED_CPUS platform_cpu_count()
+#endif
+
+static void find_limits(struct pool *pool)
+{
+    const struct settings *settings = pool->settings;
+    const size_t cpus = settings->jobs == 1 ? 1 : ASSUMED_CPUS;
+    pool->cpus = settings->jobs > 0 ? cpus : MIN(cpus, MOST_CPUS);
+    size_t limit = (size_t)MIN(settings->jobs, MOST_THREADS);
+    if (limit == 0)
+        limit = MAX(pool->cpus,
+                    MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / settings->buffer_size));
+    limit = threads_with_descriptors(threads_with_memory(limit, settings->buffer_size));
+    pool->most_threads = MAX(limit, 1);
+}
+
+/*
+ * ---- Buffers
+ *
+ * A direct read goes straight into its buffer's pages, and a device takes a few large pieces much
+ * faster than many small ones. So those buffers are cut from huge pages, several from each.
+ * Buffers are left to the process's exit: unmapping one would be 2% of a run on a small file.
+ */
+
+struct slab {
+    struct slab *earlier;
+    uint8_t *bytes;
+    size_t room;
+};
+
+static bool add_slab(struct pool *pool, size_t least)
+{
+    const size_t page = pool->settings->direct ? 2 * MIB : 4 * KIB;
+    const size_t size = ROUND_UP(least, page);
+    struct slab *slab = malloc(sizeof *slab);
+    uint8_t *bytes = slab ? aligned_alloc(page, size) : NULL;
+    if (!bytes) {
+        free(slab);
+        return false;
+    }
+    if (pool->settings->direct) {
+        platform_prefer_huge_pages(bytes, size);
+        /* btrfs turns to the cache when a direct read meets a page that was never touched. */
+        memset(bytes, 1, size);
+    }
+    *slab = (struct slab){pool->slab, bytes, size / least * least};
+    pool->slab = slab;
+    return true;
+}
+
+static bool take_buffer(struct pool *pool, struct buffer *buffer)
+{
+    const size_t size =
+        ROUND_UP(pool->settings->buffer_size, pool->settings->direct ? DIRECT_ALIGNMENT : 1);
+    if ((!pool->slab || pool->slab->room == 0) && !add_slab(pool, size))
+        return false;
+    pool->slab->room -= size;
+    *buffer = (struct buffer){pool->slab->bytes + pool->slab->room, size};
+    return true;
+}
+
+/* ---- Workers. An extra one is only for speed, so a lack of memory for it ends nothing. */
 
 static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
 {
     struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
     if (!worker)
         return NULL;
-    *worker = (struct worker){.batch_size = 1, .scheduler = scheduler, .next = pool->workers};
-    file_init(&worker->file, pool->settings);
-    if (buffers_take(&pool->buffers, &worker->buffer))
+    *worker = (struct worker){.batch_size = 1,
+                              .scheduler = scheduler,
+                              .next = pool->workers,
+                              .file.settings = pool->settings};
+    if (take_buffer(pool, &worker->buffer))
         return worker;
-    free_worker(worker);
+    free(worker);
     return NULL;
 }
 
 bool pool_init(struct pool *pool, const struct settings *settings, struct scheduler *scheduler,
                void *(*run)(void *worker))
 {
-    *pool = (struct pool){PTHREAD_MUTEX_INITIALIZER,
-                          PTHREAD_COND_INITIALIZER,
-                          PTHREAD_COND_INITIALIZER,
+    *pool = (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .has_work = PTHREAD_COND_INITIALIZER,
+                          .read_ended = PTHREAD_COND_INITIALIZER,
                           .count = 1,
                           .coming = 1,
                           .settings = settings,
                           .run = run};
-    buffers_init(&pool->buffers, settings->buffer_size, settings->direct);
     pool->workers = new_worker(pool, scheduler);
     for (enum load load = 0; load < LOAD_KINDS; load++)
         depth_init(&pool->depths[load], load);
     return pool->workers != NULL;
 }
 
-/*
- * Workers read each other's counts, so none is freed until all have stopped. The main thread's, and
- * the buffers, are left to the process's exit: unmapping one would be 2% of a run on a small file.
- */
 void pool_join(struct pool *pool)
 {
-    pool_lock(pool);
-    pool->limits = (struct limits){1, pool->count};
-    pool_unlock(pool);
+    pthread_mutex_lock(&pool->lock);
+    pool->most_threads = pool->count; /* so that the list of workers no longer changes */
+    pthread_mutex_unlock(&pool->lock);
     for (const struct worker *worker = pool->workers; worker->next; worker = worker->next)
         pthread_join(worker->thread, NULL);
     for (struct worker *next; pool->workers->next; pool->workers = next) {
         next = pool->workers->next;
-        free_worker(pool->workers);
+        hasher_free(&pool->workers->file.hasher);
+        free(pool->workers);
     }
 }
 
@@ -63,96 +161,49 @@ void pool_arrive(struct pool *pool)
     pool->coming -= pool->coming > 0;
 }
 
-/* To sleep here is not to wait for storage. */
+/* The count is taken afresh, so that this sleep is not mistaken for a wait for storage. */
 static void sleep_until(struct pool *pool, struct worker *worker, pthread_cond_t *condition)
 {
     pthread_cond_wait(condition, &pool->lock);
-    worker->blocks = platform_block_count(worker->blocks);
+    worker->block_count = platform_block_count(worker->block_count);
 }
 
 void pool_idle(struct pool *pool, struct worker *worker)
 {
     pool->idle++;
-    sleep_until(pool, worker, &pool->work);
+    sleep_until(pool, worker, &pool->has_work);
     pool->idle--;
     pool_arrive(pool);
 }
 
-void pool_wake_all(struct pool *pool)
+/* Workers are called one at a time: each that finds work calls the next. */
+void pool_wake(struct pool *pool)
 {
-    pthread_cond_broadcast(&pool->work);
+    if (pool->coming == 0 && pool->idle > 0) {
+        pool->coming++;
+        pthread_cond_signal(&pool->has_work);
+    }
 }
 
-/* One at a time: each that finds work calls for the next. */
-void pool_wake_or_spawn(struct pool *pool, bool may_spawn)
+void pool_wake_or_spawn(struct pool *pool)
 {
-    if (pool->coming > 0)
-        return;
-    if (pool->idle > 0) {
-        pool->coming++;
-        pthread_cond_signal(&pool->work);
-        return;
-    }
-    if (!may_spawn || pool->count >= pool->limits.threads)
+    pool_wake(pool);
+    if (pool->coming > 0 || pool->count >= pool->most_threads)
         return;
     struct worker *worker = new_worker(pool, pool->workers->scheduler);
     if (worker && thread_start(&worker->thread, pool->run, worker)) {
         pool->workers = worker;
         pool->count++;
         pool->coming++;
-        return;
+    } else {
+        pool->most_threads = pool->count;
+        free(worker);
     }
-    pool->limits.threads = pool->count;
-    if (worker)
-        free_worker(worker);
 }
 
-/* ---- Permits */
+/* ---- Reads in flight */
 
-void pool_lock_after_read(struct pool *pool, struct worker *worker)
-{
-    struct sample *sample = &worker->sample;
-    const uint64_t cpu_time = clock_cpu_time();
-    sample->cpu_time = cpu_time - worker->cpu_time;
-    sample->end = clock_now();
-    worker->cpu_time = cpu_time;
-    const uint64_t length = sample->end - sample->start;
-    if (sample->cpu_time < length - length / 4) {
-        const long blocks = platform_block_count(worker->blocks);
-        sample->wait_time = blocks != worker->blocks ? length - sample->cpu_time : 0;
-        worker->blocks = blocks;
-    }
-    pool_lock(pool);
-}
-
-static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
-{
-    struct depth *depth = &pool->depths[worker->load];
-    struct sample *sample = &worker->sample;
-    sample->work = work;
-    /* Those that are woken by a new depth start one after another. */
-    sample->in_flight = MAX(sample->in_flight, pool->reading);
-    if (work == 0 || !depth_add(depth, *sample))
-        return;
-    if (pool->limits.threads == 0)
-        pool->limits = limits_find(pool->settings);
-    depth_decide(depth, sample->end, pool->limits.cpus, pool->limits.threads);
-}
-
-static void pass_turn(struct pool *pool)
-{
-    if (pool->waiting_for_turn > 0)
-        pthread_cond_broadcast(&pool->turn);
-}
-
-void pool_wait_for_turn(struct pool *pool, struct worker *worker)
-{
-    pool->waiting_for_turn++;
-    sleep_until(pool, worker, &pool->turn);
-    pool->waiting_for_turn--;
-}
-
-void pool_take_permit(struct pool *pool, struct worker *worker, enum load load)
+void pool_begin_read(struct pool *pool, struct worker *worker, enum load load)
 {
     pool->reading++;
     worker->load = load;
@@ -165,23 +216,62 @@ void pool_begin_file(struct worker *worker)
     worker->sample.is_first = true;
 }
 
-void pool_give_permit(struct pool *pool, struct worker *worker, uint64_t work)
+void pool_lock_after_read(struct pool *pool, struct worker *worker)
+{
+    struct sample *sample = &worker->sample;
+    const uint64_t cpu_time = clock_cpu_time();
+    sample->cpu_time = cpu_time - worker->cpu_time;
+    sample->end = clock_now();
+    worker->cpu_time = cpu_time;
+    /* Time off the CPU is a wait for storage only if the thread blocked, and wasn't preempted. */
+    const uint64_t length = sample->end - sample->start;
+    if (sample->cpu_time < length - length / 4) {
+        const long block_count = platform_block_count(worker->block_count);
+        sample->wait_time = block_count != worker->block_count ? length - sample->cpu_time : 0;
+        worker->block_count = block_count;
+    }
+    pthread_mutex_lock(&pool->lock);
+}
+
+static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
+{
+    struct depth *depth = &pool->depths[worker->load];
+    struct sample *sample = &worker->sample;
+    sample->work = work;
+    /* Workers that a new depth wakes start one after another, so count at the end as well. */
+    sample->in_flight = MAX(sample->in_flight, pool->reading);
+    if (work == 0 || !depth_add(depth, *sample))
+        return;
+    if (pool->most_threads == 0)
+        find_limits(pool);
+    depth_decide(depth, sample->end, pool->cpus, pool->most_threads);
+}
+
+void pool_await_read(struct pool *pool, struct worker *worker)
+{
+    pool->awaiting_read++;
+    sleep_until(pool, worker, &pool->read_ended);
+    pool->awaiting_read--;
+}
+
+void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work)
 {
     end_sample(pool, worker, work);
     pool->reading--;
-    pass_turn(pool);
+    if (pool->awaiting_read > 0)
+        pthread_cond_broadcast(&pool->read_ended);
 }
 
-void pool_go_on(struct pool *pool, struct worker *worker, uint64_t work)
+void pool_next_read(struct pool *pool, struct worker *worker, uint64_t work)
 {
     end_sample(pool, worker, work);
     const enum load load = worker->load;
     if (pool->reading < pool->depths[load].now && pool->parked[load] > 0)
-        pass_turn(pool);
+        pthread_cond_broadcast(&pool->read_ended);
     pool->reading--;
     pool->parked[load]++;
     while (pool->reading >= pool->depths[load].now)
-        pool_wait_for_turn(pool, worker);
+        pool_await_read(pool, worker);
     pool->parked[load]--;
-    pool_take_permit(pool, worker, load);
+    pool_begin_read(pool, worker, load);
 }

@@ -54,14 +54,14 @@ uint64_t ring_find_gap(const struct ring *ring, uint64_t end)
     return middle;
 }
 
-bool ring_find_large(const struct ring *ring, bool may_share, uint64_t *position)
+bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position)
 {
     for (*position = ring->head; ring->deferred > 0 && *position < ring->queued; ++*position) {
         const enum slot_state state = ring_state(ring, *position);
-        if (state == SLOT_WAIT_FOR_HEAD)
+        if (state == SLOT_STREAM)
             break;
-        if (state == SLOT_SEQUENTIAL || (state == SLOT_PARALLEL && may_share) ||
-            (state == SLOT_RETRY_AT_HEAD && may_share && *position == ring->head))
+        if (state == SLOT_SEQUENTIAL || (state == SLOT_PARALLEL && may_split) ||
+            (state == SLOT_RETRY && *position == ring->head))
             return true;
     }
     return false;

@@ -3,7 +3,7 @@
 #define JSON_JSON_H
 
 #include "base/lines.h"
-#include "job.h"
+#include "source/job.h"
 
 #define JSON_SPACE " \t\r\n"
 

@@ -3,7 +3,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "digest/pasted.h"
+#include "digest/value.h"
 #include "json/json.h"
 
 #include <errno.h>
@@ -16,7 +16,7 @@ static const char *const encodings[] = {"ContentEncoding", "content_encoding", "
                                         NULL};
 static const char *const retirements[] = {"noncurrent_time", "timeDeleted", NULL};
 static const char *const groups_of_values[] = {"Checksum", "Hashes", NULL};
-/* pasted_label() knows their algorithms. */
+/* digest_label() knows their algorithms. */
 static const char *const values[] = {"ChecksumCRC32C",
                                      "ChecksumCRC64NVME",
                                      "ChecksumCRC32",
@@ -98,11 +98,11 @@ static void consider(json_object *record, const char *field, const struct algori
                      struct object *object)
 {
     const char *text = value_text(value_member(record, field));
-    const struct algorithm *algorithm = text ? pasted_label(field, strlen(field)) : NULL;
+    const struct algorithm *algorithm = text ? digest_label(field, strlen(field)) : NULL;
     struct digest digest;
     if (!algorithm || (chosen && algorithm != chosen) ||
-        !pasted_prefers(algorithm, object->digest.algorithm) ||
-        !pasted_parse_as(text, strlen(text), algorithm, &digest))
+        !algorithm_is_better(algorithm, object->digest.algorithm) ||
+        !digest_parse_pasted(text, strlen(text), algorithm, &digest))
         return;
     /* An upload in parts has only a composite of xxHash, which is not computed here. */
     if (object->part_count > 0 && !algorithm->is_crc && algorithm->parts == PARTS_NONE)

@@ -2,7 +2,7 @@
 #ifndef JSON_RECORD_H
 #define JSON_RECORD_H
 
-#include "digest/object.h"
+#include "digest/value.h"
 #include "json/value.h"
 
 /* The string that names the object, or null. */

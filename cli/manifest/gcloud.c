@@ -8,7 +8,7 @@
  */
 #include "base/size.h"
 #include "base/text.h"
-#include "digest/pasted.h"
+#include "digest/value.h"
 #include "manifest/dialects.h"
 
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static const char *parse_value(const char *line, struct digest *digest)
 {
     const char *tab = strchr(line, '\t');
     const bool is_value = tab && tab[1] != '\0' &&
-                          digest_parse(line, (size_t)(tab - line), ALGORITHM_CRC32C, digest) &&
+                          digest_parse(line, (size_t)(tab - line), &algorithm_crc32c, digest) &&
                           digest->encoding == ENCODING_BASE64;
     return is_value ? tab + 1 : NULL;
 }
@@ -125,7 +125,7 @@ static void read_checksum(struct reader *reader, const char *value, struct job *
         return;
     }
     reader->has_checksum_field = true;
-    if (!pasted_parse_as(value, strlen(value), ALGORITHM_CRC32C, &object->digest))
+    if (!digest_parse_pasted(value, strlen(value), &algorithm_crc32c, &object->digest))
         object->digest.algorithm = NULL;
     if (!find_generation(reader->object_name))
         end_object(reader, job);

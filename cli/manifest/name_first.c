@@ -35,12 +35,13 @@ bool name_first_read_line(struct reader *reader, char *line, struct job *job)
     const struct settings *settings = reader->settings;
     const bool is_crc32c =
         (settings->is_algorithm_chosen ? settings->algorithm : reader->sidecar_algorithm) ==
-        ALGORITHM_CRC32C;
+        &algorithm_crc32c;
     const char *word;
     size_t word_length;
     line[split(line, &word, &word_length)] = '\0';
     struct object object = {0};
-    digest_parse(word, word_length, is_crc32c ? ALGORITHM_CRC32C : ALGORITHM_CRC32, &object.digest);
+    digest_parse(word, word_length, is_crc32c ? &algorithm_crc32c : &algorithm_crc32,
+                 &object.digest);
     init_entry(job, line, &object);
     job->request.is_untagged = true;
     return true;

@@ -38,7 +38,7 @@ bool stamps_parse(const char *text, struct stamp_line *line)
     rest = scan(is_negative ? rest + 1 : rest, '.', INT64_MAX, &seconds);
     rest = scan(rest, ' ', 999999999, &nanoseconds);
     struct digest check;
-    if (!rest || !digest_parse(rest, text_trimmed_length(rest), ALGORITHM_CRC32C, &check))
+    if (!rest || !digest_parse(rest, text_trimmed_length(rest), &algorithm_crc32c, &check))
         return false;
     *line = (struct stamp_line){
         {size, is_negative ? -(int64_t)seconds : (int64_t)seconds, (uint32_t)nanoseconds, true},
@@ -62,7 +62,7 @@ void stamps_write(struct output *output, struct stamp stamp, const char *name,
     const int length = snprintf(text, sizeof text, PREFIX "%" PRIu64 " %" PRId64 ".%09" PRIu32 " ",
                                 stamp.size, stamp.seconds, stamp.nanoseconds);
     const uint32_t check = finish_check(castagnoli_crc32c(0, text, (size_t)length), name, digest);
-    const struct digest value = digest_of_crc(ALGORITHM_CRC32C, check);
+    const struct digest value = digest_of_crc(&algorithm_crc32c, check);
     output_text(output, text);
     output_text(output, digest_format(&value, ENCODING_HEX).text);
 }

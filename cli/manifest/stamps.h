@@ -8,7 +8,7 @@
 
 #include "base/output.h"
 #include "base/stamp.h"
-#include "digest/digest.h"
+#include "digest/value.h"
 
 #define UNFINISHED_LINE "# crc32c: the last update did not finish"
 

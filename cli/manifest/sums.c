@@ -1,6 +1,6 @@
 /* `VALUE  name`, `TAG (name) = VALUE`, and a sidecar's lone value. */
 #include "base/text.h"
-#include "digest/pasted.h"
+#include "digest/value.h"
 #include "manifest/dialects.h"
 
 #include <stdlib.h>
@@ -19,10 +19,10 @@ static bool parse_hex_as(const char *text, size_t length, const struct algorithm
 static bool parse_untagged_value(const struct reader *reader, const char *text, size_t length,
                                  struct digest *digest)
 {
-    bool is_found = pasted_parse_as(text, length, reader->settings->algorithm, digest);
+    bool is_found = digest_parse_pasted(text, length, reader->settings->algorithm, digest);
     for (size_t i = 0; i < ALGORITHM_COUNT && !is_found; i++)
-        is_found = parse_hex_as(text, length, &algorithms[i], digest);
-    return is_found || pasted_parse(text, length, digest);
+        is_found = parse_hex_as(text, length, algorithms[i], digest);
+    return is_found || digest_recognise(text, length, digest);
 }
 
 /* printf's %x drops the zeros at the start of a CRC-32C. */
@@ -142,7 +142,7 @@ bool sums_read_sidecar(struct reader *reader, char *line, struct job *job)
         return false;
     struct object object = {0};
     if ((reader->settings->is_algorithm_chosen ||
-         !pasted_parse_as(value, length, reader->sidecar_algorithm, &object.digest)) &&
+         !digest_parse_pasted(value, length, reader->sidecar_algorithm, &object.digest)) &&
         !parse_untagged_value(reader, value, length, &object.digest))
         return false;
     init_entry(job, reader->sidecar_target, &object);
@@ -181,8 +181,8 @@ bool sums_is_start_of_line(const struct reader *reader, const char *line)
     const bool is_escaped = *text == '\\';
     text += is_escaped;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const char *prefix = algorithms[i].prefix;
-        if (is_start_of_tagged(text, &algorithms[i]))
+        const char *prefix = algorithms[i]->prefix;
+        if (is_start_of_tagged(text, algorithms[i]))
             return true;
         if (*prefix && text_starts_with(text, prefix))
             text += strlen(prefix);

@@ -169,10 +169,10 @@ static void apply_switches(struct settings *settings, option_set given)
 
 static bool has_algorithms(const struct settings *settings)
 {
-    for (const struct algorithm *each = algorithms; each < algorithms + ALGORITHM_COUNT; each++) {
-        const bool is_needed = each == settings->algorithm || (settings->mode == MODE_COMPARE &&
-                                                               each < algorithms + COMPARED_COUNT);
-        const char *failure = is_needed ? algorithm_load(each) : NULL;
+    algorithm_set needed =
+        settings->mode == MODE_COMPARE ? algorithms_compared() : algorithm_bit(settings->algorithm);
+    for (const struct algorithm *each; (each = algorithm_take(&needed));) {
+        const char *failure = algorithm_load(each);
         if (failure) {
             message(each->name, "%s", failure);
             return false;
@@ -184,7 +184,7 @@ static bool has_algorithms(const struct settings *settings)
 bool options_parse(int argc, char **argv, struct settings *settings)
 {
     static char program_name[] = PROGRAM_NAME;
-    *settings = (struct settings){.algorithm = ALGORITHM_CRC32C,
+    *settings = (struct settings){.algorithm = &algorithm_crc32c,
                                   .excludes = calloc((size_t)argc + 1, sizeof *settings->excludes),
                                   .buffer_size = DEFAULT_BUFFER_SIZE};
     if (!settings->excludes)

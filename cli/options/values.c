@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/size.h"
-#include "digest/pasted.h"
+#include "digest/value.h"
 #include "json/json.h"
 
 #define SIZE_FORMS                                                                                 \
@@ -33,7 +33,7 @@ static bool take_algorithm(struct settings *settings, const char *text)
         return true;
     struct output *output = begin_refusal(OPT_ALGORITHM, text);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++)
-        output_format(output, "%s%s", i == 0 ? "one of " : ", ", algorithms[i].name);
+        output_format(output, "%s%s", i == 0 ? "one of " : ", ", algorithms[i]->name);
     return message_end_usage();
 }
 
@@ -56,9 +56,9 @@ static bool name_candidates(const char *text, struct output *output)
 {
     size_t count = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (pasted_parse_as(text, strlen(text), &algorithms[i], &(struct digest){0}))
+        if (digest_parse_pasted(text, strlen(text), algorithms[i], &(struct digest){0}))
             output_format(output, "%s%s", count++ == 0 ? "-a to say which it is: " : " or ",
-                          algorithms[i].name);
+                          algorithms[i]->name);
     }
     return count > 0;
 }
@@ -97,8 +97,8 @@ static bool take_expected(struct settings *settings, const char *text)
             output_format(message_begin(NULL), "invalid --expect value: %s", failure);
             return message_end_usage();
         }
-    } else if (chosen ? !pasted_parse_as(text, strlen(text), chosen, digest)
-                      : !pasted_parse(text, strlen(text), digest)) {
+    } else if (chosen ? !digest_parse_pasted(text, strlen(text), chosen, digest)
+                      : !digest_recognise(text, strlen(text), digest)) {
         return refuse_expected(settings, text);
     }
     const char *failure = digest->algorithm ? algorithm_load(digest->algorithm) : NULL;

@@ -43,20 +43,21 @@ void advise_on_file(struct advice *advice, const struct job *job)
 
 static void explain_values(const struct settings *settings, const struct job *job)
 {
-    const struct digest *expected = &job->request.hash.expected;
-    const struct digest *computed = &job->result.digest;
+    const struct digest *expected = &job->request.hash.expected.digest;
+    const struct digest *computed = &job->result.hash.digest;
     if (settings->mode == MODE_EXPECT)
         message(job->name, "expected %s, computed %s",
                 digest_format(expected, expected->encoding).text,
                 digest_format(computed, expected->encoding).text);
-    if (settings->mode == MODE_EXPECT && expected->algorithm == ALGORITHM_CRC32C &&
+    if (settings->mode == MODE_EXPECT && expected->algorithm == &algorithm_crc32c &&
         !expected->is_labelled && !settings->is_algorithm_chosen)
         message(job->name, "note: for zlib's CRC-32, which boto3 stores, use -a crc32%s",
                 expected->encoding == ENCODING_BASE64 && expected->parts == 0 &&
                         settings->part_size == 0
                     ? "; for an upload in parts, --part-size"
                     : "");
-    const bool knows_parts = job->request.hash.part_size > 0 || job->request.hash.part_ends;
+    const bool knows_parts =
+        job->request.hash.expected.part_size > 0 || job->request.hash.expected.part_ends;
     if (expected->parts > 1 && !knows_parts)
         message(job->name, "either the data or the part size differs; if you know the size of the "
                            "upload's parts, give it with --part-size");
@@ -69,17 +70,17 @@ void advise_on_mismatch(struct advice *advice, const struct settings *settings,
                         const struct job *job)
 {
     if (job->request.is_untagged)
-        advice->untagged_algorithm = job->request.hash.expected.algorithm;
+        advice->untagged_algorithm = job->request.hash.expected.digest.algorithm;
     if (job->result.status == STATUS_WRONG_SIZE)
-        message(job->name, "expected %" PRIu64 " bytes, found %" PRIu64, job->request.size,
-                job->result.file_size);
+        message(job->name, "expected %" PRIu64 " bytes, found %" PRIu64,
+                job->request.hash.expected.size, job->result.file_size);
     else if (!job->result.has_changed)
         explain_values(settings, job);
     if (!job->result.has_changed && stamp_matches(job->request.stamp, job->result.stamp))
         message(job->name, ROT_TEXT);
-    if (job->result.status == STATUS_HASHED && job->request.hash.expected.is_etag)
+    if (job->result.status == STATUS_HASHED && job->request.hash.expected.digest.is_etag)
         note_once(advice, NOTE_ETAG, job->name);
-    if (job->request.is_gzipped)
+    if (job->request.hash.expected.is_gzipped)
         message(job->name, "note: the object is stored with gzip content encoding, so its size and "
                            "checksum are those of the compressed bytes");
 }

@@ -2,7 +2,7 @@
 #ifndef REPORT_ADVICE_H
 #define REPORT_ADVICE_H
 
-#include "job.h"
+#include "source/job.h"
 
 /* What the jobs of one manifest have shown so far. Zero it to start. */
 struct advice {

@@ -47,7 +47,8 @@ static enum outcome classify_file(const struct settings *settings, const struct 
     case STATUS_HASHED:
         if (request->goal != GOAL_VERIFY)
             return OUTCOME_PRINTED;
-        return digest_equals(&request->expected, &job->result.digest) && !job->result.has_changed
+        return digest_equals(&request->expected.digest, &job->result.hash.digest) &&
+                       !job->result.has_changed
                    ? OUTCOME_MATCHED
                    : OUTCOME_MISMATCHED;
     case STATUS_WRONG_SIZE:
@@ -108,7 +109,7 @@ static void report_file(struct report *report, const struct job *job, enum outco
     switch (outcome) {
     case OUTCOME_PRINTED:
         text_write_sums(report->output, settings, job);
-        if (job->result.comparison)
+        if (job->result.hash.extras)
             timings_add(&report->timings, &job->result);
         break;
     case OUTCOME_MATCHED:

@@ -65,9 +65,9 @@ static void write_sum(struct output *output, const struct settings *settings, co
             output_format(output, "%s = ", digest->algorithm->tag);
         output_text(output, value);
     } else {
-        const enum line_style style = settings->tag || job->result.comparison ? LINE_TAGGED
-                                      : settings->binary                      ? LINE_STARRED
-                                                                              : LINE_TWO_SPACES;
+        const enum line_style style = settings->tag || job->result.hash.extras ? LINE_TAGGED
+                                      : settings->binary                       ? LINE_STARRED
+                                                                               : LINE_TWO_SPACES;
         text_write_line(output, style, !settings->zero, job->name, digest->algorithm, value);
     }
     output_end_record(output, terminator(settings));
@@ -76,12 +76,12 @@ static void write_sum(struct output *output, const struct settings *settings, co
 void text_write_sums(struct output *output, const struct settings *settings, const struct job *job)
 {
     if (settings->raw) {
-        text_write_value(output, settings, &job->result.digest);
-    } else if (job->result.comparison) {
-        for (size_t i = 0; i < COMPARED_COUNT; i++)
-            write_sum(output, settings, job, &job->result.comparison->digests[i]);
+        text_write_value(output, settings, &job->result.hash.digest);
+    } else if (job->result.hash.extras) {
+        for (size_t i = 0; i < job->result.hash.extra_count; i++)
+            write_sum(output, settings, job, &job->result.hash.extras[i].digest);
     } else {
-        write_sum(output, settings, job, &job->result.digest);
+        write_sum(output, settings, job, &job->result.hash.digest);
     }
 }
 

@@ -3,7 +3,7 @@
 #define REPORT_TEXT_H
 
 #include "base/output.h"
-#include "job.h"
+#include "source/job.h"
 
 enum line_style { LINE_TWO_SPACES, LINE_STARRED, LINE_ONE_SPACE, LINE_TAGGED };
 

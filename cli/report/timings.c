@@ -15,7 +15,7 @@ void timings_add(struct timings *timings, const struct result *result)
     timings->bytes += result->bytes;
     timings->files++;
     for (size_t i = 0; i < COMPARED_COUNT; i++)
-        timings->nanoseconds[i] += result->comparison->nanoseconds[i];
+        timings->nanoseconds[i] += result->hash.extras[i].nanoseconds;
 }
 
 static void write_table(struct output *output, const struct timings *timings)
@@ -24,8 +24,9 @@ static void write_table(struct output *output, const struct timings *timings)
                   "speed vs CRC32C");
     for (size_t i = 0; i < COMPARED_COUNT; i++) {
         const double time = (double)MAX(timings->nanoseconds[i], 1);
-        output_format(output, "%-9s %12.3f %10.2f %15.2fx\n", algorithms[i].tag, time / MILLISECOND,
-                      (double)timings->bytes / time, (double)timings->nanoseconds[0] / time);
+        output_format(output, "%-9s %12.3f %10.2f %15.2fx\n", algorithms[i]->tag,
+                      time / MILLISECOND, (double)timings->bytes / time,
+                      (double)timings->nanoseconds[0] / time);
     }
     output_format(output, "%" PRIu64 " bytes on one thread, reading excluded", timings->bytes);
 }

@@ -2,9 +2,10 @@
 #ifndef REPORT_TIMINGS_H
 #define REPORT_TIMINGS_H
 
-#include "job.h"
+#include "source/job.h"
 
 /* Zero it to start. */
+enum { COMPARED_COUNT = 5 };
 struct timings {
     uint64_t bytes;
     uint64_t files;

@@ -40,7 +40,7 @@ static void init_file(struct job *job, const char *name, const struct digest *li
 {
     job->kind = JOB_FILE;
     job->name = name;
-    job->request.hash = (struct hash_request){goal, .expected = *like};
+    job->request.hash = (struct hash_request){goal, .expected.digest = *like};
     job->request.is_known_regular = true;
     job->request.refusal.reason = algorithm_load(like->algorithm);
 }

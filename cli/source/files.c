@@ -14,9 +14,10 @@ static void init_file(const struct files *files, const char *name, struct job *j
         job_expect(job, &settings->expected);
     else
         *hash = (struct hash_request){settings->mode == MODE_COMPARE ? GOAL_COMPARE : GOAL_SUM,
-                                      .expected.algorithm = settings->algorithm};
-    if (hash->part_size == 0)
-        hash->part_size = settings->part_size;
+                                      .expected.digest.algorithm = settings->algorithm};
+    hash->extras = settings->mode == MODE_COMPARE ? algorithms_compared() : 0;
+    if (hash->expected.part_size == 0)
+        hash->expected.part_size = settings->part_size;
     job->request.range = settings->mode == MODE_RANGE ? &settings->range : NULL;
 }
 

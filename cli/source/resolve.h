@@ -3,7 +3,7 @@
 #define SOURCE_RESOLVE_H
 
 #include "base/hash_set.h"
-#include "job.h"
+#include "source/job.h"
 
 struct resolver {
     int base; /* the directory that names start from */

@@ -1,6 +1,6 @@
 /* Digests: what is printed reads back, and what is read prints the same. */
 #include "base/macros.h"
-#include "digest/pasted.h"
+#include "digest/value.h"
 #include "fuzz.h"
 
 #include <strings.h>
@@ -10,7 +10,7 @@ static void check_printing(const struct digest *digest)
     for (enum encoding encoding = ENCODING_HEX; encoding <= ENCODING_BASE64; encoding++) {
         const struct digest_text printed = digest_format(digest, encoding);
         struct digest read;
-        REQUIRE(pasted_parse_as(printed.text, strlen(printed.text), digest->algorithm, &read));
+        REQUIRE(digest_parse_pasted(printed.text, strlen(printed.text), digest->algorithm, &read));
         REQUIRE(digest_equals(&read, digest));
     }
 }
@@ -25,8 +25,8 @@ static void check_reading(const char *text, const struct algorithm *algorithm)
         REQUIRE((digest.encoding == ENCODING_HEX ? strncasecmp : strncmp)(printed.text, text,
                                                                           length + 1) == 0);
     }
-    if (pasted_parse_as(text, strlen(text), algorithm, &digest) ||
-        pasted_parse(text, strlen(text), &digest))
+    if (digest_parse_pasted(text, strlen(text), algorithm, &digest) ||
+        digest_recognise(text, strlen(text), &digest))
         check_printing(&digest);
 }
 
@@ -34,11 +34,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = text_of(data, size);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        struct digest digest = {.algorithm = &algorithms[i]};
+        struct digest digest = {.algorithm = algorithms[i]};
         memcpy(digest.bytes, data, MIN(size, sizeof digest.bytes));
-        digest.parts = algorithms[i].parts != PARTS_NONE ? (uint32_t)size % DIGEST_MAX_PARTS : 0;
+        digest.parts = algorithms[i]->parts != PARTS_NONE ? (uint32_t)size % DIGEST_MAX_PARTS : 0;
         check_printing(&digest);
-        check_reading(text, &algorithms[i]);
+        check_reading(text, algorithms[i]);
     }
     free(text);
     return 0;

@@ -40,7 +40,7 @@ static uint32_t add_entry(uint32_t fingerprint, const char *name, const struct d
 static uint32_t add_job(uint32_t fingerprint, const struct job *job)
 {
     if (job->kind == JOB_FILE)
-        return add_entry(fingerprint, job->name, &job->request.hash.expected);
+        return add_entry(fingerprint, job->name, &job->request.hash.expected.digest);
     if (job->kind == JOB_MANIFEST_END && !error_is_set(job->notice.error))
         return fingerprint;
     const size_t facts[] = {job->kind, job->notice.kind, job->notice.line};
@@ -50,14 +50,14 @@ static uint32_t add_job(uint32_t fingerprint, const struct job *job)
 /* Returns a fingerprint of every job. */
 static uint32_t read_manifest(struct feed feed, uint8_t options)
 {
-    const struct settings settings = {.algorithm = ALGORITHM_CRC32C, .zero = options & ZERO};
+    const struct settings settings = {.algorithm = &algorithm_crc32c, .zero = options & ZERO};
     struct reader reader;
     int ends[2];
     REQUIRE(reader_open(&reader, "-", &settings) && pipe(ends) == 0);
     reader.lines.decoder.fd = ends[0];
     reader.is_standard_input_taken = false;
     reader.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
-    reader.sidecar_algorithm = options & SIDECAR ? ALGORITHM_CRC32C : NULL;
+    reader.sidecar_algorithm = options & SIDECAR ? &algorithm_crc32c : NULL;
 
     uint32_t fingerprint = 0;
     for (bool is_over = false; !is_over;) {
@@ -80,9 +80,9 @@ static void check_round_trip(const char *name, uint8_t options)
                                       .binary = options & BINARY,
                                       .encoding =
                                           options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX};
-    const struct algorithm *algorithm = &algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
+    const struct algorithm *algorithm = algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
     const struct job job = {.name = name,
-                            .result.digest =
+                            .result.hash.digest =
                                 digest_of_crc(algorithm, castagnoli_crc32c(0, name, strlen(name)))};
     struct output output = {.fd = -1};
     text_write_sums(&output, &settings, &job);
@@ -92,7 +92,7 @@ static void check_round_trip(const char *name, uint8_t options)
     if (strcmp(name, "-") == 0)
         options &= (uint8_t)~SIDECAR;
     const struct feed printed = {(const uint8_t *)output.buffer, output.used, PIPE_BUF};
-    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &job.result.digest));
+    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &job.result.hash.digest));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

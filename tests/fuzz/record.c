@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = text_of(data, size);
     struct object object = {0};
-    if (!json_read_object(text, size % 2 ? NULL : &algorithms[size / 2 % ALGORITHM_COUNT], &object))
+    if (!json_read_object(text, size % 2 ? NULL : algorithms[size / 2 % ALGORITHM_COUNT], &object))
         REQUIRE(object.digest.algorithm || object.why_none);
     REQUIRE(object.part_count <= DIGEST_MAX_PARTS);
     for (uint32_t i = 1; object.part_ends && i < object.part_count; i++)

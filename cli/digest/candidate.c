@@ -1,0 +1,156 @@
+/* Hashing a file for one candidate, in order or in pieces. */
+#include "digest/candidate.h"
+
+#include "base/macros.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+static void drop_state(struct trial *trial)
+{
+    if (trial->state)
+        trial->candidate.algorithm->ops->destroy(trial->state);
+    trial->state = NULL;
+}
+
+void trial_begin(struct trial *trial, struct candidate candidate, const struct part_plan *plan,
+                 const char *kernel)
+{
+    const struct algorithm *algorithm = candidate.algorithm;
+    if (algorithm != trial->candidate.algorithm) {
+        drop_state(trial);
+        if (algorithm->is_crc)
+            trial->crc_parts.crc = algorithm_crc(algorithm, kernel);
+        else
+            trial->state = require_memory(algorithm->ops->create());
+    }
+    trial->candidate = candidate;
+    trial->crc = trial->part_end = 0;
+    trial->count = trial->crc_parts.count = 0;
+    trial->crc_parts.algorithm = algorithm;
+    trial->crc_parts.plan = algorithm->is_crc ? plan : NULL;
+    if (!algorithm->is_crc)
+        algorithm->ops->reset(trial->state);
+}
+
+static void begin_part(struct trial *trial, uint64_t offset)
+{
+    trial->digests = array_reserve(trial->digests, &trial->capacity,
+                                   ++trial->count * trial->candidate.algorithm->size, 1);
+    trial->part_end = parts_end(&trial->candidate.parts, offset);
+}
+
+/* Leaves the state fresh. */
+static void end_part(const struct trial *trial, size_t index, void *state)
+{
+    const struct algorithm *algorithm = trial->candidate.algorithm;
+    algorithm->ops->finish(state, trial->digests + index * algorithm->size);
+    algorithm->ops->reset(state);
+}
+
+static void update_parts(struct trial *trial, uint64_t offset, const uint8_t *data, size_t size)
+{
+    for (size_t count; size > 0; size -= count, data += count, offset += count) {
+        if (offset == trial->part_end) {
+            if (trial->count > 0)
+                end_part(trial, trial->count - 1, trial->state);
+            begin_part(trial, offset);
+        }
+        count = (size_t)MIN(size, trial->part_end - offset);
+        trial->candidate.algorithm->ops->update(trial->state, data, count);
+    }
+}
+
+void trial_update(struct trial *trial, uint64_t offset, const uint8_t *data, size_t size)
+{
+    const struct algorithm *algorithm = trial->candidate.algorithm;
+    if (trial->crc_parts.plan)
+        crc_parts_add(&trial->crc_parts, offset, data, size);
+    else if (algorithm->is_crc)
+        trial->crc = castagnoli_crc_update(trial->crc_parts.crc, trial->crc, data, size);
+    else if (trial->candidate.parts.most_parts > 0)
+        update_parts(trial, offset, data, size);
+    else
+        algorithm->ops->update(trial->state, data, size);
+}
+
+void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size)
+{
+    if (trial->crc_parts.plan) {
+        crc_parts_claim(&trial->crc_parts, piece);
+        return;
+    }
+    const struct hash_ops *ops = trial->candidate.algorithm->ops;
+    piece->index = trial->count;
+    piece->state = require_memory(ops->create());
+    ops->reset(piece->state);
+    begin_part(trial, piece->start);
+    piece->end = MIN(trial->part_end, file_size);
+}
+
+void trial_extend(const struct trial *trial, struct piece *piece, const void *data, size_t size)
+{
+    if (trial->crc_parts.plan)
+        crc_parts_extend(&trial->crc_parts, piece, data, size);
+    else
+        trial->candidate.algorithm->ops->update(piece->state, data, size);
+}
+
+void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size)
+{
+    if (trial->crc_parts.plan) {
+        crc_parts_merge(&trial->crc_parts, piece);
+    } else if (piece->end == file_size) {
+        drop_state(trial);
+        trial->state = piece->state;
+    } else {
+        end_part(trial, piece->index, piece->state);
+        trial->candidate.algorithm->ops->destroy(piece->state);
+    }
+}
+
+static struct digest closest_crc(const struct crc_parts *parts, uint64_t file_size,
+                                 const struct digest *expected)
+{
+    struct digest closest = crc_parts_whole(parts, file_size);
+    for (size_t i = 0; i < parts->plan->count; i++) {
+        const struct part_layout *layout = &parts->plan->layouts[i];
+        if (parts_count(layout, file_size) > layout->most_parts)
+            continue;
+        struct digest composite = crc_parts_composite(parts, file_size, layout);
+        if (expected->parts == 0)
+            composite.parts = 0;
+        if (digest_equals(&composite, expected))
+            return composite;
+        if (expected->parts > 0 && closest.parts == 0)
+            closest = composite;
+    }
+    return closest;
+}
+
+struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected)
+{
+    const struct algorithm *algorithm = trial->candidate.algorithm;
+    if (trial->crc_parts.plan)
+        return closest_crc(&trial->crc_parts, file_size, expected);
+    if (algorithm->is_crc)
+        return digest_of_crc(algorithm, trial->crc);
+
+    struct digest digest = {.algorithm = algorithm};
+    if (trial->candidate.parts.most_parts > 0) {
+        if (trial->count == 0)
+            begin_part(trial, 0);
+        end_part(trial, trial->count - 1, trial->state);
+        algorithm->ops->update(trial->state, trial->digests, trial->count * algorithm->size);
+        digest.parts = expected->parts > 0 ? (uint32_t)trial->count : 0;
+    }
+    algorithm->ops->finish(trial->state, digest.bytes);
+    return digest;
+}
+
+void trial_free(struct trial *trial)
+{
+    drop_state(trial);
+    free(trial->digests);
+    free(trial->crc_parts.segments);
+}

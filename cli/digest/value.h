@@ -1,0 +1,69 @@
+/* Checksum values, and their text: hex, base64, S3's `VALUE-N`, and the forms that people paste. */
+#ifndef DIGEST_VALUE_H
+#define DIGEST_VALUE_H
+
+#include "digest/algorithm.h"
+
+/* S3's limit. */
+enum { DIGEST_MAX_PARTS = 10000 };
+
+enum encoding { ENCODING_HEX, ENCODING_BASE64 };
+
+struct digest {
+    const struct algorithm *algorithm;
+    uint8_t bytes[DIGEST_MAX_BYTES]; /* big-endian */
+    uint32_t parts;                  /* of a multipart value; 0 for a plain one */
+    enum encoding encoding;          /* as it was read */
+    bool is_labelled;                /* something named its algorithm, such as a tag */
+    bool is_etag;                    /* so it may be no MD5 at all */
+};
+
+/* What a list, or --expect, says of a file's bytes. Zeroed, it says nothing. */
+struct object {
+    struct digest digest; /* with no algorithm if there is no usable value */
+    uint64_t size;
+    uint64_t part_size;  /* if its parts are even */
+    uint64_t *part_ends; /* if they are not; allocated */
+    uint32_t part_count;
+    const char *why_none;
+    bool is_noncurrent;
+    bool has_size;
+    bool is_gzipped; /* the size and the value are those of the compressed bytes */
+};
+
+struct digest_text {
+    char text[2 * (size_t)DIGEST_MAX_BYTES + sizeof "-10000"];
+};
+
+struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc);
+uint64_t digest_to_crc(const struct digest *digest);
+bool digest_equals(const struct digest *a, const struct digest *b);
+
+/* Whether it is bare hex, whose algorithm was taken from its width or from -a. */
+static inline bool digest_is_guessed(const struct digest *digest)
+{
+    return digest->encoding == ENCODING_HEX && !digest->is_etag && !digest->is_labelled;
+}
+
+/* A multipart value has only one encoding, whichever is asked for. */
+struct digest_text digest_format(const struct digest *digest, enum encoding encoding);
+
+/* Reads exactly `length` bytes as a value of `algorithm`. */
+bool digest_parse(const char *text, size_t length, const struct algorithm *algorithm,
+                  struct digest *digest);
+
+/* Reads a value of `algorithm` as people paste it: in quotes, after `0x`, or with a label. */
+bool digest_parse_pasted(const char *text, size_t length, const struct algorithm *algorithm,
+                         struct digest *digest);
+
+/*
+ * The same for a value whose form tells its algorithm. Four bytes are CRC-32C, eight in base64 are
+ * CRC-64/NVME, and sixteen in hex, with quotes or a count, are an ETag. Of several labelled values,
+ * it takes the fastest.
+ */
+bool digest_recognise(const char *text, size_t length, struct digest *digest);
+
+/* The algorithm that a header or a JSON field holds, going by its name; or null. */
+const struct algorithm *digest_label(const char *label, size_t length);
+
+#endif
