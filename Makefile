@@ -62,7 +62,7 @@ endif
 # The optional libraries, each as FEATURE:package:source:header. One is used if it is found;
 # FEATURE=0 leaves it out, and FEATURE=1 insists on it. Each is loaded only when it is needed.
 OPTIONAL := XXHASH:libxxhash:cli/digest/xxhash.c:xxhash.h \
-	MD5:libcrypto:cli/digest/md5.c:openssl/md5.h JSON:json-c:cli/json/%:json_tokener.h
+	MD5:libcrypto:cli/digest/md5.c:openssl/md5.h JSON:json-c:cli/manifest/json%:json_tokener.h
 field = $(word $1,$(subst :, ,$2))
 ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
 LEAST.libcrypto := --atleast-version=3

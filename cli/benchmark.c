@@ -1,11 +1,10 @@
 /* --benchmark: times each kernel of each CRC, and each other hash, in interleaved rounds. */
-#include "benchmark.h"
+#include "modes.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/message.h"
-#include "digest/algorithm.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 25, MOST_CONTENDERS = 32 };
@@ -91,11 +90,9 @@ static void write_table(struct output *output, const struct contender *contender
     }
 }
 
-bool benchmark_run(struct output *output)
+void benchmark_run(struct output *output)
 {
-    uint8_t *data = aligned_alloc(4 * KIB, MIB);
-    if (!data)
-        return message_errno(NULL);
+    uint8_t *data = require_memory(aligned_alloc(4 * KIB, MIB));
     for (size_t i = 0; i < MIB; i++)
         data[i] = (uint8_t)(i * i >> 8);
 
@@ -104,5 +101,4 @@ bool benchmark_run(struct output *output)
     measure(contenders, count, data);
     write_table(output, contenders, count);
     free(data);
-    return true;
 }

@@ -66,6 +66,7 @@ struct settings {
     const char *kernel; /* null for the best */
     size_t buffer_size;
     struct object expected;
+    const char *why_unverifiable; /* if --expect's record has no usable value */
 
     bool is_algorithm_chosen;
     bool name_list_has_nuls;

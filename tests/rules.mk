@@ -9,7 +9,7 @@ PEERS ?=
 .PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
 	test-posix test-platforms test-storage test-cloud test-libraries test-releases test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
-FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(OPTIONAL_FLAGS)
 
 bats = BUILD='$(abspath $(BUILD))' BATS_LIB_PATH="$${BATS_LIB_PATH:-/usr/lib/bats:/usr/local/lib:/opt/homebrew/lib}" \
 	BATS_TEST_TIMEOUT=600 $(BATS) --print-output-on-failure $(BATS_FLAGS)
@@ -34,6 +34,12 @@ $(TOOLS): $(BUILD)/tests/%: $(call objects,tests/tools/%.c) $(ORACLE)
 $(BUILD)/tests/simulate-depth: $(call objects,tests/tools/simulate-depth.c cli/engine/depth.c) $(ORACLE)
 	@mkdir -p $(@D)
 	$(link)
+
+$(BUILD)/tests/decide-moves: $(call objects,tests/tools/decide-moves.c cli/update/moves.c \
+		cli/update/catalog.c $(filter cli/base/% cli/digest/% cli/manifest/% cli/source/%,$(CLI_SOURCES))) \
+		$(BUILD)/libcastagnoli.a
+	@mkdir -p $(@D)
+	$(link) -pthread -ldl $(LDLIBS)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
 		$(addprefix cli/base/,platform.c io.c size.c))
@@ -64,7 +70,7 @@ $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
 	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
 
 test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
-	$(BUILD)/tests/simulate-depth
+	$(BUILD)/tests/simulate-depth $(BUILD)/tests/decide-moves
 
 # ---- Tests
 
@@ -123,8 +129,7 @@ coverage:
 # ---- Fuzzing
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/% cli/json/% \
-	cli/report/text.c cli/source/job.c,$(CLI_SOURCES))
+FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/%,$(CLI_SOURCES))
 
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
 	$(link) -fsanitize=fuzzer -pthread -ldl
@@ -166,6 +171,7 @@ lint: $(TIDIED)
 	clang-format --dry-run -Werror $(C_FILES)
 	+$(call variant,lint-gcc,-O2 -Werror) -s CC=gcc every-object
 	+$(call variant,lint-clang,-O2 -Werror) -s CC=$(CLANG) every-object
+	tests/layers.sh $(BUILD)/lint-gcc/obj $(CLI_SOURCES)
 	shellcheck $(SHELL_FILES)
 	zsh -n cli/completions/crc32c.zsh
 	fish --no-execute cli/completions/crc32c.fish

@@ -20,7 +20,7 @@ static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTER
 static const char *_Atomic registered_paths[INTERRUPT_SLOTS];
 static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
-    void (*run)(void *context);
+    void (*run)(void *context, enum output_state state);
     void *context;
     sigset_t signals;
     atomic_bool is_due;
@@ -81,7 +81,7 @@ void interrupt_register(enum interrupt_slot slot, const char *path)
 /* It gives up, because the thread that has the lock may be writing to a pipe that nobody reads. */
 static bool wait_for_output(void)
 {
-    enum { MOST_MILLISECONDS = 5000 };
+    enum { MOST_MILLISECONDS = 2000 };
     for (int waited = 0; waited < MOST_MILLISECONDS; waited++) {
         if (pthread_mutex_trylock(&output_lock) == 0)
             return true;
@@ -96,8 +96,7 @@ static void *await_signal(void *unused)
     if (sigwait(&handling.signals, &number) != 0)
         return unused;
     handling.is_due = true;
-    if (wait_for_output())
-        handling.run(handling.context);
+    handling.run(handling.context, wait_for_output() ? OUTPUT_LOCKED : OUTPUT_BLOCKED);
     sigset_t this_one;
     sigemptyset(&this_one);
     sigaddset(&this_one, number);
@@ -106,7 +105,7 @@ static void *await_signal(void *unused)
     return unused;
 }
 
-void interrupt_handle(void (*handler)(void *context), void *context)
+void interrupt_handle(void (*handler)(void *context, enum output_state state), void *context)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     handling.run = handler;

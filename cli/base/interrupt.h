@@ -17,12 +17,15 @@ void interrupt_register(enum interrupt_slot slot, const char *path);
 /* Creates a file that must not exist yet, and registers it as the temporary. */
 int interrupt_create_temporary(const char *path);
 
+/* Whether a handler has the lock on output. It can't get that if a write is blocked. */
+enum output_state { OUTPUT_LOCKED, OUTPUT_BLOCKED };
+
 /*
  * From now on, INT, TERM and HUP first call `handler`. It runs on a thread of its own, because any
  * other may be blocked, so call this before other threads start. If that thread can't start, the
  * signals act as before.
  */
-void interrupt_handle(void (*handler)(void *context), void *context);
+void interrupt_handle(void (*handler)(void *context, enum output_state state), void *context);
 
 /*
  * A thread holds this lock while it writes results or messages, and the handler waits for it. Once

@@ -49,6 +49,17 @@ void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_siz
                                                             : NULL);
 }
 
+void array_sort(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *))
+{
+    const char *bytes = items;
+    size_t i = 1;
+    while (i < count && compare(bytes + (i - 1) * item_size, bytes + i * item_size) <= 0)
+        i++;
+    if (i < count)
+        qsort(items, count, item_size, compare);
+}
+
 /* An arena is a list of blocks, of which only the latest has room. They grow up to 64 KiB. */
 struct arena_block {
     struct arena_block *earlier;
@@ -72,6 +83,13 @@ static void *take(struct arena *arena, size_t size, size_t alignment)
 void *arena_take(struct arena *arena, size_t size)
 {
     return take(arena, size, sizeof(uint64_t));
+}
+
+char *arena_copy(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = memcpy(take(arena, length + 1, 1), text, length);
+    copy[length] = '\0';
+    return copy;
 }
 
 char *arena_join(struct arena *arena, const char *first, const char *second)

@@ -16,6 +16,10 @@ char *xstrdup(const char *text);
 /* Returns `items`, perhaps moved, with room for `count` of them. */
 void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
 
+/* As qsort(), but `items` may be null, and items that are in order cost no more than a look. */
+void array_sort(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *));
+
 /* Many small allocations that are freed together. Zero it to start. */
 struct arena {
     struct arena_block *latest;
@@ -26,7 +30,8 @@ struct arena {
 /* Returns room that is aligned for a pointer or a 64-bit number. */
 void *arena_take(struct arena *arena, size_t size);
 
-/* Returns a copy of `first` followed by `second`. */
+/* These return a string: of the first `length` bytes of a text, or of one text and then another. */
+char *arena_copy(struct arena *arena, const char *text, size_t length);
 char *arena_join(struct arena *arena, const char *first, const char *second);
 
 void arena_free(struct arena *arena);

@@ -3,6 +3,7 @@
 #define BASE_PATH_H
 
 #include <stdbool.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* As openat() and fstatat(), but past PATH_MAX too, with at most two descriptors at a time. */
@@ -23,6 +24,12 @@ void path_tidy(char *path);
 
 /* Skips any `./` at the start. */
 const char *path_without_dots(const char *path);
+
+/* Compares bytewise, but for any `./` at the start. */
+static inline int path_compare(const char *a, const char *b)
+{
+    return strcmp(path_without_dots(a), path_without_dots(b));
+}
 
 /* What follows the last slash. */
 const char *path_base_name(const char *path);

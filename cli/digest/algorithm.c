@@ -4,17 +4,19 @@
 #include <strings.h>
 
 #ifdef HAVE_XXHASH
-#define FROM_XXHASH(name) .ops = &name##_ops
+#define XXHASH_OPS(name) &name##_ops
 #else
-#define FROM_XXHASH(name)                                                                          \
-    .why_absent = "this crc32c was built without xxHash, which needs libxxhash"
+#define XXHASH_OPS(name) NULL
 #endif
 
 #ifdef HAVE_MD5
-#define FROM_CRYPTO(name) .ops = &name##_ops
+#define CRYPTO_OPS(name) &name##_ops
 #else
-#define FROM_CRYPTO(name) .why_absent = "this crc32c was built without MD5, which needs libcrypto"
+#define CRYPTO_OPS(name) NULL
 #endif
+
+#define NO_XXHASH "this crc32c was built without xxHash, which needs libxxhash"
+#define NO_MD5 "this crc32c was built without MD5, which needs libcrypto"
 
 /* clang-format off */
 const struct algorithm algorithm_crc32c = {
@@ -27,16 +29,16 @@ const struct algorithm algorithm_crc32 = {
     "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
     .lookalike = "CRC-32C (try -a crc32c)"};
 const struct algorithm algorithm_md5 = {
-    "md5", "MD5", "", 16, FROM_CRYPTO(md5), .parts = PARTS_ETAG};
+    "md5", "MD5", "", 16, CRYPTO_OPS(md5), NO_MD5, .parts = PARTS_ETAG};
 static const struct algorithm xxh32 = {
-    "xxh32", "XXH32", "", 4, FROM_XXHASH(xxh32), .is_compared = true};
+    "xxh32", "XXH32", "", 4, XXHASH_OPS(xxh32), NO_XXHASH, .is_compared = true};
 static const struct algorithm xxh64 = {
-    "xxh64", "XXH64", "", 8, FROM_XXHASH(xxh64), .is_compared = true,
+    "xxh64", "XXH64", "", 8, XXHASH_OPS(xxh64), NO_XXHASH, .is_compared = true,
     .lookalike = "a CRC-64 (try -a crc64nvme), or XXH3 (try -a xxh3)"};
 static const struct algorithm xxh3 = {
-    "xxh3", "XXH3", "XXH3_", 8, FROM_XXHASH(xxh3), .is_compared = true};
+    "xxh3", "XXH3", "XXH3_", 8, XXHASH_OPS(xxh3), NO_XXHASH, .is_compared = true};
 static const struct algorithm xxh128 = {
-    "xxh128", "XXH128", "", 16, FROM_XXHASH(xxh128), .is_compared = true,
+    "xxh128", "XXH128", "", 16, XXHASH_OPS(xxh128), NO_XXHASH, .is_compared = true,
     .lookalike = "MD5 (try -a md5)"};
 /* clang-format on */
 
@@ -44,13 +46,25 @@ const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
     &algorithm_crc32c,    &xxh32,           &xxh64,        &xxh3, &xxh128,
     &algorithm_crc64nvme, &algorithm_crc32, &algorithm_md5};
 
+size_t algorithm_index(const struct algorithm *algorithm)
+{
+    size_t index = 0;
+    while (algorithms[index] != algorithm)
+        index++;
+    return index;
+}
+
 algorithm_set algorithm_bit(const struct algorithm *algorithm)
 {
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (algorithms[i] == algorithm)
-            return (algorithm_set)1 << i;
-    }
-    return 0;
+    return (algorithm_set)1 << algorithm_index(algorithm);
+}
+
+algorithm_set algorithms_of_size(size_t size)
+{
+    algorithm_set set = 0;
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++)
+        set |= (algorithm_set)(algorithms[i]->size == size) << i;
+    return set;
 }
 
 const struct algorithm *algorithm_take(algorithm_set *set)
@@ -92,7 +106,7 @@ bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b)
 {
     if (!b || a->is_crc != b->is_crc)
         return !b || a->is_crc;
-    return algorithm_bit(a) < algorithm_bit(b);
+    return algorithm_index(a) < algorithm_index(b);
 }
 
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel)

@@ -31,9 +31,9 @@ struct algorithm {
     const char *tag;            /* in tagged lines */
     const char *prefix;         /* of the value in untagged lines */
     size_t size;                /* of the digest */
-    const char *lookalike;      /* what else writes untagged values like these, or null */
     const struct hash_ops *ops; /* null for a CRC */
     const char *why_absent;     /* if this build lacks it */
+    const char *lookalike;      /* what else writes untagged values like these, or null */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
     bool is_crc; /* so a file can be hashed in any order, and its holes skipped */
@@ -46,6 +46,8 @@ extern const struct algorithm algorithm_crc32c, algorithm_crc64nvme, algorithm_c
 /* Among algorithms of one size, an untagged value is taken for the first. */
 extern const struct algorithm *const algorithms[ALGORITHM_COUNT];
 
+size_t algorithm_index(const struct algorithm *algorithm);
+
 /* A set of algorithms has a bit for each. */
 typedef uint32_t algorithm_set;
 algorithm_set algorithm_bit(const struct algorithm *algorithm);
@@ -53,7 +55,8 @@ algorithm_set algorithm_bit(const struct algorithm *algorithm);
 /* Removes the first algorithm from a set, and returns it; or null, if the set is empty. */
 const struct algorithm *algorithm_take(algorithm_set *set);
 
-/* Those that --compare runs. */
+/* Those with values of this many bytes, and those that --compare runs. */
+algorithm_set algorithms_of_size(size_t size);
 algorithm_set algorithms_compared(void);
 
 /* By its name or tag, in any letter case, with or without hyphens; or null. */

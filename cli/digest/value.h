@@ -23,10 +23,8 @@ struct object {
     struct digest digest; /* with no algorithm if there is no usable value */
     uint64_t size;
     uint64_t part_size;  /* if its parts are even */
-    uint64_t *part_ends; /* if they are not; allocated */
+    uint64_t *part_ends; /* if they are not */
     uint32_t part_count;
-    const char *why_none;
-    bool is_noncurrent;
     bool has_size;
     bool is_gzipped; /* the size and the value are those of the compressed bytes */
 };

@@ -69,8 +69,8 @@ static ssize_t read_direct(const struct input *input, struct buffer buffer, uint
         return (ssize_t)MIN(wanted, (size_t)count - before);
     }
     /*
-     * Either the file has ended, or the read was short. Only a read at the exact offset tells which.
-     * If the file system refuses that as unaligned, we take it for the end only if the size agrees.
+     * Either the file has ended, or the read was short. A read at the exact offset tells which.
+     * If that is refused as unaligned, we take it for the end only if the size agrees.
      */
     const ssize_t rest = io_read_at(input->fd, buffer.bytes, wanted, position);
     return rest < 0 && errno == EINVAL && offset >= input->size ? 0 : rest;

@@ -53,7 +53,7 @@ static void check_outputs(struct job *job, const struct settings *settings,
     const struct output_ids *outputs = &settings->outputs;
     const bool is_walked = job->request.origin == ORIGIN_WALKED;
     const bool is_redirect = file_id_matches(outputs->redirect, status);
-    /* Another hard link keeps the old bytes when -o's file is replaced, so it is summed as usual. */
+    /* Another hard link keeps the old bytes when -o's file is replaced, so it is summed. */
     const bool is_replaced = file_id_matches(outputs->replaced, status) &&
                              (status->st_nlink == 1 || !is_walked ||
                               path_is_same_entry(settings->directory, job->name, settings->output));

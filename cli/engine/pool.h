@@ -19,7 +19,7 @@ enum { CACHE_PADDING = 128 };
 
 /*
  * It is aligned, so that what a thread writes for each block is on cache lines of its own. It keeps
- * its buffer and its file from job to job: allocating them for each made small files 4 times slower.
+ * its buffer and its file from job to job: allocating them anew made small files 4 times slower.
  */
 struct worker {
     _Alignas(CACHE_PADDING) _Atomic uint64_t bytes_read; /* for the progress display */
@@ -77,7 +77,7 @@ static inline bool pool_may_read(const struct pool *pool, enum load load)
     return pool->reading + pool->parked[load] < pool->depths[load].now;
 }
 
-/* If reads don't wait, the CPUs are the limit, and a worker in the source or report uses one too. */
+/* If reads don't wait, the CPUs are the limit, and a worker that isn't reading uses one too. */
 static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 {
     const struct depth *depth = &pool->depths[load];

@@ -1,66 +1,63 @@
 /* `name 364B3FB7`: SFV's CRC-32, or CRC-32C if the list's name or -a says so. */
 #include "base/text.h"
-#include "manifest/dialects.h"
+#include "manifest/formats.h"
 
 enum { DIGITS = 8 };
 
-/* Sets the last word. Returns the length of what comes before its blanks, or 0 if nothing does. */
-static size_t split(const char *line, const char **word, size_t *word_length)
+struct halves {
+    size_t name_length; /* without the blanks after it; 0 if the line is one word */
+    const char *value;  /* the last word */
+    size_t value_length;
+};
+
+static struct halves split(const char *text)
 {
-    const size_t end = text_trimmed_length(line);
-    size_t length = end;
-    while (length > 0 && !text_is_blank(line[length - 1]))
-        length--;
-    *word = line + length;
-    *word_length = end - length;
-    while (length > 0 && text_is_blank(line[length - 1]))
-        length--;
-    return length;
+    const size_t end = text_trimmed_length(text);
+    size_t start = end;
+    while (start > 0 && !text_is_blank(text[start - 1]))
+        start--;
+    struct halves halves = {start, text + start, end - start};
+    while (halves.name_length > 0 && text_is_blank(text[halves.name_length - 1]))
+        halves.name_length--;
+    return halves;
 }
 
-/* A tagged line of another 32-bit hash ends in the same way. */
-bool name_first_is_line(const char *line)
+bool name_first_is_line(const char *text)
 {
-    const char *word;
-    size_t word_length;
-    const size_t length = split(line, &word, &word_length);
-    return length > 0 && word_length == DIGITS && strspn(word, TEXT_HEX_DIGITS) == DIGITS &&
-           !(line[length - 1] == '=' && strchr(line, '('));
+    const struct halves line = split(text);
+    /* A tagged line of another 32-bit hash ends in the same way. */
+    return line.name_length > 0 && line.value_length == DIGITS &&
+           strspn(line.value, TEXT_HEX_DIGITS) == DIGITS &&
+           !(text[line.name_length - 1] == '=' && strchr(text, '('));
 }
 
-bool name_first_read_line(struct reader *reader, char *line, struct job *job)
+enum item name_first_read(struct reader *reader, char *text)
 {
-    if (reader->kind != KIND_NAME_FIRST || !name_first_is_line(line))
-        return false;
+    if (!name_first_is_line(text))
+        return ITEM_UNKNOWN;
     const struct settings *settings = reader->settings;
-    const bool is_crc32c =
-        (settings->is_algorithm_chosen ? settings->algorithm : reader->sidecar_algorithm) ==
-        &algorithm_crc32c;
-    const char *word;
-    size_t word_length;
-    line[split(line, &word, &word_length)] = '\0';
+    const struct algorithm *named =
+        settings->is_algorithm_chosen ? settings->algorithm : reader->sums.named_algorithm;
+    const struct halves line = split(text);
     struct object object = {0};
-    digest_parse(word, word_length, is_crc32c ? &algorithm_crc32c : &algorithm_crc32,
+    digest_parse(line.value, DIGITS, named == &algorithm_crc32c ? named : &algorithm_crc32,
                  &object.digest);
-    init_entry(job, line, &object);
-    job->request.is_untagged = true;
-    return true;
+    text[line.name_length] = '\0';
+    return give_entry(reader, text, &object);
 }
 
 /* A line is an entry if it ends in something like a whole value, or starts with a file's name. */
-bool name_first_read_unverifiable(struct reader *reader, char *line, struct job *job)
+enum item name_first_read_damaged(struct reader *reader, char *text)
 {
-    const char *word;
-    size_t word_length;
-    const size_t length = split(line, &word, &word_length);
-    if (reader->kind != KIND_NAME_FIRST || length == 0)
-        return false;
-    const bool is_sure = word_length + 1 >= DIGITS && shape_is_like_a_value(word, word_length);
-    struct shape shape;
-    if (!is_sure && (shape_as_tagged(reader, line, &shape) || hint_for(line)))
-        return false;
-    line[length] = '\0';
-    init_unverifiable(job, line, "its checksum is damaged");
-    job->request.if_absent = is_sure ? ABSENT_IS_REFUSED : ABSENT_IS_PROSE;
-    return true;
+    const struct halves line = split(text);
+    const bool is_sure =
+        line.value_length + 1 >= DIGITS && damage_is_like_a_value(line.value, line.value_length);
+    if (line.name_length == 0 ||
+        (!is_sure && (shape_as_tagged(reader, text, &(struct shape){0}) || damage_hint(text))))
+        return ITEM_UNKNOWN;
+    text[line.name_length] = '\0';
+    give_unverifiable(reader, text, DAMAGED_TEXT);
+    if (!is_sure)
+        reader->entry.if_absent = ABSENT_IS_PROSE;
+    return ITEM_ENTRY;
 }

@@ -1,11 +1,10 @@
 /* Reads the command line with getopt_long, and turns it into settings. */
 #include "options/options.h"
 
+#include "base/memory.h"
 #include "base/message.h"
-#include "options/rules.h"
-#include "options/values.h"
+#include "options/table.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -88,7 +87,7 @@ static bool read_late_algorithm(int argc, char **argv, const struct getopt_table
 {
     opterr = 0;
     for (int code; (code = getopt_long(argc, argv, tables->letters, tables->longs, NULL)) != -1;) {
-        if (code == code_of(OPT_ALGORITHM) && !values_take(settings, OPT_ALGORITHM, optarg))
+        if (code == code_of(OPT_ALGORITHM) && !options_take_value(settings, OPT_ALGORITHM, optarg))
             return false;
     }
     return true;
@@ -115,7 +114,7 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
             late->expected = optarg;
         else if (id == OPT_KERNEL)
             late->kernel = optarg;
-        else if (option_rows[id].argument && !values_take(settings, id, optarg))
+        else if (option_rows[id].argument && !options_take_value(settings, id, optarg))
             return false;
     }
     return !(*given & OPTION(LIST_KERNELS)) || read_late_algorithm(argc, argv, &tables, settings);
@@ -185,10 +184,8 @@ bool options_parse(int argc, char **argv, struct settings *settings)
 {
     static char program_name[] = PROGRAM_NAME;
     *settings = (struct settings){.algorithm = &algorithm_crc32c,
-                                  .excludes = calloc((size_t)argc + 1, sizeof *settings->excludes),
+                                  .excludes = xcalloc((size_t)argc + 1, sizeof *settings->excludes),
                                   .buffer_size = DEFAULT_BUFFER_SIZE};
-    if (!settings->excludes)
-        return message_errno(NULL);
     argv[0] = program_name; /* for getopt's messages */
 
     option_set given = 0;
@@ -210,9 +207,9 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     given |= settings->algorithm->is_crc ? 0 : OPTION(NOT_A_CRC);
     given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
     given |= settings->algorithm->writes_untagged ? 0 : OPTION(ALWAYS_TAGGED);
-    return rules_allow(given, settings->algorithm->name) && has_algorithms(settings) &&
-           (!late.kernel || values_take(settings, OPT_KERNEL, late.kernel)) &&
-           (!late.expected || values_take(settings, OPT_EXPECT, late.expected));
+    return options_check_rules(given, settings->algorithm->name) && has_algorithms(settings) &&
+           (!late.kernel || options_take_value(settings, OPT_KERNEL, late.kernel)) &&
+           (!late.expected || options_take_value(settings, OPT_EXPECT, late.expected));
 }
 
 void options_free(struct settings *settings)

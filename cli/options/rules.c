@@ -1,5 +1,5 @@
 /* The table of options that need or exclude each other, and its messages. */
-#include "options/rules.h"
+#include "options/table.h"
 
 #include "base/message.h"
 
@@ -112,7 +112,7 @@ static void explain(const struct rule *rule, enum option_id id, option_set clash
     }
 }
 
-bool rules_allow(option_set given, const char *algorithm)
+bool options_check_rules(option_set given, const char *algorithm)
 {
     for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (!(given & rule->options) || (given & rule->needs))

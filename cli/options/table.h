@@ -2,9 +2,7 @@
 #ifndef OPTIONS_TABLE_H
 #define OPTIONS_TABLE_H
 
-#include "base/output.h"
-
-#include <stdint.h>
+#include "options/options.h"
 
 enum option_id {
     OPT_BINARY,
@@ -78,6 +76,10 @@ struct option_row {
 
 extern const struct option_row option_rows[OPTION_COUNT];
 
-void options_write_help(struct output *output);
+/* rules.c. Prints a usage error for the first rule that is broken. `algorithm` is -a's name. */
+bool options_check_rules(option_set given, const char *algorithm);
+
+/* values.c. Reads an option's argument, or prints a usage error. */
+bool options_take_value(struct settings *settings, enum option_id id, const char *text);
 
 #endif

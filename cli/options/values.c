@@ -1,11 +1,9 @@
 /* Reads each option's argument, or says what it should have been. */
-#include "options/values.h"
+#include "options/table.h"
 
 #include "base/message.h"
-#include "base/output.h"
 #include "base/size.h"
-#include "digest/value.h"
-#include "json/json.h"
+#include "manifest/json.h"
 
 #define SIZE_FORMS                                                                                 \
     "a whole number of bytes, or of K, M, G or T (or KiB...), which are powers of 1024"
@@ -92,7 +90,8 @@ static bool take_expected(struct settings *settings, const char *text)
     struct digest *digest = &settings->expected.digest;
     const struct algorithm *chosen = settings->is_algorithm_chosen ? settings->algorithm : NULL;
     if (json_may_start(text[strspn(text, JSON_SPACE)])) {
-        const char *failure = json_read_object(text, chosen, &settings->expected);
+        const char *failure =
+            json_read_object(text, chosen, &settings->expected, &settings->why_unverifiable);
         if (failure) {
             output_format(message_begin(NULL), "invalid --expect value: %s", failure);
             return message_end_usage();
@@ -132,7 +131,7 @@ static bool take_path(const char **path, enum option_id id, const char *text)
     return *text != '\0' || refuse(id, text, "a name");
 }
 
-bool values_take(struct settings *settings, enum option_id id, const char *text)
+bool options_take_value(struct settings *settings, enum option_id id, const char *text)
 {
     switch (id) {
     case OPT_ALGORITHM:

@@ -1,8 +1,8 @@
 /* The signs of each likely cause, and what is said of it. */
 #include "report/advice.h"
 
+#include "base/memory.h"
 #include "base/message.h"
-#include "base/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,9 +29,9 @@ static void note_once(struct advice *advice, enum note note, const char *name)
     advice->given |= 1U << note;
 }
 
-void advise_on_file(struct advice *advice, const struct job *job)
+void advise_before(struct advice *advice, const struct job *job)
 {
-    if (job->request.is_respelled)
+    if (job->is_respelled)
         note_once(advice, NOTE_RESPELLED, job->name);
     if (job->result.has_left_directory)
         note_once(advice, NOTE_LEFT_DIRECTORY, job->name);
@@ -66,11 +66,9 @@ static void explain_values(const struct settings *settings, const struct job *jo
                 "--part-size does not cut it into the number of parts that the value has");
 }
 
-void advise_on_mismatch(struct advice *advice, const struct settings *settings,
-                        const struct job *job)
+static void explain_mismatch(struct advice *advice, const struct settings *settings,
+                             const struct job *job)
 {
-    if (job->request.is_untagged)
-        advice->untagged_algorithm = job->request.hash.expected.digest.algorithm;
     if (job->result.status == STATUS_WRONG_SIZE)
         message(job->name, "expected %" PRIu64 " bytes, found %" PRIu64,
                 job->request.hash.expected.size, job->result.file_size);
@@ -96,7 +94,8 @@ static bool has_combining_accent(const char *name)
     return strstr(name, "\xe3\x82\x99") || strstr(name, "\xe3\x82\x9a");
 }
 
-void advise_on_error(struct advice *advice, const struct settings *settings, const struct job *job)
+static void explain_error(struct advice *advice, const struct settings *settings,
+                          const struct job *job)
 {
     if (job->result.error.number == EISDIR && job->request.origin == ORIGIN_NAMED &&
         settings->mode != MODE_CHECK && settings->mode != MODE_RANGE)
@@ -106,7 +105,29 @@ void advise_on_error(struct advice *advice, const struct settings *settings, con
     if (has_combining_accent(job->name))
         note_once(advice, NOTE_ACCENTS, job->name);
     if (!advice->first_missing)
-        advice->first_missing = strdup(job->name); /* without memory, only a note is lost */
+        advice->first_missing = xstrdup(job->name);
+}
+
+void advise_after(struct advice *advice, const struct settings *settings, const struct job *job,
+                  const struct verdict *verdict)
+{
+    const struct digest *expected = &job->request.hash.expected.digest;
+    advice->has_untagged_match |=
+        verdict->outcome == OUTCOME_MATCHED && digest_is_guessed(expected);
+    if (verdict->outcome == OUTCOME_MISMATCHED && digest_is_guessed(expected))
+        advice->untagged_algorithm = expected->algorithm;
+    if (verdict->outcome == OUTCOME_MISMATCHED)
+        explain_mismatch(advice, settings, job);
+    else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_UNREADABLE)
+        explain_error(advice, settings, job);
+}
+
+void advice_note_malformed(struct advice *advice, const char *kind_of_list)
+{
+    if (kind_of_list) {
+        free(advice->kind_of_list);
+        advice->kind_of_list = xstrdup(kind_of_list);
+    }
 }
 
 /*
@@ -126,7 +147,7 @@ static void name_directory(const char *missing, const char *manifest)
 {
     char *path = path_beside(manifest, missing);
     struct stat status;
-    if (path && path_stat(AT_FDCWD, path, &status, 0)) {
+    if (path_stat(AT_FDCWD, path, &status, 0)) {
         path[path_base_name(manifest) - manifest] = '\0';
         struct output *text = message_begin(manifest);
         output_text(text, "note: a missing file lies beside the list; to look there, add -C ");
@@ -136,16 +157,16 @@ static void name_directory(const char *missing, const char *manifest)
     free(path);
 }
 
-void advise_on_manifest(const struct advice *advice, const struct settings *settings,
-                        const char *manifest)
+void advise_on_list(const struct advice *advice, const struct settings *settings, const char *name)
 {
-    name_lookalike(advice, manifest);
+    name_lookalike(advice, name);
     if (advice->first_missing && advice->first_missing[0] != '/' && !settings->directory)
-        name_directory(advice->first_missing, manifest);
+        name_directory(advice->first_missing, name);
 }
 
 void advice_clear(struct advice *advice)
 {
     free(advice->first_missing);
+    free(advice->kind_of_list);
     *advice = (struct advice){0};
 }

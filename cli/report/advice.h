@@ -1,4 +1,4 @@
-/* Notes on the likely cause of a failure. Each is given once for a manifest, or for a run. */
+/* Notes on the likely cause of a failure. Most are given once for a manifest, or for a run. */
 #ifndef REPORT_ADVICE_H
 #define REPORT_ADVICE_H
 
@@ -8,20 +8,20 @@
 struct advice {
     unsigned given; /* a bit for each note */
     char *first_missing;
+    char *kind_of_list; /* that its malformed lines look like */
     bool has_untagged_match;
     const struct algorithm *untagged_algorithm; /* of the latest untagged mismatch */
 };
 
-/* Before a file's line, whatever its outcome. */
-void advise_on_file(struct advice *advice, const struct job *job);
+/* Before and after a file's line. */
+void advise_before(struct advice *advice, const struct job *job);
+void advise_after(struct advice *advice, const struct settings *settings, const struct job *job,
+                  const struct verdict *verdict);
 
-/* After a file's line. */
-void advise_on_mismatch(struct advice *advice, const struct settings *settings,
-                        const struct job *job);
-void advise_on_error(struct advice *advice, const struct settings *settings, const struct job *job);
+/* The kind of list may be null. */
+void advice_note_malformed(struct advice *advice, const char *kind_of_list);
 
-void advise_on_manifest(const struct advice *advice, const struct settings *settings,
-                        const char *manifest);
+void advise_on_list(const struct advice *advice, const struct settings *settings, const char *name);
 
 /* Makes it ready for the next manifest. */
 void advice_clear(struct advice *advice);

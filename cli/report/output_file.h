@@ -4,8 +4,8 @@
 
 #include "base/output.h"
 #include "base/replacement.h"
-#include "report/totals.h"
 #include "settings.h"
+#include "verdict.h"
 
 struct output_file {
     const char *name; /* for messages; null for a standard stream */

@@ -1,44 +1,12 @@
 /* Finds the file that a listed name means. */
 #include "source/resolve.h"
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "source/names.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
-/* Bits, tried in every combination. */
-enum { CUT_BLANKS = 1, TURN_SLASHES = 2, DROP_MARKER = 4 };
-
-/* Most lists respell nothing, so what they cost is capped: these fit in 8 MiB. */
-enum { MOST_EXACT_CLAIMS = 750000 };
-
-/* Seeds that keep the kinds of claim apart. */
-enum { CLAIM_EXACT = 1, CLAIM_RESPELLED = 2 };
-
-void resolver_init_for_entries(struct resolver *resolver, const struct settings *settings)
-{
-    const bool respells = !settings->strict && !settings->zero;
-    *resolver = (struct resolver){
-        .base = settings->directory_fd,
-        .strip_components = settings->strip_components,
-        .is_confined = settings->directory != NULL,
-        .drops_buckets = true,
-        .respells = respells,
-        /* --ignore-missing must not pass over a file that is there. */
-        .finds_spellings = respells || (settings->ignore_missing && !settings->zero),
-    };
-}
-
-void resolver_init_for_operands(struct resolver *resolver, const struct settings *settings)
-{
-    *resolver = (struct resolver){
-        .base = settings->mode == MODE_CHECK ? AT_FDCWD : settings->directory_fd,
-        .respells = !settings->strict,
-        .finds_spellings = !settings->strict,
-    };
-}
+/* ---- Placing a name under the base directory */
 
 /* Skips a component, and the slashes after it. */
 static const char *next_component(const char *path)
@@ -51,13 +19,13 @@ static bool leaves_directory(const char *path)
 {
     if (path[0] == '/')
         return true;
-    for (size_t depth = 0; *path; path = next_component(path)) {
+    for (size_t level = 0; *path; path = next_component(path)) {
         const size_t length = strcspn(path, "/");
         const size_t dots = strspn(path, ".") == length ? length : 0;
-        if (dots == 2 && depth == 0)
+        if (dots == 2 && level == 0)
             return true;
         if (dots != 1)
-            depth = dots == 2 ? depth - 1 : depth + 1;
+            level = dots == 2 ? level - 1 : level + 1;
     }
     return false;
 }
@@ -99,52 +67,88 @@ static bool is_absent(const struct resolver *resolver, const char *listed, struc
     return refusal.reason || resolver_lacks(resolver, name, error);
 }
 
-/* ---- Claims: one file never answers for two entries with different names */
+/*
+ * ---- Claims, so that one file never answers for two entries with different names
+ *
+ * Every check pays for these, though few lists need them. So a claim is only the hash of a tidied
+ * name, which takes no system call, and there is a limit that fits in 8 MiB.
+ */
 
-/* The hash of a name without its `.` components and extra slashes. Overwrites the spelling. */
-static uint64_t hash_tidied(struct resolver *resolver, uint64_t seed, const char *name)
+enum { MOST_CLAIMS = 750000 };
+
+/* These seeds keep the kinds of claim apart. */
+enum { CLAIM_EXACT = 1, CLAIM_RESPELLED = 2 };
+
+static uint64_t *find_claim(const struct resolver *resolver, uint64_t claim)
 {
-    memmove(resolver->spelling, name, strlen(name) + 1);
-    path_tidy(resolver->spelling);
-    return hash_text(seed, resolver->spelling);
+    size_t i = (size_t)claim & (resolver->claim_capacity - 1);
+    while (resolver->claims[i] != 0 && resolver->claims[i] != claim)
+        i = (i + 1) & (resolver->claim_capacity - 1);
+    return &resolver->claims[i];
+}
+
+static bool has_claim(const struct resolver *resolver, uint64_t claim)
+{
+    return resolver->claims && *find_claim(resolver, claim) != 0;
+}
+
+static void add_claim(struct resolver *resolver, uint64_t claim)
+{
+    const size_t capacity = resolver->claim_capacity;
+    if (resolver->claim_count == capacity / 4 * 3) {
+        uint64_t *old = resolver->claims;
+        resolver->claim_capacity = MAX(2 * capacity, 64);
+        resolver->claims = xcalloc(resolver->claim_capacity, sizeof *old);
+        for (size_t i = 0; i < capacity; i++)
+            *find_claim(resolver, old[i]) = old[i];
+        free(old);
+    }
+    resolver->claim_count += !has_claim(resolver, claim);
+    *find_claim(resolver, claim) = claim;
+}
+
+static uint64_t claim_of(uint64_t seed, const char *name)
+{
+    char *tidy = xstrdup(name);
+    path_tidy(tidy);
+    const uint64_t claim = hash_text(seed, tidy);
+    free(tidy);
+    return claim;
 }
 
 static void claim_exact(struct resolver *resolver, const char *name, struct error *refusal)
 {
-    const uint64_t claim = hash_tidied(resolver, CLAIM_EXACT, name);
-    if (resolver->has_respelled &&
-        hash_set_has(&resolver->claims, hash_text(CLAIM_RESPELLED, resolver->spelling)))
+    if (resolver->has_respelled && has_claim(resolver, claim_of(CLAIM_RESPELLED, name)))
         refusal->reason = "this file has already answered for another entry, whose own is missing";
-    else if (resolver->exact_claims++ >= MOST_EXACT_CLAIMS ||
-             !hash_set_add(&resolver->claims, claim))
-        resolver->forgot = resolver->exact_claims > MOST_EXACT_CLAIMS ? EOVERFLOW : errno;
+    else if (resolver->exact_count++ < MOST_CLAIMS)
+        add_claim(resolver, claim_of(CLAIM_EXACT, name));
 }
 
-/* Returns whether the file that the spelling names is free to answer for `listed`. */
-static bool claim_respelled(struct resolver *resolver, const char *listed, struct error *refusal)
+/* Claims the file `name` for the entry `listed`, and returns whether it was free to answer. */
+static bool claim_respelled(struct resolver *resolver, const char *name, const char *listed,
+                            struct error *refusal)
 {
-    struct hash_set *claims = &resolver->claims;
-    const uint64_t exact =
-        hash_tidied(resolver, CLAIM_EXACT, place(resolver, resolver->spelling, refusal));
-    const uint64_t by_any = hash_text(CLAIM_RESPELLED, resolver->spelling);
+    const uint64_t by_any = claim_of(CLAIM_RESPELLED, name);
     const uint64_t by_this = hash_text(by_any, listed);
-    if (hash_set_has(claims, exact) ||
-        (hash_set_has(claims, by_any) && !hash_set_has(claims, by_this)))
+    if (has_claim(resolver, claim_of(CLAIM_EXACT, name)) ||
+        (has_claim(resolver, by_any) && !has_claim(resolver, by_this)))
         return false;
-    if (resolver->forgot == ENOMEM)
-        refusal->number = ENOMEM;
-    else if (resolver->forgot != 0)
+    if (resolver->exact_count > MOST_CLAIMS) {
         refusal->reason = "the name is misspelt, and too many came before it to tell whether the "
                           "file that it may mean is listed too";
-    else if (!hash_set_add(claims, by_any) || !hash_set_add(claims, by_this))
-        refusal->number = errno;
+        return false;
+    }
+    add_claim(resolver, by_any);
+    add_claim(resolver, by_this);
     resolver->has_respelled = true;
-    return !error_is_set(*refusal);
+    return true;
 }
 
-/* ---- Respelling */
+/* ---- Respelling. The ways are bits, and are tried in every combination. */
 
-static unsigned respellings_of(const char *listed, enum spelling spelling)
+enum { CUT_BLANKS = 1, TURN_SLASHES = 2, DROP_MARKER = 4 };
+
+static unsigned ways_to_respell(const char *listed, enum spelling spelling)
 {
     if (spelling == SPELLING_EXACT)
         return 0;
@@ -153,71 +157,57 @@ static unsigned respellings_of(const char *listed, enum spelling spelling)
            (spelling == SPELLING_MAYBE_MARKED ? DROP_MARKER : 0U);
 }
 
-static const char *respell(struct resolver *resolver, const char *listed, unsigned how)
+static char *respell(const char *listed, unsigned ways)
 {
-    char *name = resolver->spelling;
-    stpcpy(name, listed + (how & DROP_MARKER ? 1 : 0));
-    if (how & CUT_BLANKS)
+    char *name = xstrdup(listed + (ways & DROP_MARKER ? 1 : 0));
+    if (ways & CUT_BLANKS)
         name[text_trimmed_length(name)] = '\0';
-    while ((how & TURN_SLASHES) && (name = strchr(name, '\\')))
-        *name = '/';
-    return resolver->spelling;
-}
-
-/* Returns how to respell a name that means no file so that it does, or 0. */
-static unsigned find_spelling(struct resolver *resolver, const char *listed, unsigned choices,
-                              struct error *refusal)
-{
-    for (unsigned how = 1; how <= choices; how++) {
-        if ((how & ~choices) == 0 && !is_absent(resolver, respell(resolver, listed, how), refusal))
-            return error_is_set(*refusal) ? 0 : how;
-    }
-    return 0;
-}
-
-/* Returns the spelling to use. */
-static const char *spell(struct resolver *resolver, const char *listed, struct request *request,
-                         struct error *refusal)
-{
-    char *room = array_reserve(resolver->spelling, &resolver->capacity, strlen(listed) + 1, 1);
-    if (!room) {
-        refusal->number = errno;
-        return listed;
-    }
-    resolver->spelling = room;
-
-    const unsigned choices = respellings_of(listed, request->spelling);
-    if (choices == 0 || !is_absent(resolver, listed, refusal)) {
-        if (resolver->respells && request->if_absent != ABSENT_IS_PROSE)
-            claim_exact(resolver, place(resolver, listed, refusal), refusal);
-        return listed;
-    }
-    const unsigned how = find_spelling(resolver, listed, choices, refusal);
-    if (how != 0 && !resolver->respells)
-        *refusal = (struct error){"--strict takes the name as it is spelt", ENOENT};
-    else if (how != 0)
-        request->is_respelled = claim_respelled(resolver, listed, refusal);
-    return request->is_respelled ? respell(resolver, listed, how) : listed;
-}
-
-const char *resolve(struct resolver *resolver, const char *listed, struct request *request)
-{
-    struct error refusal = {0};
-    const char *key = resolver->drops_buckets ? object_without_bucket(listed) : listed;
-    if (key != listed && resolver_lacks(resolver, listed, &refusal))
-        listed = key;
-    const char *spelling =
-        resolver->finds_spellings ? spell(resolver, listed, request, &refusal) : listed;
-    const char *name = place(resolver, spelling, &refusal);
-    if (error_is_set(refusal) && !error_is_set(request->refusal))
-        request->refusal = refusal;
-    if (error_is_set(refusal) && request->if_absent == ABSENT_IS_MISSING)
-        request->if_absent = ABSENT_IS_REFUSED;
+    for (char *slash = name; (ways & TURN_SLASHES) && (slash = strchr(slash, '\\'));)
+        *slash = '/';
     return name;
+}
+
+/* Looks for another spelling that means a file, and leaves it in the resolver. */
+static bool find_spelling(struct resolver *resolver, const char *listed, unsigned choices,
+                          struct error *refusal)
+{
+    for (unsigned ways = 1; ways <= choices; ways++) {
+        if (ways & ~choices)
+            continue;
+        free(resolver->spelling);
+        resolver->spelling = respell(listed, ways);
+        if (!is_absent(resolver, resolver->spelling, refusal))
+            return !error_is_set(*refusal);
+    }
+    return false;
+}
+
+struct resolution resolve(struct resolver *resolver, const char *listed, enum spelling spelling)
+{
+    struct resolution found = {0};
+    const char *key = resolver->drops_buckets ? name_without_bucket(listed) : listed;
+    if (key != listed && resolver_lacks(resolver, listed, &found.refusal))
+        listed = key;
+    found.name = place(resolver, listed, &found.refusal);
+
+    const unsigned choices = resolver->finds_spellings ? ways_to_respell(listed, spelling) : 0;
+    struct error error = {0};
+    if (choices == 0 || !is_absent(resolver, listed, &error)) {
+        if (resolver->respells)
+            claim_exact(resolver, found.name, &error);
+    } else if (find_spelling(resolver, listed, choices, &error)) {
+        const char *name = place(resolver, resolver->spelling, &error);
+        if (!resolver->respells)
+            error = (struct error){"--strict takes the name as it is spelt", ENOENT};
+        else if (claim_respelled(resolver, name, listed, &error))
+            return (struct resolution){name, .is_respelled = true};
+    }
+    found.refusal = error_is_set(found.refusal) ? found.refusal : error;
+    return found;
 }
 
 void resolver_free(struct resolver *resolver)
 {
-    hash_set_free(&resolver->claims);
+    free(resolver->claims);
     free(resolver->spelling);
 }

@@ -2,34 +2,35 @@
 #ifndef SOURCE_RESOLVE_H
 #define SOURCE_RESOLVE_H
 
-#include "base/hash_set.h"
-#include "source/job.h"
+#include "manifest/reader.h"
 
+/* Set the first six as they are wanted, and zero the rest. */
 struct resolver {
     int base; /* the directory that names start from */
     uint64_t strip_components;
     bool is_confined; /* names must stay inside the base */
     bool drops_buckets;
-    bool respells; /* if not, and `finds_spellings`, a misspelt name is an error */
     bool finds_spellings;
-    struct hash_set claims; /* which files have answered, and to what spelling */
-    size_t exact_claims;
+    bool respells; /* if not, a name that is found by another spelling is an error */
+
+    /* A hash set of which files have answered for an entry, and to what spelling */
+    uint64_t *claims;
+    size_t claim_capacity;
+    size_t claim_count;
+    size_t exact_count; /* of the entries that needed no respelling */
     bool has_respelled;
-    int forgot; /* why some exact claims were not kept, as an errno value */
     char *spelling;
-    size_t capacity;
 };
 
-void resolver_init_for_entries(struct resolver *resolver, const struct settings *settings);
-void resolver_init_for_operands(struct resolver *resolver, const struct settings *settings);
+struct resolution {
+    const char *name;     /* it lasts as long as the listed one, or until the next call */
+    struct error refusal; /* why it must not be opened */
+    bool is_respelled;
+};
 
-/*
- * Returns the name to open, which lasts as long as `listed` or until the next call. Of the request,
- * it reads `spelling`, and may set `is_respelled` and `refusal`.
- */
-const char *resolve(struct resolver *resolver, const char *listed, struct request *request);
+struct resolution resolve(struct resolver *resolver, const char *listed, enum spelling spelling);
 
-/* Whether a name from resolve() surely means no file. If the look-up fails, `error` says why. */
+/* Whether a resolved name surely means no file. If the look-up fails, `error` says why. */
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error);
 
 void resolver_free(struct resolver *resolver);

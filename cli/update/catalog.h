@@ -2,62 +2,83 @@
 #ifndef UPDATE_CATALOG_H
 #define UPDATE_CATALOG_H
 
-#include "base/memory.h"
-#include "report/text.h"
+#include "manifest/sums.h"
+#include "source/names.h"
 
-/* A line of the manifest. A comment has only its text. */
-struct entry {
-    const char *text; /* as it was read; null once it has to be written afresh */
-    const char *name;
-    const char *key;      /* the name, tidied */
-    const char *new_name; /* of one that is added or has moved */
-    struct digest digest;
-    struct stamp stamp;
-    uint8_t style; /* an enum line_style */
-    bool is_dropped;
-    /* The source alone writes these. */
-    bool is_seen;
-    bool is_gone;
-    int32_t twins; /* of a gone one, among the new files; see gone.h */
+enum presence {
+    PRESENCE_UNKNOWN, /* no operand has reached its file */
+    PRESENCE_THERE,
+    PRESENCE_GONE,
 };
 
-/* Entries, by their address. */
+/* A line of the manifest. There may be millions, so its value is packed. */
+struct entry {
+    struct key key;       /* a comment has no name */
+    const char *text;     /* as it was read; null once it has to be written afresh */
+    const char *new_name; /* of a file that is new or has moved */
+    struct entry *next;
+    struct entry *duplicate; /* another entry for the same file */
+    struct stamp stamp;
+    uint32_t claims;  /* how many new files, still undecided, look like this gone one */
+    uint8_t presence; /* only the scan writes it */
+    uint8_t style;    /* an enum line_style */
+    bool is_prunable;
+    bool is_dropped;
+
+    uint8_t algorithm; /* its index */
+    uint8_t encoding;
+    uint16_t parts;
+    uint8_t bytes[];
+};
+
 struct entry_list {
     struct entry **items;
     size_t count;
     size_t capacity;
 };
 
-/* Of the sorted entries. */
-struct entry_range {
-    size_t start;
-    size_t end;
-};
-
-/* Zero it to start. The lines and their keys don't change once it is loaded. */
 struct catalog {
-    struct entry *lines;
-    size_t count;
-    size_t capacity;
-    struct entry_list sorted; /* by key */
-    struct entry_list placed; /* those with a new name */
+    const struct settings *settings;
+    struct names names;
+    struct key_table keys;
+    struct entry *lines; /* as they were read. A stamp has no line, but is part of its entry. */
+    size_t entry_count;  /* among those */
+    struct entry_list placed; /* the entries that have a new name */
     struct arena arena;
-    struct entry model; /* whose style and algorithm new entries take */
     bool has_crlf;
     bool is_unfinished;
+
+    /* Of new entries */
+    const struct algorithm *algorithm;
+    enum encoding encoding;
+    enum line_style style;
 };
 
-/* Fails without memory. */
-bool entry_list_add(struct entry_list *list, struct entry *entry);
+static inline struct digest entry_value(const struct entry *entry)
+{
+    struct digest value = {algorithms[entry->algorithm], .parts = entry->parts,
+                           .encoding = (enum encoding)entry->encoding};
+    memcpy(value.bytes, entry->bytes, value.algorithm->size);
+    return value;
+}
 
-/* Prints its own messages. If there is no such file, the catalog is empty. */
-bool catalog_load(struct catalog *catalog, const struct settings *settings, bool exists);
+/* The value must be as wide as the old one. The entry keeps its encoding. */
+void entry_set_value(struct entry *entry, const struct digest *value);
 
-/* The entries with this key, and those under it as a directory. "" is the current one. */
-struct entry_range catalog_find(const struct catalog *catalog, const char *key);
-struct entry_range catalog_find_under(const struct catalog *catalog, const char *key);
+void entry_list_add(struct entry_list *list, struct entry *entry);
 
-void catalog_write(struct catalog *catalog, const struct settings *settings, struct output *output);
+/* Makes an empty catalog, and then reads the manifest into it. Loading prints its own messages. */
+void catalog_init(struct catalog *catalog, const struct settings *settings);
+bool catalog_load(struct catalog *catalog);
+
+/* Returns an entry that is in no list yet, and has no name. */
+struct entry *catalog_new_entry(struct catalog *catalog, const struct digest *value,
+                                enum line_style style, struct stamp stamp);
+
+/* From now on the entry is written under this name, which must last. */
+void catalog_place(struct catalog *catalog, struct entry *entry, const char *name);
+
+void catalog_write(struct catalog *catalog, struct output *output);
 void catalog_free(struct catalog *catalog);
 
 #endif

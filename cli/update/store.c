@@ -1,7 +1,7 @@
 /*
  * The manifest may not exist yet, and each save makes it another file, so the lock is on a file of
- * its own. That is named as a temporary is, so walks leave it out, but for the manifest, so that a
- * second update finds it, and takes over one that a crash has left.
+ * its own. That has a temporary file's prefix, so walks skip it. The rest of its name comes from
+ * the manifest's, so a second update finds it, and takes over one that a crash has left.
  */
 #include "update/store.h"
 
@@ -12,8 +12,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,9 +34,7 @@ static bool take_lock(int fd, const char *path, struct stat *status)
 static bool lock(struct store *store, struct settings *settings)
 {
     store->lock_path = replacement_lock_path(store->target);
-    const int fd = store->lock_path
-                       ? open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)
-                       : -1;
+    const int fd = open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     struct stat status;
     if (fd < 0 || !take_lock(fd, store->lock_path, &status)) {
         io_discard(fd);
@@ -54,38 +50,38 @@ static bool lock(struct store *store, struct settings *settings)
 
 bool store_open(struct store *store, struct settings *settings)
 {
-    *store = (struct store){.target = replacement_target(settings->update), .lock_fd = -1};
+    *store = (struct store){settings, replacement_target(settings->update), .lock_fd = -1};
     if (!store->target)
         return message_errno(settings->update);
     if (!lock(store, settings))
         return false;
-    store->exists = path_stat(AT_FDCWD, store->target, &store->status, 0);
+    struct stat status;
+    store->exists = path_stat(AT_FDCWD, store->target, &status, 0);
     if (!store->exists)
         return errno == ENOENT || message_errno(settings->update);
-    if (!S_ISREG(store->status.st_mode)) {
+    store->stamp = stamp_of(&status);
+    if (!S_ISREG(status.st_mode)) {
         message(settings->update, "a manifest to update must be a regular file");
         return false;
     }
     return access(store->target, W_OK) == 0 || message_errno(settings->update);
 }
 
-/* An editor takes no lock. */
+/* An editor takes no lock, so the manifest is looked at again just before it is replaced. */
 static struct error check_untouched(const struct store *store)
 {
     struct stat now;
-    const bool exists = path_stat(AT_FDCWD, store->target, &now, 0);
-    if (!exists && errno != ENOENT)
-        return (struct error){.number = errno};
-    if (exists && !(store->exists && stamp_equals(stamp_of(&now), stamp_of(&store->status))))
-        return (struct error){.reason = "something else has changed it meanwhile"};
-    return NO_ERROR;
+    if (!path_stat(AT_FDCWD, store->target, &now, 0))
+        return (struct error){.number = errno == ENOENT ? 0 : errno};
+    return stamp_equals(stamp_of(&now), store->stamp)
+               ? NO_ERROR
+               : (struct error){.reason = "something else has changed it meanwhile"};
 }
 
-static struct error write_temporary(int fd, const struct settings *settings,
-                                    struct catalog *catalog, struct stat *status)
+static struct error write_temporary(int fd, struct catalog *catalog, struct stat *status)
 {
     struct output output = {.fd = fd};
-    catalog_write(catalog, settings, &output);
+    catalog_write(catalog, &output);
     if (output_flush(&output) && (!io_sync(fd) || fstat(fd, status) != 0))
         output.error = errno;
     if (!io_close(fd) && output.error == 0)
@@ -93,46 +89,37 @@ static struct error write_temporary(int fd, const struct settings *settings,
     return (struct error){output.error != 0 ? "write error" : NULL, output.error};
 }
 
-bool store_save(struct store *store, const struct settings *settings, struct catalog *catalog)
+struct error store_save(struct store *store, struct catalog *catalog)
 {
     struct replacement replacement;
     struct stat status;
-    const int fd =
-        replacement_open(&replacement, store->target, store->exists ? &store->status : NULL);
+    const bool exists = path_stat(AT_FDCWD, store->target, &status, 0);
+    if (!exists && errno != ENOENT)
+        return (struct error){.number = errno};
+    const int fd = replacement_open(&replacement, store->target, exists ? &status : NULL);
     struct error error =
-        fd < 0 ? (struct error){.number = errno} : write_temporary(fd, settings, catalog, &status);
+        fd < 0 ? (struct error){.number = errno} : write_temporary(fd, catalog, &status);
     if (!error_is_set(error))
         error = check_untouched(store);
     if (!error_is_set(error) && !replacement_commit(&replacement))
         error.number = errno;
-
-    bool is_saved = !error_is_set(error);
-    if (is_saved) {
+    if (!error_is_set(error)) {
         store->exists = true;
-        store->status = status;
-        is_saved = replacement_sync(&replacement);
-        if (!is_saved)
-            message(settings->update, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
-    } else {
-        message_error(settings->update, 0, error);
-        message(settings->update, "left as it was");
+        store->stamp = stamp_of(&status);
+        if (!replacement_sync(&replacement))
+            error = (struct error){REPLACEMENT_UNSYNCED_TEXT, errno};
     }
     replacement_free(&replacement);
-    return is_saved;
+    return error;
 }
 
-bool store_owns(const struct store *store, const struct settings *settings, const char *path)
+bool store_owns(const struct store *store, const char *path)
 {
     const char *base = path_base_name(path);
-    if (!text_equals(base, path_base_name(store->target)) &&
-        !text_equals(base, path_base_name(settings->update)))
-        return replacement_is_temporary(base);
-    char *manifest = path_real(NULL, store->target);
-    char *file = path_real(settings->directory, path);
-    const bool is_same = manifest && file && text_equals(manifest, file);
-    free(manifest);
-    free(file);
-    return is_same;
+    if (text_equals(base, path_base_name(store->target)) ||
+        text_equals(base, path_base_name(store->settings->update)))
+        return path_is_same_entry(store->settings->directory, path, store->target);
+    return replacement_is_temporary(base);
 }
 
 void store_close(struct store *store)

@@ -3,8 +3,7 @@
  * name that is printed, in any style, is read back. The first byte of the input picks the options.
  */
 #include "fuzz.h"
-#include "manifest/reader.h"
-#include "report/text.h"
+#include "manifest/sums.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -37,37 +36,35 @@ static uint32_t add_entry(uint32_t fingerprint, const char *name, const struct d
                              digest->algorithm ? digest->algorithm->size : 0);
 }
 
-static uint32_t add_job(uint32_t fingerprint, const struct job *job)
+static uint32_t add_item(uint32_t fingerprint, const struct reader *reader, enum item item)
 {
-    if (job->kind == JOB_FILE)
-        return add_entry(fingerprint, job->name, &job->request.hash.expected.digest);
-    if (job->kind == JOB_MANIFEST_END && !error_is_set(job->notice.error))
+    if (item == ITEM_ENTRY)
+        return add_entry(fingerprint, reader->entry.name, &reader->entry.object.digest);
+    if (item == ITEM_COMMENT || reader->notice.outcome == OUTCOME_LIST_END)
         return fingerprint;
-    const size_t facts[] = {job->kind, job->notice.kind, job->notice.line};
+    const size_t facts[] = {reader->notice.outcome, reader->notice.line};
     return castagnoli_crc32c(fingerprint, facts, sizeof facts);
 }
 
-/* Returns a fingerprint of every job. */
+/* Returns a fingerprint of every entry and notice. */
 static uint32_t read_manifest(struct feed feed, uint8_t options)
 {
     const struct settings settings = {.algorithm = &algorithm_crc32c, .zero = options & ZERO};
     struct reader reader;
     int ends[2];
     REQUIRE(reader_open(&reader, "-", &settings) && pipe(ends) == 0);
-    reader.lines.decoder.fd = ends[0];
+    reader.lines.fd = ends[0];
     reader.is_standard_input_taken = false;
-    reader.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
-    reader.sidecar_algorithm = options & SIDECAR ? &algorithm_crc32c : NULL;
+    reader.sums.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
+    reader.sums.named_algorithm = options & SIDECAR ? &algorithm_crc32c : NULL;
 
     uint32_t fingerprint = 0;
-    for (bool is_over = false; !is_over;) {
-        struct job job = {0};
-        while (reader_next(&reader, false, &job) == PULL_WOULD_WAIT)
+    enum item item;
+    do {
+        while ((item = reader_next(&reader, NO_WAITING)) == ITEM_WOULD_WAIT)
             feed_piece(&feed, &ends[1]);
-        fingerprint = add_job(fingerprint, &job);
-        is_over = job.kind == JOB_MANIFEST_END;
-        job_clear(&job);
-    }
+        fingerprint = add_item(fingerprint, &reader, item);
+    } while (item != ITEM_NOTICE || !outcome_ends_list(reader.notice.outcome));
     reader_close(&reader);
     REQUIRE(ends[1] < 0 || close(ends[1]) == 0);
     return fingerprint;
@@ -75,24 +72,23 @@ static uint32_t read_manifest(struct feed feed, uint8_t options)
 
 static void check_round_trip(const char *name, uint8_t options)
 {
-    const struct settings settings = {.zero = options & ZERO,
-                                      .tag = options & TAG,
-                                      .binary = options & BINARY,
-                                      .encoding =
-                                          options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX};
+    const struct settings settings = {.zero = options & ZERO};
     const struct algorithm *algorithm = algorithms[(options >> ALGORITHM_SHIFT) % ALGORITHM_COUNT];
-    const struct job job = {.name = name,
-                            .result.hash.digest =
-                                digest_of_crc(algorithm, castagnoli_crc32c(0, name, strlen(name)))};
+    const struct digest digest = digest_of_crc(algorithm, castagnoli_crc32c(0, name, strlen(name)));
+    const enum line_style untagged = options & BINARY ? LINE_STARRED : LINE_TWO_SPACES;
     struct output output = {.fd = -1};
-    text_write_sums(&output, &settings, &job);
+    sums_write_line(&output, &settings,
+                    options & TAG || !algorithm->writes_untagged ? LINE_TAGGED : untagged, name,
+                    algorithm,
+                    digest_format(&digest, options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX).text);
+    output_end_record(&output, settings.zero ? '\0' : '\n');
     REQUIRE(output.error == 0);
 
     /* In a sidecar, `-` can stand for the file beside it. */
     if (strcmp(name, "-") == 0)
         options &= (uint8_t)~SIDECAR;
     const struct feed printed = {(const uint8_t *)output.buffer, output.used, PIPE_BUF};
-    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &job.result.hash.digest));
+    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &digest));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -26,6 +26,8 @@ is_intended() {
     old=$1:$(tr -d '\0' <../old.err) new=$(tr -d '\0' <../new.err)
     # A line that is shaped like an entry is verified, or fails by name. 1.0 passed over some.
     [[ $old == 1.0:*"improperly formatted"* || $old == 1.0:*"no properly formatted"* ]] && return
+    # JSON whose record has no name fails as that, where 1.1 failed it line by line.
+    [[ $old == *"checksum is damaged"* && $new == *"a record has no name"* ]] && return
     # Options and algorithms that the release lacked.
     [[ $old == *"Try 'crc32c --help'"* && $new != *"Try 'crc32c --help'"* ]] && return
     # --prune no longer drops what may be on a disk that is not mounted.

@@ -1,0 +1,252 @@
+/* The gone entries are sorted in several orders, and searched by the first few fields of each. */
+#include "update/moves.h"
+
+#include <stdlib.h>
+
+enum field { FIELD_NONE, FIELD_SIZE, FIELD_WIDTH, FIELD_SUM, FIELD_BASE_NAME, FIELD_TIME };
+
+static const enum field orders[MOVE_ORDERS][FIELD_TIME + 1] = {
+    [BY_SUM] = {FIELD_SIZE, FIELD_WIDTH, FIELD_SUM, FIELD_BASE_NAME, FIELD_TIME},
+    [BY_NAME] = {FIELD_BASE_NAME, FIELD_SIZE, FIELD_TIME},
+};
+
+/* What is compared, of an entry or a file. */
+struct facts {
+    const char *name;
+    struct stamp stamp;
+    size_t width;
+    const uint8_t *sum;
+};
+
+struct search {
+    enum move_order order;
+    enum field last; /* the last field that must be equal */
+    bool is_for_free_entry;
+};
+
+static struct facts facts_of(const struct entry *entry)
+{
+    return (struct facts){entry->key.name, entry->stamp, algorithms[entry->algorithm]->size,
+                          entry->bytes};
+}
+
+static int compare_field(const struct facts *a, const struct facts *b, enum field field)
+{
+    switch (field) {
+    case FIELD_SIZE:
+        return a->stamp.is_set != b->stamp.is_set ? ORDER(a->stamp.is_set, b->stamp.is_set)
+                                                  : ORDER(a->stamp.size, b->stamp.size);
+    case FIELD_WIDTH:
+        return ORDER(a->width, b->width);
+    case FIELD_SUM:
+        return memcmp(a->sum, b->sum, a->width);
+    case FIELD_BASE_NAME:
+        return strcmp(path_base_name(a->name), path_base_name(b->name));
+    default:
+        return stamp_compare(a->stamp, b->stamp);
+    }
+}
+
+static int compare(const struct entry *entry, const struct facts *facts, enum move_order order,
+                   enum field last)
+{
+    const struct facts own = facts_of(entry);
+    for (const enum field *field = orders[order];; field++) {
+        const int result = compare_field(&own, facts, *field);
+        if (result != 0 || *field == last)
+            return result;
+    }
+}
+
+/*
+ * Equal entries are taken by sum in the order of their names, as their files are likely to come.
+ * The other way round, a claim lands on the entry that will be needed last, so few files wait.
+ */
+static int compare_items(const void *a, const void *b, enum move_order order)
+{
+    const struct entry *first = *(struct entry *const *)a;
+    const struct facts second = facts_of(*(struct entry *const *)b);
+    const int result = compare(first, &second, order, FIELD_TIME);
+    if (result != 0)
+        return result;
+    return order == BY_SUM ? strcmp(first->key.name, second.name)
+                           : strcmp(second.name, first->key.name);
+}
+
+static int compare_by_sum(const void *a, const void *b)
+{
+    return compare_items(a, b, BY_SUM);
+}
+
+static int compare_by_name(const void *a, const void *b)
+{
+    return compare_items(a, b, BY_NAME);
+}
+
+void moves_add(struct moves *moves, struct entry *gone)
+{
+    entry_list_add(&moves->indexes[BY_SUM].entries, gone);
+    entry_list_add(&moves->indexes[BY_NAME].entries, gone);
+    moves->algorithms |= algorithm_bit(algorithms[gone->algorithm]);
+}
+
+void moves_sort(struct moves *moves)
+{
+    static int (*const comparers[])(const void *, const void *) = {compare_by_sum, compare_by_name};
+    for (enum move_order order = 0; order < MOVE_ORDERS; order++) {
+        struct move_index *index = &moves->indexes[order];
+        array_sort(index->entries.items, index->entries.count, sizeof(struct entry *),
+                   comparers[order]);
+        index->skips = xcalloc(index->entries.count, sizeof *index->skips);
+    }
+}
+
+/* ---- Searching */
+
+static size_t skip_taken(const struct move_index *index, size_t start)
+{
+    size_t found = start;
+    while (found < index->entries.count && index->entries.items[found]->new_name)
+        found += MAX(index->skips[found], 1);
+    for (size_t i = start, step; i < found; i += step) {
+        step = MAX(index->skips[i], 1);
+        index->skips[i] = (uint32_t)(found - i);
+    }
+    return found;
+}
+
+/* The first entry that is not below these facts, or null. */
+static struct entry *find_from(const struct moves *moves, const struct facts *facts,
+                               struct search search)
+{
+    const struct move_index *index = &moves->indexes[search.order];
+    size_t low = 0;
+    for (size_t high = index->entries.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (compare(index->entries.items[middle], facts, search.order, search.last) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    low = search.is_for_free_entry ? skip_taken(index, low) : low;
+    return low < index->entries.count ? index->entries.items[low] : NULL;
+}
+
+/* Times are equal if they differ only in precision, so each precision takes a search of its own. */
+static struct entry *find(const struct moves *moves, struct facts facts, struct search search)
+{
+    struct search up_to_time = search;
+    for (const enum field *field = orders[search.order]; *field != search.last; field++)
+        up_to_time.last = search.last == FIELD_TIME ? *field : search.last;
+    struct entry *entry = find_from(moves, &facts, up_to_time);
+    if (!entry || compare(entry, &facts, search.order, up_to_time.last) != 0)
+        return NULL;
+    const struct stamp stamp = facts.stamp;
+    for (size_t i = 0; search.last == FIELD_TIME; i++) {
+        if (!stamp_earliest_match(stamp, i, &facts.stamp))
+            return NULL;
+        entry = find_from(moves, &facts, search);
+        if (entry && compare(entry, &facts, search.order, up_to_time.last) == 0 &&
+            stamp_matches(entry->stamp, stamp))
+            break;
+    }
+    return entry;
+}
+
+static struct entry *find_lookalike(const struct moves *moves, const struct new_file *file,
+                                    struct search search)
+{
+    search.order = BY_NAME;
+    search.last = FIELD_TIME;
+    return find(moves, (struct facts){file->name, .stamp = file->stamp}, search);
+}
+
+/* The more an entry shares with the file, the likelier it is. One with no stamp has no size. */
+static struct move find_by_sum(const struct moves *moves, const struct new_file *file,
+                               struct search search)
+{
+    static const enum field lasts[] = {FIELD_TIME, FIELD_BASE_NAME, FIELD_BASE_NAME, FIELD_SUM,
+                                       FIELD_SUM};
+    search.order = BY_SUM;
+    for (size_t turn = 0; turn < COUNT_OF(lasts); turn++) {
+        const bool is_for_unstamped = turn > 0 && lasts[turn] == lasts[turn - 1];
+        search.last = lasts[turn];
+        for (const struct digest *value = file->values; value < file->values + file->value_count;
+             value++) {
+            const struct facts facts = {file->name,
+                                        is_for_unstamped ? (struct stamp){0} : file->stamp,
+                                        value->algorithm->size, value->bytes};
+            struct entry *entry = find(moves, facts, search);
+            if (entry)
+                return (struct move){MOVE_INTACT, entry, value};
+        }
+    }
+    return (struct move){.kind = MOVE_NONE};
+}
+
+#define ANY_ENTRY ((struct search){.is_for_free_entry = false})
+#define FREE_ENTRY ((struct search){.is_for_free_entry = true})
+
+algorithm_set moves_algorithms(const struct moves *moves, const struct new_file *file)
+{
+    const struct search search = {BY_SUM, .last = FIELD_WIDTH};
+    algorithm_set needed = 0;
+    algorithm_set rest = moves->algorithms;
+    for (const struct algorithm *each; (each = algorithm_take(&rest));) {
+        if (find(moves, (struct facts){.stamp = file->stamp, .width = each->size}, search) ||
+            find(moves, (struct facts){.width = each->size}, search))
+            needed |= algorithm_bit(each);
+    }
+    return needed;
+}
+
+const struct entry *moves_find_by_name(const struct moves *moves, const struct new_file *file)
+{
+    const struct entry *entry = find_lookalike(moves, file, ANY_ENTRY);
+    return entry ? entry
+                 : find(moves, (struct facts){.name = file->name},
+                        (struct search){BY_NAME, .last = FIELD_BASE_NAME});
+}
+
+/* ---- Deciding */
+
+void moves_announce(struct moves *moves, const struct new_file *file)
+{
+    struct entry *lookalike = find_lookalike(moves, file, ANY_ENTRY);
+    if (lookalike)
+        lookalike->claims++;
+}
+
+static struct move as_rotten(const struct new_file *file, struct entry *entry)
+{
+    struct move move = {MOVE_ROTTEN, .entry = entry};
+    for (size_t i = 0; i < file->value_count; i++) {
+        if (file->values[i].algorithm == algorithms[entry->algorithm])
+            move.value = &file->values[i];
+    }
+    return move;
+}
+
+struct move moves_decide(struct moves *moves, const struct new_file *file, enum move_time time)
+{
+    struct entry *lookalike = find_lookalike(moves, file, ANY_ENTRY);
+    const struct move move = find_by_sum(moves, file, FREE_ENTRY);
+    const bool is_rotten = !move.entry && lookalike && !find_by_sum(moves, file, ANY_ENTRY).entry;
+    const bool is_contested = move.entry && move.entry->claims > (move.entry == lookalike ? 1 : 0);
+    if (time == DURING_THE_RUN && (is_rotten || is_contested))
+        return (struct move){.kind = MOVE_UNDECIDED};
+    if (lookalike && lookalike->claims > 0)
+        lookalike->claims--;
+    if (!is_rotten)
+        return move;
+    struct entry *free_lookalike = find_lookalike(moves, file, FREE_ENTRY);
+    return as_rotten(file, free_lookalike ? free_lookalike : lookalike);
+}
+
+void moves_free(struct moves *moves)
+{
+    for (enum move_order order = 0; order < MOVE_ORDERS; order++) {
+        free(moves->indexes[order].entries.items);
+        free(moves->indexes[order].skips);
+    }
+}

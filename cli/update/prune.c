@@ -1,0 +1,75 @@
+/*
+ * --prune's guard. A disk that is not mounted looks like a directory whose files are all gone, so
+ * such a directory keeps its entries. It takes a listed file that is still inside to show that the
+ * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
+ */
+#include "update/scan.h"
+
+/* A file that has moved speaks only for the directories that held it both before and after. */
+static void mark_mounted(struct scan *scan, const struct entry *entry)
+{
+    struct names *names = &scan->catalog->names;
+    for (struct holder now = {.path = entry->new_name};
+         now.path && names_next_holder(names, &now);) {
+        if (now.directory->scope)
+            now.directory->scope->mark = entry;
+    }
+    for (struct holder before = {.path = entry->key.name}; names_next_holder(names, &before);) {
+        struct scope *scope = before.directory->scope;
+        if (scope)
+            scope->is_mounted |= !entry->new_name || scope->mark == entry;
+    }
+}
+
+static void find_mounted(struct scan *scan)
+{
+    const struct directory *done = NULL;
+    for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
+        if ((entry->stamp.is_set && entry->stamp.size == 0) || !entry->key.name)
+            continue;
+        if (entry->new_name) {
+            mark_mounted(scan, entry);
+        } else if (entry->presence == PRESENCE_THERE && entry->key.directory != done) {
+            mark_mounted(scan, entry);
+            done = entry->key.directory;
+        }
+    }
+}
+
+static void spare(struct scan *scan, const char *name)
+{
+    scan->spared = array_reserve(scan->spared, &scan->spared_capacity, scan->spared_count + 1,
+                                 sizeof *scan->spared);
+    scan->spared[scan->spared_count++] = name;
+}
+
+/* Returns whether a directory above the entry may be an unmounted disk, and spares the first. */
+static bool spare_holder(struct scan *scan, const struct entry *entry)
+{
+    bool is_spared = false;
+    for (struct holder holder = {.path = entry->key.name};
+         names_next_holder(&scan->catalog->names, &holder);) {
+        struct scope *scope = holder.directory->scope;
+        if (is_spared || !scope || scope->is_mounted || !scope->operand)
+            continue;
+        if (!scope->is_spared)
+            spare(scan, scope->operand);
+        is_spared = scope->is_spared = true;
+    }
+    return is_spared;
+}
+
+void scan_prune(struct scan *scan)
+{
+    if (scan->gone.count > 0)
+        find_mounted(scan);
+    for (size_t i = 0; i < scan->gone.count; i++) {
+        struct entry *entry = scan->gone.items[i];
+        if (entry->new_name || spare_holder(scan, entry))
+            continue;
+        if (scan->has_living_operand)
+            entry->is_prunable = true;
+        else
+            spare(scan, entry->key.name);
+    }
+}

@@ -1,0 +1,89 @@
+/* What became of each file, in any mode. The text, the summary and the status come from this. */
+#ifndef VERDICT_H
+#define VERDICT_H
+
+#include "base/error.h"
+#include "base/stamp.h"
+#include "digest/value.h"
+
+enum outcome {
+    OUTCOME_PRINTED, /* a sum, or the whole answer of a mode that reads no file */
+    OUTCOME_MATCHED,
+    OUTCOME_NEW, /* these four are --update's */
+    OUTCOME_MODIFIED,
+    OUTCOME_MOVED,
+    OUTCOME_REMOVED,
+    OUTCOME_SKIPPED,   /* a link or a special file in a walk */
+    OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
+    OUTCOME_MALFORMED, /* a line; its cause, if any, is the kind of list that it suggests */
+    OUTCOME_NOTE,
+    OUTCOME_LIST_END,
+    OUTCOME_NONE, /* the run's own output, or a file whose verdict comes later */
+    /* Each of the rest fails the run: */
+    OUTCOME_MISMATCHED,
+    OUTCOME_MISSING,
+    OUTCOME_UNREADABLE,
+    OUTCOME_UNVERIFIABLE,
+    OUTCOME_UNLISTED,
+    OUTCOME_BAD_LIST, /* the end of one that is damaged, or has nothing in it that matched */
+    OUTCOME_STOPPED,  /* --tee's copy or --update's manifest could not be written */
+    OUTCOME_ERROR,    /* of a directory or a list */
+    OUTCOME_COUNT,
+    FIRST_FAILING_OUTCOME = OUTCOME_MISMATCHED,
+};
+
+static inline bool outcome_ends_list(enum outcome outcome)
+{
+    return outcome == OUTCOME_LIST_END || outcome == OUTCOME_BAD_LIST;
+}
+
+/* How a file's size and time compare with its entry's stamp. */
+enum stamp_evidence { STAMP_UNKNOWN, STAMP_SAME, STAMP_DIFFERS };
+
+static inline enum stamp_evidence stamp_evidence_of(struct stamp listed, struct stamp found)
+{
+    if (!listed.is_set || !found.is_set)
+        return STAMP_UNKNOWN;
+    return stamp_matches(listed, found) ? STAMP_SAME : STAMP_DIFFERS;
+}
+
+/* A field that is not known is null or 0. What it points to lasts until the next verdict. */
+struct verdict {
+    enum outcome outcome;
+    const char *name;
+    const char *old_name; /* of a file that has moved */
+    size_t line;          /* if the name is a list's */
+    struct error cause;
+    const struct digest *expected;
+    const struct digest *actual;
+    enum stamp_evidence stamp;
+};
+
+#define CHANGED_TEXT "the file changed while it was read"
+#define ROT_TEXT "the bytes changed while the size and time did not"
+
+struct totals {
+    uint64_t counts[OUTCOME_COUNT];
+    uint64_t files; /* jobs that were files, whatever their outcome */
+    uint64_t bytes;
+    uint64_t unread_bytes; /* of files that matched their stamps */
+};
+
+/* Whether there were any sums, or verdicts on files that were read. */
+static inline bool totals_have_results(const struct totals *totals)
+{
+    const uint64_t *counts = totals->counts;
+    return counts[OUTCOME_PRINTED] + counts[OUTCOME_MATCHED] + counts[OUTCOME_MISMATCHED] > 0;
+}
+
+/* Whether every input gave a result, even if that was a mismatch. */
+static inline bool totals_are_complete(const struct totals *totals)
+{
+    for (enum outcome outcome = FIRST_FAILING_OUTCOME; outcome < OUTCOME_COUNT; outcome++) {
+        if (outcome != OUTCOME_MISMATCHED && totals->counts[outcome] > 0)
+            return false;
+    }
+    return true;
+}
+
+#endif
