@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_COMMANDS = 16, MOST_WORDS = 16 };
+enum { MOST_COMMANDS = 32, MOST_WORDS = 16 };
 
 static bool succeeds(char **words, const posix_spawn_file_actions_t *actions)
 {
