@@ -72,6 +72,7 @@ struct settings {
     bool name_list_has_nuls;
 
     /* The options of the same names */
+    bool accept;
     bool binary;
     bool dereference;
     bool direct;

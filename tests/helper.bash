@@ -101,6 +101,27 @@ make_objects() {
     done
 }
 
+# A manifest's lines, without its stamps.
+entries() {
+    grep -v '^# stamp' "${1:-m}"
+}
+
+# Changes a file's first byte, but not its size or time.
+rot() {
+    touch -r "$1" ../time
+    printf X | dd of="$1" conv=notrunc status=none
+    touch -r ../time "$1"
+}
+
+# A tree t of two files, and its stamped manifest m.
+make_archive() {
+    mkdir -p t/sub
+    cp check t
+    cp dog t/sub
+    touch -d @1700000000.123456789 t/check t/sub/dog
+    crc32c -r t -u m --quiet
+}
+
 man_examples() {
     sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; s/\\(aq/'\''/g; p}}' \
         "$ROOT/man/crc32c.1"
@@ -142,4 +163,10 @@ needs_strace() {
 
 needs_plain_build() {
     [[ -z ${INSTRUMENTED:-} ]] || skip "an instrumented build needs more memory and descriptors"
+}
+
+# Builds $BUILD/hasty/crc32c, whose updates save ten times a second.
+build_hasty() {
+    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD/hasty" CPPFLAGS=-DSAVE_INTERVAL=100000000 \
+        CFLAGS=-O0 "$BUILD/hasty/crc32c"
 }

@@ -28,7 +28,7 @@ move() {
     unset "state[$1]"
 }
 
-rot() {
+spoil() {
     touch -r "$1" ../time
     printf 'rot%05d' $((++serial)) >"$1"
     touch -r ../time "$1"
@@ -46,7 +46,7 @@ change_a_file() {
     4-*) age "$file" ;;
     5-*) move "$file" "" ;;
     6-*) name_new "${file##*/}" && cp -p "$file" "$new" && state[$new]=fresh ;;
-    7-settled) rot "$file" ;;
+    7-settled) spoil "$file" ;;
     *) name_new && write "$new" ;;
     esac
 }
@@ -80,6 +80,58 @@ check_model() {
     done
 }
 
+# ---- Histories with no model, in which anything may happen, and three promises must still hold
+
+mishap() {
+    local files file other
+    mapfile -t files < <(find t -type f | sort)
+    file=${files[RANDOM % ${#files[@]}]} other=${files[RANDOM % ${#files[@]}]}
+    case $((RANDOM % 14)) in
+    0) spoil "$file" ;;
+    1) spoil "$file" && age "$file" ;;
+    2) age "$file" ;;
+    3) name_new "${file##*/}" && cp "$file" "$new" && age "$new" && rm "$file" ;;
+    4) for file in "${files[@]}"; do touch -r "$file" -d '+1 hour' "$file"; done ;;
+    5) name_new "renamed$serial" && mv "$file" "$new" ;;
+    6) name_new "${file##*/}" && mv "$file" "$new" ;;
+    7) [[ $file == "$other" ]] || { mv "$file" swap && mv "$other" "$file" && mv swap "$other"; } ;;
+    8) touch -r "$file" ../time && : >"$file" && touch -r ../time "$file" ;;
+    9) closed=$file ;;
+    10) ((${#files[@]} < 5)) || rm "$file" ;;
+    11) echo "edit $((++serial))" >>"$file" && age "$file" ;;
+    *) name_new && echo "file $serial" >"$new" && age "$new" ;;
+    esac
+}
+
+# Prints `SUM NAME` for each entry of a manifest, in any style.
+sums_in() {
+    grep -v '^#' "$1" | sed -E 's/^[A-Z0-9]+ \((.*)\) = (.*)/\2 \1/; s/  / /' | sort
+}
+
+# Takes the manifest as it was before, and the lines of the updates since.
+check_promises() {
+    local sum name
+    while read -r sum name; do
+        grep -qF "$sum" m && continue
+        [[ " ${options[*]} " != *" --strict "* || " ${options[*]} " == *" --prune "* ]] ||
+            fail "seed $seed: ${options[*]} lost the sum of $name"
+        grep -qxE "$name: (MODIFIED|REMOVED)" "$2" || fail "seed $seed: the sum of $name left in silence"
+    done < <(sums_in "$1")
+    assert_equal "seed $seed: $(sums_in m | cut -d' ' -f2 | xargs realpath -m | sort | uniq -d)" "seed $seed: "
+}
+
+# The update is held up at a large file, which is gone again before the next one.
+interrupt() {
+    local signals=(INT TERM HUP KILL)
+    name_new large
+    truncate -s 100G "$new"
+    head -c 4096 /dev/zero | dd of="$new" conv=notrunc status=none
+    touch -d @1600000000.5 "$new"
+    timeout -s "${signals[RANDOM % 4]}" 0.05 env --default-signal=INT,HUP \
+        crc32c -r "$1" -u m "${options[@]}" -j1 >>lines 2>/dev/null || true
+    rm -r "${new%/*}"
+}
+
 @test "a rotten file never verifies, and no entry is lost without --prune" {
     local seed round count clock=1700000000 serial=0 new rotten=0
     local -A state
@@ -103,4 +155,37 @@ check_model() {
         done
     done
     assert [ "$rotten" -gt 0 ]
+}
+
+# bats test_tags=linux
+@test "a sum leaves only with a line, never under --strict, and an interruption changes nothing" {
+    local seed round clock=1700000000 serial=0 new closed options operand changes=0
+    local modes=(--strict --strict '--strict --prune' '' --prune) algorithms=(crc32c xxh32 md5 xxh64)
+    local operands=(t ./t/ "$PWD/t" alias t/../t)
+    local -A state
+    ln -s t alias
+    for seed in ${SEEDS:-1 2 3}; do
+        RANDOM=$seed
+        rm -rf t m && mkdir t
+        for _ in {1..8}; do name_new && echo "file $serial" >"$new" && age "$new"; done
+        crc32c -r t -u m --quiet
+        for ((round = 0; round < 15; round++)); do
+            closed='' operand=${operands[RANDOM % 5]}
+            for _ in {1..4}; do mishap; done
+            read -ra options <<<"-a ${algorithms[RANDOM % 4]} ${modes[RANDOM % 5]}"
+            [[ ! -e $closed ]] || chmod 0 "$closed"
+            cp m before && cp m straight && : >lines
+            without_privilege crc32c -r "$operand" -u straight "${options[@]}" &>/dev/null || true
+            if [[ ! -e $closed && ${options[1]} != crc32c ]]; then
+                interrupt "$operand"
+                check_promises before lines
+            fi
+            without_privilege crc32c -r "$operand" -u m "${options[@]}" >>lines 2>/dev/null || true
+            [[ ! -e $closed ]] || chmod 644 "$closed"
+            check_promises before lines
+            assert_equal "seed $seed: $(sort m)" "seed $seed: $(sort straight)"
+            changes=$((changes + $(grep -cE 'MODIFIED|REMOVED|FAILED' lines || true)))
+        done
+    done
+    assert [ "$changes" -gt 20 ]
 }

@@ -24,11 +24,14 @@ moved and rotten|x/f:3:10:a -- y/f:3:10:b|~y/f rotten x/f
 the same, on a disk with coarse times|x/f:3:11.25:a -- y/f:3:12:b|~y/f rotten x/f
 two rotten copies|x/f:3:10:a -- y/f:3:10:b z/f:3:10:c|~y/f rotten x/f,~z/f rotten x/f
 another base name, in whole seconds, proves nothing|f:3:10:a -- g:3:10:b|g new
+renamed and rotten|f:3:10.5:a -- g:3:10.5:b|~g rotten f
+a rounded time is no fraction|f:3:10.5:a -- g:3:10:b|g new
+files of one moment move at once|f:3:10.5:a g:3:10.5:b -- h:3:10.5:a i:3:10.5:b|h was f,i was g
 lookalikes that changed places|1/f:3:10:a 2/f:3:10:b -- 3/f:3:10:b 4/f:3:10:a|4/f was 1/f,~3/f was 2/f
 a good copy waits for a rotten one|x/f:3:10:a -- y/f:3:10:a z/f:3:10:b|~y/f was x/f,~z/f rotten x/f
 so does a copy with another name|x/f:3:10:a -- g:3:20:a z/f:3:10:b|~g was x/f,~z/f rotten x/f
 a rotten file gets the entry that is left|1/f:3:10:a 2/f:3:10:b -- 3/f:3:10:c 4/f:3:10:a|4/f was 1/f,~3/f rotten 2/f
 a second good copy is not rotten|x/f:3:10:a -- y/f:3:10:a z/f:3:10:a|~y/f was x/f,~z/f new
 TABLE
-    assert [ "$count" -ge 21 ]
+    assert [ "$count" -ge 24 ]
 }

@@ -11,7 +11,7 @@ packages_of() {
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \
-        lld libfuse3-dev fuse3 btrfs-progs e2fsprogs util-linux-extra \
+        lld libfuse3-dev fuse3 btrfs-progs e2fsprogs exfatprogs exfat-fuse fusefat dosfstools util-linux-extra \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
         gcc-i686-linux-gnu libc6-dev-i386-cross ;;
     bench) echo clang libdeflate-dev zlib1g-dev libfuse3-dev fuse3 libisal-dev rhash time xxhash ;;

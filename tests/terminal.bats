@@ -99,7 +99,7 @@ slowly() {
     wait_until shows '^ +0%  .* of 1.0 TiB  [0-9:]+ left  200 of 3001 files'
     in_tmux send-keys C-c
     wait_until shows ' left  2 of 3003 files'
-    assert_equal "$(screen | head -n 2)" $'check: FAILED\ndog: FAILED'
+    assert_regex "$(screen)" $'^crc32c: 200 files summed; [^\n]*\ncheck: FAILED\ndog: FAILED\n'
     in_tmux resize-window -x 45
     wait_until shows '^ +0%  [^ ]+ .iB of 1.0 TiB(  [0-9:]+ left)?$'
 }
@@ -113,6 +113,24 @@ slowly() {
     open_terminal 80 'strace -f -o ../trace -e trace=/open crc32c --progress -j1 -r tree >/dev/null'
     wait_until shows END
     assert_equal "$(grep -c '"tree/d0"' ../trace)" 2
+}
+
+@test "Ctrl-C leaves the closing line, and an update says that its work is saved" {
+    truncate -s 1T huge || skip "this file system has no 1 TiB files"
+    open_terminal 100 'stty -echoctl; crc32c -a xxh32 -u m check huge'
+    wait_until shows ' left '
+    in_tmux send-keys C-c
+    wait_until shows END
+    assert_regex "$(screen)" $'^check: NEW\ncrc32c: m: the work so far is saved[^\n]*\ncrc32c: 1 file new; read [0-9.]+ [MG]iB in [0-9.]+ s\nEND$'
+    run -0 grep -q '(check)' m
+}
+
+@test "an update that changed nothing says so, on a terminal only" {
+    open_terminal 80 'crc32c -u m check; crc32c -u m check; crc32c -u m --quiet check'
+    wait_until shows END
+    assert_equal "$(screen)" $'check: NEW\ncrc32c: m: nothing changed\nEND'
+    try 0 crc32c -u m check
+    assert_stderr ""
 }
 
 @test "failures are red, unless NO_COLOR is set" {

@@ -3,22 +3,7 @@ load helper
 
 setup() {
     enter_scratch
-    mkdir -p t/sub
-    cp check t
-    cp dog t/sub
-    touch -d @1700000000.123456789 t/check t/sub/dog
-    crc32c -r t -u m --quiet
-}
-
-entries() {
-    grep -v '^# stamp' "${1:-m}"
-}
-
-# Changes a file's first byte, but not its size or time.
-rot() {
-    touch -r "$1" ../time
-    printf X | dd of="$1" conv=notrunc status=none
-    touch -r ../time "$1"
+    make_archive
 }
 
 @test "a first update writes what -r would, with stamps whose checks are as the manual says" {
@@ -293,7 +278,7 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
 
 @test "options with no meaning for an update are refused" {
     local option
-    for option in -c --status --strict -b --no-names --raw --tee -oX --part-size=1 --audit=t; do
+    for option in -c --status -b --no-names --raw --tee -oX --part-size=1 --audit=t; do
         try 1 crc32c -r t -u m "$option"
         assert_stderr_has "Try 'crc32c --help'"
     done

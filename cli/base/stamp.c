@@ -1,8 +1,11 @@
 /* Comparing times across file systems. */
 #include "base/stamp.h"
 
+#include "base/clock.h"
 #include "base/features.h"
 #include "base/macros.h"
+
+#include <errno.h>
 
 #define BILLION INT64_C(1000000000)
 
@@ -47,6 +50,25 @@ bool stamp_matches(struct stamp a, struct stamp b)
             return true;
     }
     return false;
+}
+
+bool stamp_vouches(struct stamp listed, struct stamp found)
+{
+    return listed.nanoseconds == 0 && found.nanoseconds == 0 ? stamp_equals(listed, found)
+                                                             : stamp_matches(listed, found);
+}
+
+/* The clock that times files lags by a tick, and a coarse time may stand for two seconds. */
+void stamp_await_next(struct stamp stamp)
+{
+    const uint64_t span =
+        20 * MILLISECOND + (stamp.nanoseconds % MILLISECOND == 0 ? 2 * SECOND : 0);
+    const uint64_t wait =
+        (uint64_t)stamp.seconds * SECOND + stamp.nanoseconds + span - clock_read(CLOCK_REALTIME);
+    struct timespec rest = {(time_t)(wait / SECOND), (long)(wait % SECOND)};
+    /* A time that is long past wraps round, and like one far ahead, it is not waited for. */
+    while (wait <= 2 * span && nanosleep(&rest, &rest) != 0 && errno == EINTR)
+        continue;
 }
 
 bool stamp_earliest_match(struct stamp stamp, size_t index, struct stamp *earliest)

@@ -21,6 +21,12 @@ bool stamp_equals(struct stamp a, struct stamp b);
 /* Whether they are equal but for precision that a copy of the file may have lost. */
 bool stamp_matches(struct stamp a, struct stamp b);
 
+/* Whether they match so that the file need not be read. Two whole seconds may hide an edit. */
+bool stamp_vouches(struct stamp listed, struct stamp found);
+
+/* Waits, if need be, until any later edit of the file would give it a stamp that doesn't match. */
+void stamp_await_next(struct stamp stamp);
+
 /* By size, and then by time. */
 int stamp_compare(struct stamp a, struct stamp b);
 

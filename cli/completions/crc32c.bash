@@ -20,7 +20,7 @@ _crc32c() {
             --binary --text --tag --zero --base64 --no-names --raw --output --part-size --range
             --combine --recursive --dereference --exclude --one-file-system --files-from
             --files0-from --directory --check --expect --quiet --status --warn --strict
-            --ignore-missing --audit --strip-components --update --prune --tee --progress
+            --ignore-missing --audit --strip-components --update --prune --accept --tee --progress
             --no-progress --summary --algorithm --compare --benchmark --jobs --buffer-size --direct
             --kernel --list-kernels --help --version
         ')

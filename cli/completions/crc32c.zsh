@@ -24,13 +24,14 @@ _arguments -s -S \
     '--quiet[do not list the files that are OK]' \
     '--status[give the verdict only as the exit status]' \
     '(-w --warn)'{-w,--warn}'[name each malformed line]' \
-    '--strict[fail on malformed lines and misspelt names]' \
+    '--strict[fail on flawed lists; with -u, replace no sum]' \
     '--ignore-missing[pass over listed files that do not exist]' \
     '--audit=[also fail on files in DIR that are not listed]:dir:_files -/' \
     '--strip-components=[drop N leading components from listed names]:n: ' \
     '--tee[copy input to stdout; sums go to stderr or -o]' \
-    '(-u --update)'{-u+,--update=}'[add and refresh entries, but never bless rot]:manifest:_files' \
+    '(-u --update)'{-u+,--update=}'[add new files, follow moves, and take edits]:manifest:_files' \
     '--prune[drop the entries of files that are gone]' \
+    '--accept[take the operands sums as they now are]' \
     '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \

@@ -84,6 +84,15 @@ algorithm_set algorithms_compared(void)
     return set;
 }
 
+algorithm_set algorithm_alternatives(const struct algorithm *algorithm)
+{
+    algorithm_set set = 0;
+    algorithm_set others = algorithms_of_size(algorithm->size) & ~algorithm_bit(algorithm);
+    for (const struct algorithm *each; (each = algorithm_take(&others));)
+        set |= algorithm_load(each) ? 0 : algorithm_bit(each);
+    return set;
+}
+
 static bool is_spelling_of(const char *text, size_t length, const char *name)
 {
     for (size_t i = 0; i < length; i++) {

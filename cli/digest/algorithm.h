@@ -59,6 +59,9 @@ const struct algorithm *algorithm_take(algorithm_set *set);
 algorithm_set algorithms_of_size(size_t size);
 algorithm_set algorithms_compared(void);
 
+/* The others of its size that can be used. This loads their libraries. */
+algorithm_set algorithm_alternatives(const struct algorithm *algorithm);
+
 /* By its name or tag, in any letter case, with or without hyphens; or null. */
 const struct algorithm *algorithm_named(const char *text, size_t length);
 

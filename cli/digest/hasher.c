@@ -68,6 +68,8 @@ static void list_candidates(struct hasher *hasher)
         *next++ = (struct candidate){.algorithm = algorithm};
     for (size_t i = 0; i < layouts; i++)
         *next++ = (struct candidate){algorithm, hasher->plan.layouts[i]};
+    for (algorithm_set others = hasher->request->alternatives; others != 0;)
+        *next++ = (struct candidate){.algorithm = algorithm_take(&others)};
     hasher->candidate_count = (size_t)(next - hasher->candidates);
 }
 
@@ -186,15 +188,18 @@ enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result
         finish_extras(hasher, size, result);
 
     for (size_t i = hasher->first; i < hasher->end; i++) {
+        const struct candidate *candidate = &hasher->candidates[i];
+        expected.algorithm = candidate->algorithm;
         const struct digest digest =
             trial_finish(&hasher->trials[i - hasher->first], size, &expected);
-        const bool is_match = request->goal == GOAL_VERIFY && digest_equals(&digest, &expected);
-        if (is_match || i == hasher->likeliest)
+        result->is_match = request->goal == GOAL_VERIFY && digest_equals(&digest, &expected);
+        if (result->is_match || i == hasher->likeliest)
             result->digest = digest;
-        if (is_match && digest.parts > 1 && hasher->candidates[i].parts.size > 0)
-            result->match = hasher->candidates[i];
-        if (is_match)
-            return PASS_DONE;
+        if (!result->is_match)
+            continue;
+        if (request->alternatives != 0 || (digest.parts > 1 && candidate->parts.size > 0))
+            result->match = *candidate;
+        return PASS_DONE;
     }
     if (hasher->must_wait)
         return PASS_LATER;

@@ -29,6 +29,7 @@ struct hash_request {
     enum hash_goal goal;
     algorithm_set extras; /* whose plain values are wanted as well */
     struct object expected;
+    algorithm_set alternatives; /* that the expected value may be of instead */
 };
 
 struct extra_value {
@@ -38,6 +39,7 @@ struct extra_value {
 
 struct hash_result {
     struct digest digest;
+    bool is_match;              /* it is the expected value */
     struct candidate match;     /* that is worth trying first on later files; or zeroed */
     struct extra_value *extras; /* allocated, in the order of the algorithms */
     size_t extra_count;

@@ -48,6 +48,8 @@ static bool prepare_input(struct file *file)
     job->result.file_size = input->size;
     if (S_ISREG(input->status.st_mode))
         job->result.stamp = stamp_of(&input->status);
+    if (settings->mode == MODE_UPDATE)
+        stamp_await_next(job->result.stamp);
     if (has_range(file))
         input_narrow(input, settings->range.start, settings->range.length);
     if (settings->direct && !input->has_size)

@@ -125,7 +125,7 @@ static enum slot_state plan(struct job *job, const struct settings *settings)
         return SLOT_DONE;
     }
     if (request->trusts_stamp && S_ISREG(status.st_mode) &&
-        stamp_matches(request->stamp, stamp_of(&status))) {
+        stamp_vouches(request->stamp, stamp_of(&status))) {
         job_end(job, STATUS_UNCHANGED, NO_ERROR);
         return SLOT_DONE;
     }

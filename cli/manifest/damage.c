@@ -50,6 +50,8 @@ const char *damage_hint(const char *text)
         if (digits == hashes[i].hex_digits || is_tagged(text, &hashes[i]))
             return hashes[i].hint;
     }
+    if (text_starts_with(text, "%%%% HASHDEEP"))
+        return USE("a hashdeep list", "hashdeep -a -k");
     if (text_starts_with(text, "crc32c_hash:"))
         return YAML_HINT("name");
     if (text_starts_with(text, "digest_format:")) /* from `gcloud storage hash` */
@@ -139,6 +141,10 @@ static const char *damage_in(const struct reader *reader, char *text)
         return "two lists were joined in the middle of a line";
     if (has_entry_after_cr(reader, text))
         return "the list mixes lines that end in LF with lines that end in CR alone";
+    if (!reader->line.is_terminated && strchr(text, '\n'))
+        return NOT_ZERO_TEXT;
+    if (sums_stamp_damage(reader, text))
+        return sums_stamp_damage(reader, text);
     if (reader->line.is_terminated)
         return NULL;
     if (reader->lines.form == FORM_UTF16 && (uint8_t)text[0] >= 0x80)

@@ -72,9 +72,11 @@ static bool parse_hex_as(const char *text, size_t length, const struct algorithm
                          struct digest *digest)
 {
     const size_t prefix = strlen(algorithm->prefix);
-    return text_starts_with(text, algorithm->prefix) &&
-           digest_parse(text + prefix, length - prefix, algorithm, digest) &&
-           digest->encoding == ENCODING_HEX;
+    const bool is_hex = text_starts_with(text, algorithm->prefix) &&
+                        digest_parse(text + prefix, length - prefix, algorithm, digest) &&
+                        digest->encoding == ENCODING_HEX;
+    digest->is_labelled = prefix > 0;
+    return is_hex;
 }
 
 /* Bare hex is guessed by its width, as xxhsum does. The rest is read as --expect reads it. */
@@ -244,13 +246,14 @@ void sums_write_line(struct output *output, const struct settings *settings, enu
         output_text(output, "\\");
 
     const bool would_seem_marked = style == LINE_ONE_SPACE && (name[0] == ' ' || name[0] == '*');
-    if (style >= LINE_TAGGED || !algorithm->writes_untagged || would_seem_marked) {
+    if (style >= LINE_TAGGED || would_seem_marked) {
         output_text(output, algorithm->tag);
         output_text(output, " (");
         write_name(output, name);
         output_text(output, ") = ");
         output_text(output, value);
     } else {
+        output_text(output, algorithm->prefix);
         output_text(output, value);
         output_text(output, separators[style]);
         write_name(output, name);
@@ -276,6 +279,23 @@ static const char *scan_field(const char *text, char mark, uint64_t most, uint64
 {
     text = text ? size_scan(text, UNITS_NONE, number) : NULL;
     return text && *text == mark && *number <= most ? text + 1 : NULL;
+}
+
+const char *sums_stamp_damage(const struct reader *reader, const char *text)
+{
+    const char *fields = text_starts_with(text, STAMP_PREFIX) ? text + strlen(STAMP_PREFIX) : "";
+    const bool is_stamp = fields[0] >= '0' && fields[0] <= '9';
+    if (!reader->line.is_terminated &&
+        (is_stamp || (text_starts_with(STAMP_PREFIX, text) && reader->stamp.line > 0)))
+        return "the last stamp is cut short; the list looks truncated";
+    /* A stamp has three fields, one space apart, and the last is its check. */
+    const char *third = strchr(fields, ' ');
+    third = third ? strchr(third + 1, ' ') : NULL;
+    if (is_stamp && third &&
+        (text_trimmed_length(third) > strlen(" 00000000") ||
+         (text_trimmed_length(third) > 1 && strchr(" *(", third[1]))))
+        return "a stamp runs on into the line after it";
+    return NULL;
 }
 
 bool sums_take_stamp(struct reader *reader, const char *text)

@@ -151,6 +151,7 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->no_names = given & OPTION(NO_NAMES);
     settings->raw = given & OPTION(RAW);
     settings->prune = given & OPTION(PRUNE);
+    settings->accept = given & OPTION(ACCEPT);
     settings->summary = given & OPTION(SUMMARY);
     settings->tee = given & OPTION(TEE);
     settings->direct = given & OPTION(DIRECT);

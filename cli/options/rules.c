@@ -32,8 +32,8 @@ static const struct rule {
      .sentence = "the --binary and --text options are meaningless when verifying checksums"},
     {OPTION(IGNORE_MISSING), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(QUIET), .needs = VERIFYING | OPTION(UPDATE), .predicate = ONLY_WHEN_VERIFYING},
-    {OPTION(STATUS) | OPTION(WARN) | OPTION(STRICT), .needs = VERIFYING,
-     .predicate = ONLY_WHEN_VERIFYING},
+    {OPTION(STATUS) | OPTION(WARN), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
+    {OPTION(STRICT), .needs = VERIFYING | OPTION(UPDATE), .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(TEXT), .excludes = OPTION(TAG), .sentence = "--tag does not support --text mode"},
 
     /* What each mode takes */
@@ -49,12 +49,15 @@ static const struct rule {
      .excludes = OPTION(RANGE)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
      .excludes = OPTION(COMPARE)},
-    {OPTION(WARN) | OPTION(STRICT) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) |
-         OPTION(STRIP_COMPONENTS),
+    {OPTION(STRICT), .needs = OPTION(CHECK) | OPTION(UPDATE)},
+    {OPTION(WARN) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) | OPTION(STRIP_COMPONENTS),
      .needs = OPTION(CHECK)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(PART_SIZE) | OPTION(TEE),
      .excludes = OPTION(UPDATE)},
-    {OPTION(PRUNE), .needs = OPTION(UPDATE)},
+    {OPTION(PRUNE) | OPTION(ACCEPT), .needs = OPTION(UPDATE)},
+    {OPTION(ACCEPT), .excludes = OPTION(STRICT)},
+    {OPTION(ACCEPT), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
+     .predicate = "needs the files to accept, as operands or in a name list"},
 
     /* Within a mode */
     {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(AUDIT)},

@@ -38,6 +38,7 @@ enum option_id {
     OPT_STRIP_COMPONENTS,
     OPT_UPDATE,
     OPT_PRUNE,
+    OPT_ACCEPT,
     OPT_PROGRESS,
     OPT_NO_PROGRESS,
     OPT_SUMMARY,

@@ -6,6 +6,7 @@
 #include "base/replacement.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 void report_init(struct report *report, const struct settings *settings, struct output *output,
                  struct update *update)
@@ -48,8 +49,7 @@ static struct verdict judge(const struct settings *settings, const struct job *j
     struct verdict verdict = {outcomes[result->status], job->name, .cause = result->error};
     if (result->status == STATUS_HASHED && request->goal != GOAL_VERIFY)
         verdict.outcome = OUTCOME_PRINTED;
-    else if (result->status == STATUS_HASHED && !result->has_changed &&
-             digest_equals(&request->expected.digest, &result->hash.digest))
+    else if (result->status == STATUS_HASHED && !result->has_changed && result->hash.is_match)
         verdict.outcome = OUTCOME_MATCHED;
     else if (result->status == STATUS_MISSING && settings->ignore_missing)
         verdict.outcome = OUTCOME_IGNORED;
@@ -131,12 +131,11 @@ static void report_notice(struct report *report, const struct verdict *notice)
 
 /* ---- Updates */
 
-static void report_change(struct report *report, const struct job *job)
+static void report_change(struct report *report, struct verdict verdict)
 {
-    const struct verdict verdict = update_judge(report->update, job);
     give(report, &verdict);
     if (verdict.outcome == OUTCOME_MODIFIED && output_flush(report->printer.output))
-        update_confirm(report->update, job);
+        update_confirm(report->update);
 }
 
 static void report_save(struct report *report, struct error failure)
@@ -154,13 +153,20 @@ static void finish_update(struct report *report)
     const bool has_run = report_flush(report);
     for (struct verdict verdict;
          has_run && update_next_ending(report->update, &report->totals, &verdict);)
-        give(report, &verdict);
+        report_change(report, verdict);
     report_save(report, update_save(report->update,
                                     report_flush(report) ? UPDATE_FINISHED : UPDATE_UNFINISHED));
     warn_count(
         report->totals.counts[OUTCOME_MISMATCHED],
-        "file FAILED, and keeps its old sum; restore it or, to accept it, delete its line",
-        "files FAILED, and keep their old sums; restore them or, to accept one, delete its line");
+        "file FAILED, and keeps its old sum; restore it, or take it as it is with --accept",
+        "files FAILED, and keep their old sums; restore them, or take one as it is with --accept");
+    const uint64_t *counts = report->totals.counts;
+    if (has_run && totals_are_complete(&report->totals) &&
+        counts[OUTCOME_NEW] + counts[OUTCOME_MODIFIED] + counts[OUTCOME_MOVED] +
+                counts[OUTCOME_REMOVED] + counts[OUTCOME_MISMATCHED] ==
+            0 &&
+        report->settings->verbosity != VERBOSITY_QUIET && isatty(STDERR_FILENO))
+        message(report->settings->update, "nothing changed");
 }
 
 /* ---- The run */
@@ -186,7 +192,7 @@ void report_job(struct report *report, const struct job *job)
     totals->bytes += job->result.bytes;
     totals->unread_bytes += job->result.status == STATUS_UNCHANGED ? job->request.stamp.size : 0;
     if (report->update)
-        report_change(report, job);
+        report_change(report, update_judge(report->update, job));
     else
         report_file(report, job);
 }
@@ -209,6 +215,10 @@ void report_interrupt(void *context, enum output_state state)
         return;
     status_line_erase();
     report_save(report, failure);
+    if (report->update && !error_is_set(failure) && isatty(STDERR_FILENO))
+        message(report->settings->update,
+                "the work so far is saved; run the same command to go on");
+    progress_interrupt(&report->progress);
     if (report->settings->summary)
         print_summary(report->settings, &report->totals, report->start_time);
 }

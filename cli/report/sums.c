@@ -40,10 +40,11 @@ static void print_sum(const struct printer *printer, const struct job *job,
             output_format(printer->output, "%s = ", digest->algorithm->tag);
         output_text(printer->output, value);
     } else {
-        const enum line_style style = settings->tag || job->result.hash.extras ? LINE_TAGGED
-                                      : settings->binary                       ? LINE_STARRED
-                                                                               : LINE_TWO_SPACES;
-        sums_write_line(printer->output, settings, style, job->name, digest->algorithm, value);
+        const bool is_tagged =
+            settings->tag || job->result.hash.extras || !digest->algorithm->writes_untagged;
+        const enum line_style untagged = settings->binary ? LINE_STARRED : LINE_TWO_SPACES;
+        sums_write_line(printer->output, settings, is_tagged ? LINE_TAGGED : untagged, job->name,
+                        digest->algorithm, value);
     }
     end_record(printer);
 }

@@ -1,12 +1,57 @@
 /* The tree of directories, and tables of keys. */
 #include "source/names.h"
 
+#include "base/io.h"
 #include "base/macros.h"
+#include "base/stamp.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
-/* ---- Tables, with open addressing */
+/* ---- Letter case */
+
+/* Whether the directory of `path` lists both names. If it can't be read, it may. */
+static bool may_list_both(int base, const char *path, const char *other_name)
+{
+    char *directory = path_beside(path, ".");
+    const int fd = path_open(base, directory, O_RDONLY | O_DIRECTORY);
+    DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
+    free(directory);
+    if (!stream) {
+        io_discard(fd);
+        return true;
+    }
+    int count = 0;
+    errno = 0;
+    for (const struct dirent *entry; count < 2 && (entry = readdir(stream));)
+        count += text_equals(entry->d_name, path_base_name(path)) ||
+                 text_equals(entry->d_name, other_name);
+    const bool may = count == 2 || errno != 0;
+    return closedir(stream) != 0 || may;
+}
+
+/* Inodes can't tell, as FUSE gives each spelling its own. The directory keeps the answer. */
+static bool find_same_file(const struct names *names, struct key key, const char *other_name)
+{
+    const int base = names->settings->directory_fd;
+    struct directory *directory = key.directory;
+    struct stat first;
+    struct stat second;
+    char *other = path_beside(key.name, other_name);
+    const bool are_alike = directory->letter_case != CASE_MATTERS &&
+                           path_stat(base, key.name, &first, AT_SYMLINK_NOFOLLOW) &&
+                           path_stat(base, other, &second, AT_SYMLINK_NOFOLLOW) &&
+                           stamp_equals(stamp_of(&first), stamp_of(&second));
+    free(other);
+    if (are_alike && directory->letter_case == CASE_UNKNOWN)
+        directory->letter_case =
+            may_list_both(base, key.name, other_name) ? CASE_MATTERS : CASE_IGNORED;
+    return are_alike && directory->letter_case == CASE_IGNORED;
+}
+
+/* ---- Tables, with open addressing. Names that differ only in letter case have one hash. */
 
 static uint64_t mix(uint64_t value)
 {
@@ -24,21 +69,35 @@ uint64_t hash_text(uint64_t hash, const char *text)
     return hash ? hash : 1;
 }
 
-/* Returns the slot that has the key, or else the empty one that would. */
-static struct key **find_slot(const struct key_table *table, struct key key)
+static uint64_t hash_key(struct key key)
 {
-    const char *name = path_base_name(key.name);
-    for (size_t i = (size_t)hash_text((uintptr_t)key.directory, name);; i++) {
-        struct key **slot = &table->slots[i & (table->capacity - 1)];
-        if (!*slot || ((*slot)->directory == key.directory &&
-                       text_equals(path_base_name((*slot)->name), name)))
-            return slot;
-    }
+    uint64_t hash = mix((uintptr_t)key.directory);
+    for (const char *next = path_base_name(key.name); *next; next++)
+        hash = mix(hash ^ (uint8_t)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next));
+    return hash;
 }
 
-void *names_find(const struct key_table *table, struct key key)
+void *names_find(const struct names *names, const struct key_table *table, struct key key)
 {
-    return table->count > 0 ? *find_slot(table, key) : NULL;
+    const uint64_t hash = hash_key(key);
+    const char *name = path_base_name(key.name);
+    struct key *each;
+    for (size_t i = (size_t)hash; table->slots && (each = table->slots[i & (table->capacity - 1)]);
+         i++) {
+        const char *other = each->directory == key.directory ? path_base_name(each->name) : NULL;
+        if (other && (text_equals(other, name) ||
+                      (hash_key(*each) == hash && find_same_file(names, key, other))))
+            return each;
+    }
+    return NULL;
+}
+
+static void insert(const struct key_table *table, struct key *record)
+{
+    size_t i = (size_t)hash_key(*record);
+    while (table->slots[i & (table->capacity - 1)])
+        i++;
+    table->slots[i & (table->capacity - 1)] = record;
 }
 
 void names_add(struct key_table *table, struct key *record)
@@ -49,11 +108,11 @@ void names_add(struct key_table *table, struct key *record)
         table->slots = xcalloc(table->capacity, sizeof(struct key *));
         for (size_t i = 0; i < old.capacity; i++) {
             if (old.slots[i])
-                *find_slot(table, *old.slots[i]) = old.slots[i];
+                insert(table, old.slots[i]);
         }
         free(old.slots);
     }
-    *find_slot(table, *record) = record;
+    insert(table, record);
     table->count++;
 }
 
@@ -62,7 +121,7 @@ void names_add(struct key_table *table, struct key *record)
 static struct directory *add_directory(struct names *names, struct key key)
 {
     struct directory *directory = arena_take(&names->arena, sizeof *directory);
-    key.name = arena_join(&names->arena, key.name, "");
+    key.name = arena_join(&names->arena, path_base_name(key.name), "");
     *directory = (struct directory){key, .target = directory};
     names_add(&names->directories, &directory->key);
     return directory;
@@ -73,10 +132,13 @@ static struct directory *find_real(struct names *names, const char *path)
 {
     char *real = path_real(names->settings->directory, path);
     struct directory *directory = real ? names->root : NULL;
-    char *state = NULL;
-    for (char *rest = real, *name; real && (name = strtok_r(rest, "/", &state)); rest = NULL) {
-        struct directory *known = names_find(&names->directories, (struct key){directory, name});
-        directory = known ? known : add_directory(names, (struct key){directory, name});
+    for (size_t end = 0; real && real[end] != '\0' && real[end + 1] != '\0';) {
+        end += 1 + strcspn(real + end + 1, "/");
+        char *start = require_memory(strndup(real, end));
+        const struct key key = {directory, start};
+        directory = names_find(names, &names->directories, key);
+        directory = directory ? directory : add_directory(names, key);
+        free(start);
     }
     free(real);
     return directory;
@@ -85,18 +147,17 @@ static struct directory *find_real(struct names *names, const char *path)
 /* Goes down from `parent` to the last component of `path`. The file system is asked only once. */
 static struct directory *enter(struct names *names, struct directory *parent, const char *path)
 {
-    const struct key key = {parent, path_base_name(path)};
-    if (text_equals(key.name, "..") && parent->key.directory &&
-        !text_equals(parent->key.name, ".."))
+    const struct key key = {parent, path};
+    const bool goes_up = text_equals(path_base_name(path), "..");
+    if (goes_up && parent->key.directory && !text_equals(parent->key.name, ".."))
         return parent->key.directory;
-    struct directory *directory = names_find(&names->directories, key);
+    struct directory *directory = names_find(names, &names->directories, key);
     if (directory)
         return directory->target;
     directory = add_directory(names, key);
     struct stat status;
-    if (text_equals(key.name, "..") ||
-        (path_stat(names->settings->directory_fd, path, &status, AT_SYMLINK_NOFOLLOW) &&
-         S_ISLNK(status.st_mode))) {
+    if (goes_up || (path_stat(names->settings->directory_fd, path, &status, AT_SYMLINK_NOFOLLOW) &&
+                    S_ISLNK(status.st_mode))) {
         struct directory *target = find_real(names, path);
         directory->target = target ? target : directory;
     }

@@ -3,7 +3,8 @@
  *
  * The directories that paths go through are kept as a tree, in which a symbolic link stands for
  * its target. A key is a directory of that tree, and a name in it. It is not an inode, because a
- * second hard link is another file to list, and because FAT renumbers its inodes.
+ * second hard link is another file to list, and because FAT renumbers its inodes. Two names that
+ * differ only in letter case are one key if the file system takes them for one file.
  */
 #ifndef SOURCE_NAMES_H
 #define SOURCE_NAMES_H
@@ -19,7 +20,8 @@ struct key {
 struct directory {
     struct key key;           /* in its parent */
     struct directory *target; /* itself, unless it is a link */
-    struct scope *scope;      /* what an update knows of it, or null */
+    enum { CASE_UNKNOWN, CASE_MATTERS, CASE_IGNORED } letter_case;
+    struct scope *scope; /* what an update knows of it, or null */
 };
 
 /* A hash table of records that each start with their key. Zero it to start. */
@@ -45,7 +47,7 @@ struct key names_key(struct names *names, const char *path);
 struct directory *names_directory(struct names *names, const char *path);
 
 /* Returns the record with this key, or null. */
-void *names_find(const struct key_table *table, struct key key);
+void *names_find(const struct names *names, const struct key_table *table, struct key key);
 
 /* The table must not have the record's key yet. */
 void names_add(struct key_table *table, struct key *record);

@@ -24,6 +24,7 @@ struct entry {
     uint8_t style;    /* an enum line_style */
     bool is_prunable;
     bool is_dropped;
+    bool is_guessed; /* only its width tells its algorithm */
 
     uint8_t algorithm; /* its index */
     uint8_t encoding;
@@ -48,10 +49,11 @@ struct catalog {
     bool has_crlf;
     bool is_unfinished;
 
-    /* Of new entries */
+    /* New entries are written as the first one is, unless the options say otherwise. */
     const struct algorithm *algorithm;
     enum encoding encoding;
     enum line_style style;
+    bool is_guessed; /* nothing has shown yet what that algorithm is */
 };
 
 static inline struct digest entry_value(const struct entry *entry)
@@ -74,6 +76,13 @@ bool catalog_load(struct catalog *catalog);
 /* Returns an entry that is in no list yet, and has no name. */
 struct entry *catalog_new_entry(struct catalog *catalog, const struct digest *value,
                                 enum line_style style, struct stamp stamp);
+
+/* Takes what has shown the algorithm of the values that were guessed. */
+void catalog_learn(struct catalog *catalog, const struct algorithm *algorithm);
+
+/* The algorithm and the style of new entries. */
+const struct algorithm *catalog_algorithm(const struct catalog *catalog);
+enum line_style catalog_style(const struct catalog *catalog);
 
 /* From now on the entry is written under this name, which must last. */
 void catalog_place(struct catalog *catalog, struct entry *entry, const char *name);

@@ -8,6 +8,7 @@ enum field { FIELD_NONE, FIELD_SIZE, FIELD_WIDTH, FIELD_SUM, FIELD_BASE_NAME, FI
 static const enum field orders[MOVE_ORDERS][FIELD_TIME + 1] = {
     [BY_SUM] = {FIELD_SIZE, FIELD_WIDTH, FIELD_SUM, FIELD_BASE_NAME, FIELD_TIME},
     [BY_NAME] = {FIELD_BASE_NAME, FIELD_SIZE, FIELD_TIME},
+    [BY_TIME] = {FIELD_SIZE, FIELD_TIME},
 };
 
 /* What is compared, of an entry or a file. */
@@ -18,10 +19,12 @@ struct facts {
     const uint8_t *sum;
 };
 
+enum wanted { ANY_ENTRY, FREE_ENTRY };
+
 struct search {
     enum move_order order;
     enum field last; /* the last field that must be equal */
-    bool is_for_free_entry;
+    enum wanted wanted;
 };
 
 static struct facts facts_of(const struct entry *entry)
@@ -83,16 +86,24 @@ static int compare_by_name(const void *a, const void *b)
     return compare_items(a, b, BY_NAME);
 }
 
+static int compare_by_time(const void *a, const void *b)
+{
+    return compare_items(a, b, BY_TIME);
+}
+
 void moves_add(struct moves *moves, struct entry *gone)
 {
     entry_list_add(&moves->indexes[BY_SUM].entries, gone);
     entry_list_add(&moves->indexes[BY_NAME].entries, gone);
+    if (gone->stamp.nanoseconds != 0)
+        entry_list_add(&moves->indexes[BY_TIME].entries, gone);
     moves->algorithms |= algorithm_bit(algorithms[gone->algorithm]);
 }
 
 void moves_sort(struct moves *moves)
 {
-    static int (*const comparers[])(const void *, const void *) = {compare_by_sum, compare_by_name};
+    static int (*const comparers[])(const void *, const void *) = {compare_by_sum, compare_by_name,
+                                                                   compare_by_time};
     for (enum move_order order = 0; order < MOVE_ORDERS; order++) {
         struct move_index *index = &moves->indexes[order];
         array_sort(index->entries.items, index->entries.count, sizeof(struct entry *),
@@ -128,7 +139,7 @@ static struct entry *find_from(const struct moves *moves, const struct facts *fa
         else
             high = middle;
     }
-    low = search.is_for_free_entry ? skip_taken(index, low) : low;
+    low = search.wanted == FREE_ENTRY ? skip_taken(index, low) : low;
     return low < index->entries.count ? index->entries.items[low] : NULL;
 }
 
@@ -154,23 +165,24 @@ static struct entry *find(const struct moves *moves, struct facts facts, struct 
 }
 
 static struct entry *find_lookalike(const struct moves *moves, const struct new_file *file,
-                                    struct search search)
+                                    enum wanted wanted)
 {
-    search.order = BY_NAME;
-    search.last = FIELD_TIME;
-    return find(moves, (struct facts){file->name, .stamp = file->stamp}, search);
+    const struct facts facts = {file->name, .stamp = file->stamp};
+    struct entry *entry = find(moves, facts, (struct search){BY_NAME, FIELD_TIME, wanted});
+    return entry || file->stamp.nanoseconds == 0
+               ? entry
+               : find(moves, facts, (struct search){BY_TIME, FIELD_TIME, wanted});
 }
 
 /* The more an entry shares with the file, the likelier it is. One with no stamp has no size. */
 static struct move find_by_sum(const struct moves *moves, const struct new_file *file,
-                               struct search search)
+                               enum wanted wanted)
 {
     static const enum field lasts[] = {FIELD_TIME, FIELD_BASE_NAME, FIELD_BASE_NAME, FIELD_SUM,
                                        FIELD_SUM};
-    search.order = BY_SUM;
     for (size_t turn = 0; turn < COUNT_OF(lasts); turn++) {
         const bool is_for_unstamped = turn > 0 && lasts[turn] == lasts[turn - 1];
-        search.last = lasts[turn];
+        const struct search search = {BY_SUM, lasts[turn], wanted};
         for (const struct digest *value = file->values; value < file->values + file->value_count;
              value++) {
             const struct facts facts = {file->name,
@@ -183,9 +195,6 @@ static struct move find_by_sum(const struct moves *moves, const struct new_file 
     }
     return (struct move){.kind = MOVE_NONE};
 }
-
-#define ANY_ENTRY ((struct search){.is_for_free_entry = false})
-#define FREE_ENTRY ((struct search){.is_for_free_entry = true})
 
 algorithm_set moves_algorithms(const struct moves *moves, const struct new_file *file)
 {

@@ -2,7 +2,8 @@
  * Which gone entry, if any, a new file used to be. This only compares: it touches no file.
  *
  * A file has moved if it has a gone entry's size and sum. It has moved and rotted if it has no gone
- * entry's sum, but looks like one: it has that entry's base name and stamp, as a move leaves them.
+ * entry's sum, but looks like one: it has that entry's stamp, and either its base name or a time
+ * with a fraction of a second, which another file is unlikely to share.
  *
  * Files are decided as they are read, so that an interrupted update keeps its work. But the run
  * must not give away an entry that looks like a file still to be read: if that file is rotten, only
@@ -13,7 +14,7 @@
 
 #include "update/catalog.h"
 
-enum move_order { BY_SUM, BY_NAME, MOVE_ORDERS };
+enum move_order { BY_SUM, BY_NAME, BY_TIME, MOVE_ORDERS };
 
 /* Zero it to start. Each search takes logarithmic time, however alike the entries are. */
 struct moves {

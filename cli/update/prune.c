@@ -2,8 +2,12 @@
  * --prune's guard. A disk that is not mounted looks like a directory whose files are all gone, so
  * such a directory keeps its entries. It takes a listed file that is still inside to show that the
  * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
+ *
+ * The guard holds for the operands and, with --strict, for every directory that still exists.
  */
 #include "update/scan.h"
+
+#include <errno.h>
 
 /* A file that has moved speaks only for the directories that held it both before and after. */
 static void mark_mounted(struct scan *scan, const struct entry *entry)
@@ -43,6 +47,19 @@ static void spare(struct scan *scan, const char *name)
     scan->spared[scan->spared_count++] = name;
 }
 
+/* Returns the name of a directory that the guard holds for, or null. */
+static const char *guarded_name(const struct scan *scan, const struct scope *scope)
+{
+    if (scope->operand || !scan->settings->strict || !scope->spelling)
+        return scope->operand;
+    const char *name = scope->spelling[0] != '\0' ? scope->spelling : ".";
+    struct stat status;
+    return path_stat(scan->settings->directory_fd, name, &status, 0) ||
+                   (errno != ENOENT && errno != ENOTDIR)
+               ? name
+               : NULL;
+}
+
 /* Returns whether a directory above the entry may be an unmounted disk, and spares the first. */
 static bool spare_holder(struct scan *scan, const struct entry *entry)
 {
@@ -50,10 +67,12 @@ static bool spare_holder(struct scan *scan, const struct entry *entry)
     for (struct holder holder = {.path = entry->key.name};
          names_next_holder(&scan->catalog->names, &holder);) {
         struct scope *scope = holder.directory->scope;
-        if (is_spared || !scope || scope->is_mounted || !scope->operand)
+        const char *name =
+            is_spared || !scope || scope->is_mounted ? NULL : guarded_name(scan, scope);
+        if (!name)
             continue;
         if (!scope->is_spared)
-            spare(scan, scope->operand);
+            spare(scan, name);
         is_spared = scope->is_spared = true;
     }
     return is_spared;

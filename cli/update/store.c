@@ -31,15 +31,29 @@ static bool take_lock(int fd, const char *path, struct stat *status)
     return is_named && file_id_matches(file_id_of(&named), status);
 }
 
+static void explain_lock(const struct store *store, int error)
+{
+    struct output *text = message_begin(store->settings->update);
+    output_text(text, "cannot take the lock file ");
+    output_name(text, store->lock_path);
+    output_format(text, ": %s", strerror(error));
+    if (error == EACCES && access(store->lock_path, F_OK) == 0)
+        output_text(text, "; if no update is running, remove that file");
+    message_end();
+}
+
 static bool lock(struct store *store, struct settings *settings)
 {
     store->lock_path = replacement_lock_path(store->target);
     const int fd = open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     struct stat status;
     if (fd < 0 || !take_lock(fd, store->lock_path, &status)) {
+        const int error = errno;
         io_discard(fd);
-        message(settings->update, "%s",
-                errno == EAGAIN ? "another update of it is running" : strerror(errno));
+        if (error == EAGAIN)
+            message(settings->update, "another update of it is running");
+        else
+            explain_lock(store, error);
         return false;
     }
     store->lock_fd = fd;
@@ -78,11 +92,11 @@ static struct error check_untouched(const struct store *store)
                : (struct error){.reason = "something else has changed it meanwhile"};
 }
 
-static struct error write_temporary(int fd, struct catalog *catalog, struct stat *status)
+static struct error write_temporary(int fd, struct catalog *catalog)
 {
     struct output output = {.fd = fd};
     catalog_write(catalog, &output);
-    if (output_flush(&output) && (!io_sync(fd) || fstat(fd, status) != 0))
+    if (output_flush(&output) && !io_sync(fd))
         output.error = errno;
     if (!io_close(fd) && output.error == 0)
         output.error = errno;
@@ -97,8 +111,10 @@ struct error store_save(struct store *store, struct catalog *catalog)
     if (!exists && errno != ENOENT)
         return (struct error){.number = errno};
     const int fd = replacement_open(&replacement, store->target, exists ? &status : NULL);
-    struct error error =
-        fd < 0 ? (struct error){.number = errno} : write_temporary(fd, catalog, &status);
+    struct error error = fd < 0 ? (struct error){.number = errno} : write_temporary(fd, catalog);
+    /* This comes after the close, which is when some file systems set the time. */
+    if (!error_is_set(error) && !path_stat(AT_FDCWD, replacement.temporary, &status, 0))
+        error.number = errno;
     if (!error_is_set(error))
         error = check_untouched(store);
     if (!error_is_set(error) && !replacement_commit(&replacement))

@@ -269,8 +269,7 @@ assert_old_or_whole() {
 }
 
 @test "an update saves as it goes" {
-    MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD/hasty" CPPFLAGS=-DSAVE_INTERVAL=100000000 \
-        CFLAGS=-O0 "$BUILD/hasty/crc32c"
+    build_hasty
     truncate -s 1T tree/z || skip "this file system has no 1 TiB files"
     "$BUILD/hasty/crc32c" -r tree -a xxh32 -u m --quiet 3>&- &
     wait_until grep -qs dog m

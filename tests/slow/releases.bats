@@ -26,6 +26,10 @@ is_intended() {
     old=$1:$(tr -d '\0' <../old.err) new=$(tr -d '\0' <../new.err)
     # A line that is shaped like an entry is verified, or fails by name. 1.0 passed over some.
     [[ $old == 1.0:*"improperly formatted"* || $old == 1.0:*"no properly formatted"* ]] && return
+    # Under --strict --ignore-missing, 1.0 passed over a file whose listed name had gained a blank.
+    [[ $old == 1.0:* && $new == *"--strict takes the name as it is spelt"* ]] && return
+    # Of two new files with a gone entry's sum, the one that has its stamp is the one that moved.
+    [[ $(diff -a ../{old,new}.out) == *"< "*renamed*": NEW"*"> "*renamed*": MOVED from"* ]] && return
     # JSON whose record has no name fails as that, where 1.1 failed it line by line.
     [[ $old == *"checksum is damaged"* && $new == *"a record has no name"* ]] && return
     # Options and algorithms that the release lacked.
@@ -68,26 +72,6 @@ pick() {
     done
 }
 
-@test "sums of random trees, with random options" {
-    local seed options
-    for seed in ${SEEDS:-1 2 3}; do
-        RANDOM=$seed
-        rm -rf t
-        make-test-tree t "$seed" 25 wild
-        ln -s ../dog t/link
-        for _ in {1..40}; do
-            pick 6 -b --tag -z --base64 --no-names -L '--exclude=*1*' -j3 --buffer-size=6K \
-                --part-size=1M -a{xxh3,md5,crc32}
-            agrees "${options[@]}" -r t gone - dog
-        done
-        for _ in {1..30}; do
-            pick 7 -c --tag -t --raw --tee --quiet --strict --range=2:5 --compare --expect="$CHECK" \
-                --expect=4waSgw==-1 -axxh64 --prune -C.
-            agrees "${options[@]}" check
-        done
-    done
-}
-
 # Changes, drops or adds a line here and there, as people and accidents do.
 spoil() {
     awk -v seed="$1" -v odds="$2" 'BEGIN { srand(seed) } {
@@ -109,6 +93,53 @@ as_gcloud() { crc32c -r --base64 "$1" | sed -E 's|(.{8})  (.*)|gs://k/\2:\n  Has
 as_values() { crc32c -r --base64 "$1" | sed 's/  /\t/'; }
 as_sfv() { rhash --sfv -r "$1" | grep -v '^;'; }
 as_json() { rhash -r --printf='{"Key": "%p", "Size": %s, "ETag": "%m"}\n' "$1"; }
+
+# Each file gets a time of its own, long ago, so that every edit shows as one.
+age() {
+    touch -d "@$((clock += 7)).5" "$1"
+}
+
+change_a_file() {
+    local files file new=t/$((RANDOM % 4))/$((++serial))
+    mapfile -t files < <(find t -type f | sort)
+    file=${files[RANDOM % ${#files[@]}]}
+    mkdir -p "$new"
+    case $((RANDOM % 8)) in
+    0) mv "$file" "$new" ;;
+    1) mv "$file" "$new/renamed$serial" ;;
+    2) ((${#files[@]} < 5)) || rm "$file" ;;
+    3) echo "edit $serial" >>"$file" && age "$file" ;;
+    4) age "$file" ;;
+    5) cp "$file" "$new" && age "$new/${file##*/}" ;;
+    *) echo "text $((RANDOM % 5))" >"$new/f" && age "$new/f" ;;
+    esac
+}
+
+# getopt's complaint gives an option's whole name.
+meaning_of() {
+    { "$1" "$2=x" -Cgone; "$1" -Cgone "$2"; } 2>&1 </dev/null |
+        sed -nE "s/.*option '(--[a-z0-9-]*)' (doesn't allow|requires) an argument/\1/p"
+}
+
+@test "sums of random trees, with random options" {
+    local seed options
+    for seed in ${SEEDS:-1 2 3}; do
+        RANDOM=$seed
+        rm -rf t
+        make-test-tree t "$seed" 25 wild
+        ln -s ../dog t/link
+        for _ in {1..40}; do
+            pick 6 -b --tag -z --base64 --no-names -L '--exclude=*1*' -j3 --buffer-size=6K \
+                --part-size=1M -a{xxh3,md5,crc32}
+            agrees "${options[@]}" -r t gone - dog
+        done
+        for _ in {1..30}; do
+            pick 7 -c --tag -t --raw --tee --quiet --strict --range=2:5 --compare --expect="$CHECK" \
+                --expect=4waSgw==-1 -axxh64 --prune -C.
+            agrees "${options[@]}" check
+        done
+    done
+}
 
 @test "checks of random lists, whole and spoilt, with random options" {
     local seed options writer odds
@@ -139,27 +170,6 @@ as_json() { rhash -r --printf='{"Key": "%p", "Size": %s, "ETag": "%m"}\n' "$1"; 
     done
 }
 
-# Each file gets a time of its own, long ago, so that every edit shows as one.
-age() {
-    touch -d "@$((clock += 7)).5" "$1"
-}
-
-change_a_file() {
-    local files file new=t/$((RANDOM % 4))/$((++serial))
-    mapfile -t files < <(find t -type f | sort)
-    file=${files[RANDOM % ${#files[@]}]}
-    mkdir -p "$new"
-    case $((RANDOM % 8)) in
-    0) mv "$file" "$new" ;;
-    1) mv "$file" "$new/renamed$serial" ;;
-    2) ((${#files[@]} < 5)) || rm "$file" ;;
-    3) echo "edit $serial" >>"$file" && age "$file" ;;
-    4) age "$file" ;;
-    5) cp "$file" "$new" && age "$new/${file##*/}" ;;
-    *) echo "text $((RANDOM % 5))" >"$new/f" && age "$new/f" ;;
-    esac
-}
-
 @test "updates of a random history, with random options" {
     local seed options clock=1700000000 serial=0 operands=(t t ./t/ "$PWD/t" t/1 't/0 t/2 t')
     for seed in ${SEEDS:-1 2 3}; do
@@ -176,12 +186,6 @@ change_a_file() {
             agrees_with 1.1 -c --audit=t m
         done
     done
-}
-
-# getopt's complaint gives an option's whole name.
-meaning_of() {
-    { "$1" "$2=x" -Cgone; "$1" -Cgone "$2"; } 2>&1 </dev/null |
-        sed -nE "s/.*option '(--[a-z0-9-]*)' (doesn't allow|requires) an argument/\1/p"
 }
 
 @test "every abbreviation that a release accepted keeps its meaning" {

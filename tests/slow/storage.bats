@@ -171,3 +171,62 @@ threads() {
         assert_equal "$(with_quota 'echo 100000 | tee cpu/cpu.cfs_{quota,period}_us >/dev/null')" 1
     fi
 }
+
+# ---- Updates
+
+mount_exfat() {
+    truncate -s 16M image
+    mkfs.exfat image >/dev/null 2>&1 || skip "can't make an exFAT file system"
+    mount -t exfat-fuse -o loop image mnt >/dev/null 2>&1 3>&- || skip "exFAT can't be mounted here"
+}
+
+@test "on exFAT, one file has one entry, whatever the letter case of its name" {
+    mount_exfat
+    mkdir mnt/t
+    cp check mnt/t/f
+    cp dog mnt/t/g
+    touch -d @1700000000 mnt/t/*
+    crc32c -r mnt/t -u m --quiet
+    mv mnt/t/f mnt/t/x && mv mnt/t/x mnt/t/F
+    try 0 crc32c -c m --audit=mnt/T
+    try 0 crc32c -r mnt/t -u m --strict
+    assert_output "mnt/t/F: MOVED from mnt/t/f"
+    try 0 crc32c -r mnt/T mnt/t/G -u m
+    assert_output ""
+    assert_equal "$(entries)" "$CHECK  mnt/t/F"$'\n'"$DOG  mnt/t/g"
+    rot mnt/t/g
+    mv mnt/t/g mnt/t/x && mv mnt/t/x mnt/t/G
+    touch -d @1700000010 mnt/t/G
+    try 1 crc32c -r mnt/t -u m --strict --prune
+    assert_output "mnt/t/G: FAILED modified"
+    assert_equal "$(entries | wc -l)" 2
+}
+
+@test "where times are whole seconds, an edit just after an update is seen" {
+    mount_image ext4 rw -I 128
+    local text
+    echo 0 >mnt/f
+    crc32c -u m --quiet mnt/f
+    for text in 1 2; do
+        echo "$text" >mnt/f
+        try 0 crc32c -u m mnt/f
+        assert_output "mnt/f: MODIFIED"
+    done
+}
+
+@test "a manifest on an rclone mount can be saved more than once" {
+    PATH=${TOOLS_PREFIX:-}/bin:$PATH
+    command -v rclone >/dev/null || skip "rclone is not installed"
+    rclone mount --config=/dev/null --daemon source mnt 2>/dev/null 3>&- || skip "rclone can't mount here"
+    build_hasty
+    mkfifo names
+    "$BUILD/hasty/crc32c" --files-from=names -u mnt/m >out 3>&- &
+    {
+        echo check
+        wait_until grep -qs check source/m
+        echo dog
+        wait_until grep -qs dog source/m
+    } >names
+    wait $!
+    assert_equal "$(entries source/m)" "$CHECK  check"$'\n'"$DOG  dog"
+}
