@@ -50,34 +50,44 @@ SHARED := libcastagnoli.dylib
 SONAME := libcastagnoli.1.dylib
 SHARED_FLAGS = -dynamiclib -Wl,-install_name,'$(libdir)/$(SONAME)' \
 	-Wl,-compatibility_version,1.0.0 -Wl,-current_version,$(VERSION)
-LOADS_LIBRARIES := iconv
+read_name = otool -D $1.dylib | sed 1d
 else
 SHARED := libcastagnoli.so
 SONAME := libcastagnoli.so.1
 RELRO := -Wl,-z,relro,-z,now
 PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
 SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--version-script=lib/castagnoli.map $(RELRO)
+read_name = LC_ALL=C readelf -d $1.so | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p'
 endif
 
-# The optional libraries, each as FEATURE:package:source:header. One is used if it is found;
-# FEATURE=0 leaves it out, and FEATURE=1 insists on it. Each is loaded only when it is needed.
-OPTIONAL := XXHASH:libxxhash:cli/digest/xxhash.c:xxhash.h \
-	MD5:libcrypto:cli/digest/md5.c:openssl/md5.h JSON:json-c:cli/manifest/json%:json_tokener.h
+# The optional libraries, each as FEATURE:package:least version:library:header:the file that uses it.
+# One is used if it is found; FEATURE=0 leaves it out, and FEATURE=1 insists on it.
+OPTIONAL := XXHASH:libxxhash:0.8:xxhash:xxhash.h:cli/digest/xxhash.c \
+	SHA:libcrypto:3:crypto:openssl/sha.h:cli/digest/sha.c \
+	JSON:json-c:0.15:json-c:json_tokener.h:cli/manifest/json_value.c \
+	UNICODE:libutf8proc:2:utf8proc:utf8proc.h:cli/base/unicode.c
+# MD5 is always built in, but MD5=0 is also a way to leave libcrypto out.
+SHA ?= $(filter 0,$(MD5))
 field = $(word $1,$(subst :, ,$2))
 ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
-LEAST.libcrypto := --atleast-version=3
-LEAST.json-c := --atleast-version=0.15
-is_found = $(shell $(PKG_CONFIG) $(or $(LEAST.$(call field,2,$1)),--exists) $(call field,2,$1) \
-	2>/dev/null && $(CC) $(CPPFLAGS) $(call ask,--cflags,$1) -E -include $(call field,4,$1) -xc \
-	/dev/null >/dev/null 2>&1 && echo yes)
-FOUND := $(foreach each,$(OPTIONAL),$(if $(filter 0,$($(call field,1,$(each)))),,$(if \
+is_found = $(shell $(PKG_CONFIG) --atleast-version=$(call field,3,$1) $(call field,2,$1) 2>/dev/null \
+	&& $(CC) $(CPPFLAGS) $(call ask,--cflags,$1) -E -include $(call field,5,$1) -xc /dev/null \
+	>/dev/null 2>&1 && echo yes)
+# Each is loaded at run time, by the name that a linker would record. FEATURE_FILE gives another.
+name_of = $(shell { $(call read_name,'$(call ask,--variable=libdir,$1)/lib$(call field,4,$1)'); } 2>/dev/null)
+file_of = $($(call field,1,$1)_FILE)
+WANTED := $(foreach each,$(OPTIONAL),$(if $(filter 0,$($(call field,1,$(each)))),,$(if \
 	$(call is_found,$(each)),$(each))))
+$(foreach each,$(WANTED),$(eval $(call field,1,$(each))_FILE := $(call name_of,$(each))))
+FOUND := $(foreach each,$(WANTED),$(if $(call file_of,$(each)),$(each)))
 LEFT_OUT := $(filter-out $(FOUND),$(OPTIONAL))
-OPTIONAL_FLAGS := $(foreach each,$(FOUND),-DHAVE_$(call field,1,$(each)) \
-	'-D$(call field,1,$(each))_DIRECTORY="$(call ask,--variable=libdir,$(each))"' \
-	$(patsubst -I%,-isystem %,$(call ask,--cflags,$(each))))
 $(foreach each,$(LEFT_OUT),$(if $(filter 1,$($(call field,1,$(each)))),$(error Can't find \
-	$(call field,2,$(each)). Run 'make setup', or do without it: 'make $(call field,1,$(each))=0')))
+	$(call field,2,$(each)) $(call field,3,$(each)) or later. Run 'make setup', or do without it: \
+	'make $(call field,1,$(each))=0')))
+OPTIONAL_FLAGS := $(foreach each,$(FOUND),'-D$(call field,1,$(each))_FILE="$(call file_of,$(each))"')
+# Only one file gets a library's include path, where GNU's iconv.h may lie beside its header.
+$(foreach each,$(FOUND),$(eval FLAGS.$(call field,6,$(each)) := \
+	$(patsubst -I%,-isystem %,$(call ask,--cflags,$(each)))))
 
 # A source file gets FLAGS.<its top directory> and FLAGS.<its path>.
 FLAGS.lib := -fPIC -falign-functions=64 -falign-loops=32 # or a short input's speed is left to the linker
@@ -92,8 +102,9 @@ link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 # ---- Building
 
 LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
-CLI_SOURCES := $(filter-out $(foreach each,$(LEFT_OUT),$(call field,3,$(each))) \
-	$(if $(FOUND)$(LOADS_LIBRARIES),,cli/base/library.c),$(wildcard cli/*.c cli/*/*.c))
+CLI_SOURCES := $(filter-out $(if $(filter XXHASH:%,$(LEFT_OUT)),%/xxhash.c) \
+	$(if $(filter SHA:%,$(LEFT_OUT)),%/sha.c) $(if $(filter JSON:%,$(LEFT_OUT)),cli/manifest/json%), \
+	$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 .PHONY: all generate install uninstall dist deb clean FORCE
@@ -103,7 +114,7 @@ all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/$(SHARED)
 
 # Rewritten only when the settings change, which then rebuilds everything.
 SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS) \
-	$(SHARED_FLAGS))
+	$(foreach each,$(FOUND),$(FLAGS.$(call field,6,$(each)))) $(SHARED_FLAGS))
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' '$(SETTINGS)' | cmp -s - $@ || printf '%s\n' '$(SETTINGS)' >$@

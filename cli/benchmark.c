@@ -4,10 +4,11 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "digest/md5.h"
 
 #include <stdlib.h>
 
-enum { ROUNDS = 25, MOST_CONTENDERS = 32 };
+enum { ROUNDS = 15, MOST_CONTENDERS = 32 };
 
 /* Each sample hashes about this much, a call counting as CALL_BYTES more than its size. */
 #define SAMPLE_BYTES (2 * MIB)
@@ -19,12 +20,9 @@ static const struct {
 } sizes[] = {{16, "16 B"},       {64, "64 B"},         {256, "256 B"},       {KIB, "1 KiB"},
              {4 * KIB, "4 KiB"}, {16 * KIB, "16 KiB"}, {64 * KIB, "64 KiB"}, {MIB, "1 MiB"}};
 
-/* Either `crc` or `hash_once` is set. */
 struct contender {
-    const char *algorithm;
-    const char *kernel_name;
-    const struct castagnoli_crc *crc;
-    uint64_t (*hash_once)(const void *data, size_t size);
+    const struct algorithm *algorithm;
+    const char *kernel; /* or null, for one stream of a hash that is no CRC */
     double best[COUNT_OF(sizes)];
 };
 
@@ -32,35 +30,62 @@ static size_t list_contenders(struct contender *contenders)
 {
     size_t count = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const struct castagnoli_crc *crc;
-        for (size_t k = 0; algorithms[i]->is_crc && count < MOST_CONTENDERS &&
-                           (crc = castagnoli_crc_get(algorithms[i]->crc, k));
+        const struct algorithm *algorithm = algorithms[i];
+        const char *kernel;
+        if (algorithm_load(algorithm))
+            message(algorithm->name, "%s", algorithm_load(algorithm));
+        else if (algorithm->ops)
+            contenders[count++] = (struct contender){.algorithm = algorithm};
+        for (size_t k = 0; count < MOST_CONTENDERS && (kernel = algorithm_kernel(algorithm, k));
              k++)
-            contenders[count++] = (struct contender){algorithms[i]->name,
-                                                     castagnoli_crc_kernel_name(crc), .crc = crc};
-        const struct hash_ops *ops = algorithms[i]->ops;
-        const char *failure = algorithm_load(algorithms[i]);
-        if (failure)
-            message(algorithms[i]->name, "%s", failure);
-        else if (ops)
-            contenders[count++] =
-                (struct contender){algorithms[i]->name, "", .hash_once = ops->hash_once};
+            contenders[count++] = (struct contender){algorithm, .kernel = kernel};
     }
     return count;
+}
+
+/* Hashes the data once with each state. With a batch, they run in lanes. */
+static void hash_streams(const struct hash_ops *ops, void *const *states, size_t count,
+                         struct md5_batch *batch, const uint8_t *data, size_t size)
+{
+    for (size_t i = 0; i < count; i++) {
+        ops->reset(states[i]);
+        if (count > 1)
+            md5_batch_add(batch, states[i], data, size);
+        else
+            ops->update(states[i], data, size);
+    }
+    md5_batch_run(batch);
+    for (size_t i = 0; i < count; i++)
+        ops->finish(states[i], (uint8_t[DIGEST_MAX_BYTES]){0});
 }
 
 /* In bytes a nanosecond, which is GB/s. */
 static double sample(const struct contender *contender, const uint8_t *data, size_t size)
 {
-    const size_t calls = MAX(SAMPLE_BYTES / (size + CALL_BYTES), 1);
+    const struct hash_ops *ops = contender->algorithm->ops;
+    const struct castagnoli_crc *crc =
+        ops ? NULL : algorithm_crc(contender->algorithm, contender->kernel);
+    const size_t streams = ops && contender->kernel ? MD5_MOST_LANES : 1;
+    const size_t calls = SAMPLE_BYTES / streams / (size + CALL_BYTES) + 1;
+    struct md5_batch batch = {.kernel_name = contender->kernel};
+    void *states[MD5_MOST_LANES];
+    for (size_t i = 0; ops && i < streams; i++)
+        states[i] = require_memory(ops->create());
+
     const uint64_t start = clock_now();
     for (size_t i = 0; i < calls; i++) {
-        if (contender->crc)
-            castagnoli_crc_update(contender->crc, 0, data, size);
+        if (!ops)
+            castagnoli_crc_update(crc, 0, data, size);
+        else if (ops->hash_once)
+            ops->hash_once(data, size);
         else
-            contender->hash_once(data, size);
+            hash_streams(ops, states, streams, &batch, data, size);
     }
-    return (double)(calls * size) / (double)(clock_now() - start + 1);
+    const uint64_t time = clock_now() - start + 1;
+
+    for (size_t i = 0; ops && i < streams; i++)
+        ops->destroy(states[i]);
+    return (double)(calls * streams * size) / (double)time;
 }
 
 /* Rounds are interleaved, so that a busy moment doesn't fall on one contender. */
@@ -83,7 +108,8 @@ static void write_table(struct output *output, const struct contender *contender
         output_format(output, "%7s", sizes[size].label);
     output_end_record(output, '\n');
     for (const struct contender *each = contenders; each < contenders + count; each++) {
-        output_format(output, "%-9s %-16s", each->algorithm, each->kernel_name);
+        output_format(output, "%-9s %-16s", each->algorithm->name,
+                      each->kernel ? each->kernel : "");
         for (size_t size = 0; size < COUNT_OF(sizes); size++)
             output_format(output, "%7.1f", each->best[size]);
         output_end_record(output, '\n');

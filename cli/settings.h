@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "digest/parts.h"
 #include "digest/value.h"
 
 enum mode {
@@ -57,7 +58,8 @@ struct settings {
     const char *update;
 
     /* 0 if not given */
-    uint64_t part_size;
+    uint64_t part_size; /* the last that was given */
+    struct part_sizes part_sizes;
     struct range range;
     uint64_t strip_components;
     uint64_t jobs;
@@ -86,6 +88,7 @@ struct settings {
     bool summary;
     bool tag;
     bool tee;
+    bool untagged;
     bool zero;
 
     /* Not from the options, but from opening what they name */

@@ -13,7 +13,8 @@ enum outcome {
     OUTCOME_MODIFIED,
     OUTCOME_MOVED,
     OUTCOME_REMOVED,
-    OUTCOME_SKIPPED,   /* a link or a special file in a walk */
+    OUTCOME_LINK,      /* a symbolic link in a walk */
+    OUTCOME_SKIPPED,   /* a special file there */
     OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
     OUTCOME_MALFORMED, /* a line; its cause, if any, is the kind of list that it suggests */
     OUTCOME_NOTE,

@@ -84,11 +84,13 @@ bytes_read() {
 }
 
 @test "the size that last matched is tried too, whatever the threads" {
-    make_file large 40000000
-    make_file small 20000000
-    printf '%s\n' "$(reference_etag large 18874368)  large" "$(reference_etag small 18874368)  small" >m
+    make_file small 40000000
+    cat small small >large
+    printf '%s\n' "$(reference_etag large 38797312)  large" "$(reference_etag small 38797312)  small" >m
     try 1 crc32c -c <(tail -n 1 m)
     assert_stderr_has "an ETag is no MD5 under SSE-KMS"
+    try 1 crc32c -c <(tac m)
+    refute_regex "$stderr" SSE-KMS
     local jobs
     for jobs in 1 2 8; do
         try 0 crc32c -j"$jobs" -c m

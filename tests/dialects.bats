@@ -244,26 +244,6 @@ MANIFEST
     assert_output 'sub\dog: FAILED'
 }
 
-@test "a list of another kind fails, with what to run instead" {
-    looks_like() {
-        try 1 crc32c -c
-        assert_stderr_has $'no properly formatted checksum lines found\n'
-        assert_stderr_has "$1"
-    }
-    looks_like "sha1sum -c" < <(sha1sum check)
-    looks_like "sha256sum -c" < <(sha256sum check)
-    looks_like "sha512sum -c" < <(sha512sum --tag check)
-    looks_like "value(crc32c_hash,name)" <<<$'---\ncrc32c_hash: 4waSgw==\nname: check'
-    looks_like "value(crc32c_hash,url)" <<<$'---\ncrc32c_hash: 4waSgw==\ndigest_format: base64\nurl: check'
-}
-
-@test "an md5sum list is named as the suspect" {
-    md5sum check dog >m
-    try 1 crc32c -c m
-    assert_stderr_has "no untagged line matched as XXH128; they may be MD5 (try -a md5)"
-    try 0 crc32c -c -a md5 m
-}
-
 @test "more objects with no checksum than can be looked past still fail the check" {
     { yes $'\t'"$(printf %0999d 0 | tr 0 x)" | head -n 1100; printf '4waSgw==\tcheck\n'; } >m
     try 1 crc32c -c m

@@ -1,26 +1,30 @@
-# The same lines of shell through GNU sha256sum and through crc32c. SHA256SUM picks the binary.
+# The same lines of shell through GNU's md5sum and its like, and through crc32c.
 # What differs between its versions, or on purpose, is in the other files instead.
 load helper
 
 # A case finds the tool as `sum`, its tag in $T, and the sums of check, dog and empty in $C $D $E.
 transcript() (
     local tool=$1 script=$2
-    export T=$3 C=$4 D=$5 E=$6
+    export T=$3 C=$4 D=$5 E=$6 WRITING=${7:-} CHECKING=${8:-}
     rm -rf ../case && cp -a . ../case && cd ../case || return
     local status=0
-    bash -c "sum() { (exec -a '${tool##*/}' '$tool' \"\$@\"); }; $script" >../out 2>../err </dev/null || status=$?
+    bash -c "sum() { if [[ \" \$* \" == *' -c '* ]]; then $tool \$CHECKING \"\$@\"; else $tool \$WRITING \"\$@\"; fi; }
+        $script" >../out 2>../err </dev/null || status=$?
     { cat ../out; echo "-- status $status"; cat ../err; } |
         sed "s/$C/<C>/g; s/$D/<D>/g; s/$E/<E>/g; s/$T/<T>/g; s/${tool##*/}/<P>/g" | cat -v
 )
 
-# Reads one case a line.
+# Reads one case a line. CRC-32C is held against sha256sum, and each other hash against its own tool.
 same() {
-    local script gnu=${SHA256SUM:-sha256sum} sums
-    "$gnu" --version | grep -q 'GNU coreutils' || skip "sha256sum is not GNU's"
-    mapfile -t sums < <("$gnu" check dog empty | cut -c1-64)
+    local script sums name gnu
+    sha256sum --version | grep -q 'GNU coreutils' || skip "sha256sum is not GNU's"
     while IFS= read -r script; do
-        assert_equal "$script"$'\n'"$(transcript crc32c "$script" CRC32C "$CHECK" "$DOG" 00000000)" \
-            "$script"$'\n'"$(transcript "$gnu" "$script" SHA256 "${sums[@]}")"
+        for name in md5 sha1 sha224 sha384 sha512 sha256; do
+            mapfile -t sums < <("${name}sum" check dog empty | cut -d' ' -f1)
+            gnu=$script$'\n'$(transcript "${name}sum" "$script" "${name^^}" "${sums[@]}")
+            assert_equal "$script"$'\n'"$(transcript crc32c "$script" "${name^^}" "${sums[@]}" "-a$name --untagged" "-a$name")" "$gnu"
+        done
+        assert_equal "$script"$'\n'"$(transcript crc32c "$script" CRC32C "$CHECK" "$DOG" 00000000)" "$gnu"
     done
 }
 

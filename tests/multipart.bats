@@ -72,7 +72,7 @@ CASES
     make_file data 20000000
     try 1 crc32c --expect=SikfQQ==-4 --part-size=8M data
     assert_stderr_has "expected SikfQQ==-4, computed SikfQQ==-3"
-    try 1 crc32c --expect=SikfQQ==-3 --part-size=1 data
+    try 1 crc32c --expect=SikfQQ==-4 --part-size=1 data
     assert_stderr_has "number of parts"
     try 1 crc32c --expect=SikfQQ==-3 empty
     for offset in 0 19999999; do
@@ -99,4 +99,50 @@ CASES
     try 0 crc32c --expect="$whole" --part-size=1 data
     try 1 crc32c --expect=SikfQQ== data
     try 1 crc32c --expect=4a291f41 --part-size=8M data
+}
+
+@test "given part sizes are tried first, and then the usual ones" {
+    make_file data 20000000
+    local size reference
+    for reference in reference_{etag,composite}; do
+        for size in 7000001 8388608 6000001; do echo "$($reference data "$size")  data"; done >m
+        try 0 crc32c -c m --part-size=7000001 --part-size=6000001
+        try 1 crc32c -c m --part-size=7000001
+        assert_lines "data: OK" "data: OK" "data: FAILED"
+    done
+}
+
+# Takes a file, a command that prints a hash in hex, and the sizes of the parts. Prints hex.
+hash_of_parts() {
+    local size sums=
+    for size in "${@:3}"; do sums+=$(head -c "$size" | $2 | cut -d' ' -f1); done <"$1"
+    unhex "$sums" | $2 | cut -d' ' -f1
+}
+
+@test "minio-go's even split is found, in which the first parts have a byte more" {
+    make_file data 20000002
+    try 0 crc32c --expect="$(hash_of_parts data md5sum 6666668 6666667 6666667)-3" data
+    try 0 crc32c --expect="$(unhex "$(hash_of_parts data reference 6666668 6666667 6666667)" | base64)-3" data
+    make_file data 1003
+    try 0 crc32c --expect="$(hash_of_parts data md5sum 201 201 201 200 200)-5" data
+}
+
+@test "rclone's copies in parts of 4768 MiB are found" {
+    truncate -s 4769M data
+    local sums
+    sums=$(crc32c --no-names --range=0:4768M data | cut -c1-8)$(head -c 1M /dev/zero | reference)
+    try 0 crc32c --expect="$(unhex "$(unhex "$sums" | reference)" | base64)-2" data
+}
+
+@test "S3's composites of SHA" {
+    make_file data 20000000
+    local sha value
+    for sha in sha1 sha256 sha512; do
+        value=$(unhex "$(hash_of_parts data "${sha}sum" 8388608 8388608 8388608)" | base64 -w0)
+        try 0 crc32c -j3 -a "$sha" --part-size=8M --no-names data
+        assert_output "$value-3"
+        try 0 crc32c --expect="{\"ServerSideEncryption\": \"aws:kms\", \"Checksum${sha^^}\": \"$value-3\"}" data
+        try 0 crc32c -a "$sha" data --expect="{\"ETag\": \"$(printf %032d 0)-3\", \"Checksum\": {\"Checksum${sha^^}\": \"$value\"}}"
+        try 1 crc32c --expect="$value-3" check
+    done
 }

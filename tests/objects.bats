@@ -68,7 +68,6 @@ spoil() {
         assert_stderr_has "$2"
     }
     refused ae8b14860a799888 "xxh64 or xxh3 or crc64nvme"
-    refused "$MD5" "xxh128 or md5"
     refused None "give the whole JSON"
     refused null "give the whole JSON"
     refused '{"ETag": "a' "it stops short"
@@ -215,7 +214,7 @@ MANIFEST
 @test "a plain run loads no optional library" {
     needs_strace
     trace /open crc32c check
-    refute_regex "$(cat ../trace)" 'xxhash|crypto|json'
+    refute_regex "$(cat ../trace)" 'xxhash|crypto|json|utf8proc'
 }
 
 @test "a listing that is joined to sum lines, or follows other text, fails and says so" {

@@ -46,6 +46,9 @@ long_options() {
 --recursive -c -r
 --base64 -c --base64
 --tag --expect=e3069283 --tag
+--untagged -c --untagged
+--untagged -a crc32 --range=0:1 --untagged
+--kernel -a sha1 --kernel=portable
 --strict --expect=e3069283 --strict
 --status --expect=e3069283 --status -o out
 --audit --audit=.
@@ -80,7 +83,7 @@ CASES
     for value in 0 two 1K; do refused "1 or more" -j "$value"; done
     for value in 1 1: :1 1-2 1KB:1 18446744073709551615:1; do refused START:LENGTH --range="$value"; done
     refused "0 or more" -c --strip-components=-1
-    refused "crc32c, xxh32, xxh64, xxh3, xxh128, crc64nvme, crc32, md5" -a sha256
+    refused "crc32c, xxh32, xxh64, xxh3, xxh128, crc64nvme, crc32, md5, sha1, sha224" -a blake3
     refused "portable" --kernel=quantum
     refused "expected a name" -o ''
 }

@@ -48,7 +48,35 @@ check_mutations() {
         check_mutations $'a\nb'
         check_mutations b --part-size=2
         check_mutations b -a xxh64
+        check_mutations b -a md5 --untagged
+        check_mutations b -a sha1 --untagged -b
+        check_mutations b -a sha256 --base64
     done
+}
+
+@test "no record or field that is taken from a listing makes a corrupt copy pass" {
+    local listing place filter count=0
+    while read -r listing place; do
+        listing=$ROOT/tests/listings/more/$listing
+        grep -v m.bin "$listing" >whole
+        [[ $listing != *boto3* ]] || jq -c 'del(.Contents[] | select(.Key == "s/m.bin"))' "$listing" >whole
+        rm -rf t && mkdir -p "t/$place/sub"
+        printf hello >"t/$place/a.txt"
+        printf world >"t/$place/sub/b c+é.txt"
+        try 0 crc32c -c whole -C t --audit=.
+        printf World >"t/$place/sub/b c+é.txt"
+        jq -sc '. as $all | paths as $path | $all | delpaths([$path])' whole >variants
+        while read -r filter; do
+            ! crc32c -c -C t --audit=. <<<"$filter" &>/dev/null || fail "passed: $filter"
+            count=$((count + 1))
+        done <variants
+    done <<'LISTINGS'
+mc-ls.jsonl .
+mc-stat.jsonl .
+s5cmd-ls.jsonl s
+boto3-pages.jsonl s
+LISTINGS
+    assert [ "$count" -gt 80 ]
 }
 
 as_shown() {

@@ -27,7 +27,7 @@ fails_as() {
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is damaged"
     done
-    for line in "$(sha256sum b)" 'BLAKE3 (b) = 00' 'SHA256 (b) = ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0='; do
+    for line in "$(b2sum --tag b)" 'BLAKE3 (b) = 00' 'SHA3-256 (b) = ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0='; do
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is of a kind that crc32c does not compute"
     done
@@ -95,7 +95,7 @@ MANIFEST
 }
 
 @test "entries of another kind fail, however many come before ours" {
-    { yes "$(sha256sum dog)" | head -n 20000; crc32c check; } >m
+    { yes "dog,$(sha256sum <dog | cut -c1-64)" | head -n 20000; crc32c check; } >m
     try 1 crc32c -c m
     assert_stderr "crc32c: m: its first entries are of another kind, and were not verified"
 }
@@ -265,9 +265,8 @@ MANIFEST
     crc32c -C in pup >in/SUMS
     try 1 crc32c -c in/SUMS
     assert_stderr_has "add -C in/"
-    cp dog café
-    try 1 crc32c -c <<<"$DOG  cafe"$'\xcc\x81'
-    assert_stderr_has "accents as separate characters"
+    try 1 crc32c -c <<<"$DOG  backup/2026/in/pup"
+    assert_stderr_has "found with --strip-components=2"
     try_shell 0 'crc32c check SUMS >SUMS'
     assert_stderr "crc32c: SUMS: warning: the results are being written to this file, so its line will never verify"
 }

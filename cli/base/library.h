@@ -9,18 +9,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define LIBRARY_TEXT(number) #number
-
-/* The name to load. Homebrew's libraries are off the default path, so the build passes theirs. */
-#ifdef __APPLE__
-#define LIBRARY_FILE(directory, name, major) directory "/" name "." LIBRARY_TEXT(major) ".dylib"
-#else
-#define LIBRARY_FILE(directory, name, major) name ".so." LIBRARY_TEXT(major)
-#endif
-
 struct library {
     const char *const *names; /* of its functions, up to a null */
-    const char *file;
+    const char *file;         /* the name that the build found in it */
     const char *least_version;
     const char *preferred_suffix; /* if a function's name with this suffix exists, that is used */
     bool (*is_usable)(void);      /* asked once the functions are found; or null */

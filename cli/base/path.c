@@ -138,6 +138,25 @@ bool path_is_same_entry(const char *directory, const char *path, const char *oth
     return is_same;
 }
 
+long path_count_entries(int directory, const char *path, const char *const *names)
+{
+    const int fd = path_open(directory, path, O_RDONLY | O_DIRECTORY);
+    DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!stream) {
+        io_discard(fd);
+        return -1;
+    }
+    long count = 0;
+    errno = 0;
+    for (const struct dirent *entry; (names || count == 0) && (entry = readdir(stream));) {
+        count += !names && !text_equals(entry->d_name, ".") && !text_equals(entry->d_name, "..");
+        for (size_t i = 0; names && names[i]; i++)
+            count += text_equals(entry->d_name, names[i]);
+    }
+    const bool is_read = errno == 0;
+    return closedir(stream) == 0 && is_read ? count : -1;
+}
+
 void path_tidy(char *path)
 {
     char *const start = path + (path[0] == '/');

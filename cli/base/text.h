@@ -49,8 +49,12 @@ static inline bool text_ends_with(const char *text, const char *suffix)
 /* What clients print for a field that an object doesn't have. */
 static inline bool text_is_none(const char *text, size_t length)
 {
-    return length == strlen("None") &&
-           (strncasecmp(text, "None", length) == 0 || strncasecmp(text, "null", length) == 0);
+    static const char *const words[] = {"None", "null", "UNSUPPORTED", "ERROR"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (length == strlen(words[i]) && strncasecmp(text, words[i], length) == 0)
+            return true;
+    }
+    return false;
 }
 
 static inline bool text_is_made_of(const char *text, const char *alphabet)

@@ -9,7 +9,7 @@ _arguments -s -S \
     '--no-names[write each sum alone on its line]' \
     '--raw[write one sum, as big-endian bytes]' \
     '(-o --output)'{-o+,--output=}'[replace FILE with the sums, if all succeed]:file:_files' \
-    '--part-size=[the multipart checksum of S3, with parts of SIZE]:size: ' \
+    '*--part-size=[the multipart checksum of S3, with parts of SIZE]:size: ' \
     '--range=[sum only those bytes, as a piece for --combine]:start and length: ' \
     '--combine[join pieces (SUM\:BYTES, or from --range)]' \
     '(-r --recursive)'{-r,--recursive}'[sum the regular files under directories]' \
@@ -35,7 +35,7 @@ _arguments -s -S \
     '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
-    '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 xxh32 xxh64 xxh3 xxh128)' \
+    '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 xxh32 xxh64 xxh3 xxh128)' \
     '--compare[run CRC-32C and each xxHash, and time them]' \
     '--benchmark[time each algorithm and kernel in memory]' \
     '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \
@@ -43,6 +43,7 @@ _arguments -s -S \
     '--direct[read from the device, not from the page cache]' \
     '--kernel=[use this CRC kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
     '--list-kernels[list the usable kernels, the default first]' \
+    '--untagged[write any algorithm as md5sum and sha256sum do]' \
     '--help[show this help]' \
     '--version[show the version]' \
     '*:file:_files'

@@ -1,22 +1,23 @@
 /* The table of algorithms. */
 #include "digest/algorithm.h"
 
-#include <strings.h>
+#include "base/library.h"
+#include "base/text.h"
+#include "digest/md5.h"
 
-#ifdef HAVE_XXHASH
-#define XXHASH_OPS(name) &name##_ops
+#ifdef XXHASH_FILE
+#define XXHASH(name) .ops = &name##_ops
 #else
-#define XXHASH_OPS(name) NULL
+#define XXHASH(name) .why_absent = "this crc32c was built without xxHash, which needs libxxhash"
 #endif
 
-#ifdef HAVE_MD5
-#define CRYPTO_OPS(name) &name##_ops
+#ifdef SHA_FILE
+#define SHA(name) .is_in_coreutils = true, .ops = &name##_ops
 #else
-#define CRYPTO_OPS(name) NULL
+#define SHA(name)                                                                                  \
+    .is_in_coreutils = true,                                                                       \
+    .why_absent = "this crc32c was built without SHA, which needs libcrypto"
 #endif
-
-#define NO_XXHASH "this crc32c was built without xxHash, which needs libxxhash"
-#define NO_MD5 "this crc32c was built without MD5, which needs libcrypto"
 
 /* clang-format off */
 const struct algorithm algorithm_crc32c = {
@@ -29,22 +30,35 @@ const struct algorithm algorithm_crc32 = {
     "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
     .lookalike = "CRC-32C (try -a crc32c)"};
 const struct algorithm algorithm_md5 = {
-    "md5", "MD5", "", 16, CRYPTO_OPS(md5), NO_MD5, .parts = PARTS_ETAG};
-static const struct algorithm xxh32 = {
-    "xxh32", "XXH32", "", 4, XXHASH_OPS(xxh32), NO_XXHASH, .is_compared = true};
+    "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .has_lanes = true, .is_in_coreutils = true};
+static const struct algorithm xxh32 = {"xxh32", "XXH32", "", 4, XXHASH(xxh32), .is_compared = true};
 static const struct algorithm xxh64 = {
-    "xxh64", "XXH64", "", 8, XXHASH_OPS(xxh64), NO_XXHASH, .is_compared = true,
+    "xxh64", "XXH64", "", 8, XXHASH(xxh64), .is_compared = true,
     .lookalike = "a CRC-64 (try -a crc64nvme), or XXH3 (try -a xxh3)"};
-static const struct algorithm xxh3 = {
-    "xxh3", "XXH3", "XXH3_", 8, XXHASH_OPS(xxh3), NO_XXHASH, .is_compared = true};
-static const struct algorithm xxh128 = {
-    "xxh128", "XXH128", "", 16, XXHASH_OPS(xxh128), NO_XXHASH, .is_compared = true,
-    .lookalike = "MD5 (try -a md5)"};
+static const struct algorithm xxh3 = {"xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
+static const struct algorithm xxh128 = {"xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
+static const struct algorithm sha1 = {"sha1", "SHA1", "", 20, SHA(sha1), .parts = PARTS_COMPOSITE};
+static const struct algorithm sha224 = {"sha224", "SHA224", "", 28, SHA(sha224)};
+static const struct algorithm sha256 = {
+    "sha256", "SHA256", "", 32, SHA(sha256), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE3 (try b3sum)"};
+static const struct algorithm sha384 = {"sha384", "SHA384", "", 48, SHA(sha384)};
+static const struct algorithm sha512 = {
+    "sha512", "SHA512", "", 64, SHA(sha512), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE2 (try b2sum)"};
 /* clang-format on */
 
-const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
-    &algorithm_crc32c,    &xxh32,           &xxh64,        &xxh3, &xxh128,
-    &algorithm_crc64nvme, &algorithm_crc32, &algorithm_md5};
+const struct algorithm *const algorithms[ALGORITHM_COUNT] = {&algorithm_crc32c,
+                                                             &xxh32,
+                                                             &xxh64,
+                                                             &xxh3,
+                                                             &xxh128,
+                                                             &algorithm_crc64nvme,
+                                                             &algorithm_crc32,
+                                                             &algorithm_md5,
+                                                             &sha1,
+                                                             &sha224,
+                                                             &sha256,
+                                                             &sha384,
+                                                             &sha512};
 
 size_t algorithm_index(const struct algorithm *algorithm)
 {
@@ -104,8 +118,13 @@ static bool is_spelling_of(const char *text, size_t length, const char *name)
 
 const struct algorithm *algorithm_named(const char *text, size_t length)
 {
+    /* OpenSSL 3 writes SHA2-256. */
+    const size_t family = length > strlen("SHA2-") && strncasecmp(text, "SHA2-", 5) == 0 ? 5 : 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (is_spelling_of(text, length, algorithms[i]->name))
+        const char *name = algorithms[i]->name;
+        if (family ? text_starts_with(name, "sha") &&
+                         is_spelling_of(text + family, length - family, name + strlen("sha"))
+                   : is_spelling_of(text, length, name))
             return algorithms[i];
     }
     return NULL;
@@ -118,6 +137,15 @@ bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b)
     return algorithm_index(a) < algorithm_index(b);
 }
 
+const char *algorithm_kernel(const struct algorithm *algorithm, size_t index)
+{
+    const struct castagnoli_crc *crc =
+        algorithm->is_crc ? castagnoli_crc_get(algorithm->crc, index) : NULL;
+    if (algorithm->has_lanes)
+        return md5_kernel(index) ? md5_kernel(index)->name : NULL;
+    return crc ? castagnoli_crc_kernel_name(crc) : NULL;
+}
+
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel)
 {
     const struct castagnoli_crc *named = castagnoli_crc_find(algorithm->crc, kernel);
@@ -126,5 +154,6 @@ const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, co
 
 const char *algorithm_load(const struct algorithm *algorithm)
 {
-    return algorithm->ops ? algorithm->ops->load() : algorithm->why_absent;
+    return algorithm->ops && algorithm->ops->library ? library_load(algorithm->ops->library)
+                                                     : algorithm->why_absent;
 }

@@ -6,22 +6,23 @@
 
 #include <stdbool.h>
 
-enum { ALGORITHM_COUNT = 8, DIGEST_MAX_BYTES = 16 };
+enum { ALGORITHM_COUNT = 13, DIGEST_MAX_BYTES = 64 };
 
 /* A hash that is no CRC, and so must see its bytes in order. */
 struct hash_ops {
-    const char *(*load)(void); /* returns why it failed, or null */
-    void *(*create)(void);     /* null without memory */
+    struct library *library; /* or null */
+    void *(*create)(void);   /* null without memory */
     void (*destroy)(void *state);
     void (*reset)(void *state);
     void (*update)(void *state, const void *data, size_t size);
     void (*finish)(void *state, uint8_t *big_endian);
-    /* In one call, as a program with all of its input at hand would; for --benchmark. */
+    /* In one call, as a program with all of its input at hand would; for --benchmark. Or null. */
     uint64_t (*hash_once)(const void *data, size_t size);
 };
 
-/* Each of these is built only if its library is found. */
-extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops;
+/* All but the first are built only if their library is found. */
+extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops, sha1_ops,
+    sha224_ops, sha256_ops, sha384_ops, sha512_ops;
 
 /* What S3 stores for an upload in parts: the hash of the parts' hashes, in base64 or in hex. */
 enum part_rule { PARTS_NONE, PARTS_COMPOSITE, PARTS_ETAG };
@@ -36,14 +37,16 @@ struct algorithm {
     const char *lookalike;      /* what else writes untagged values like these, or null */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
-    bool is_crc; /* so a file can be hashed in any order, and its holes skipped */
+    bool is_crc;          /* so a file can be hashed in any order, and its holes skipped */
+    bool has_lanes;       /* its streams can be hashed side by side, in an md5_batch */
+    bool is_in_coreutils; /* so its lists are untagged, and its width tells it */
     bool writes_untagged;
     bool is_compared; /* by --compare */
 };
 
 extern const struct algorithm algorithm_crc32c, algorithm_crc64nvme, algorithm_crc32, algorithm_md5;
 
-/* Among algorithms of one size, an untagged value is taken for the first. */
+/* The faster come first, but for the two lesser CRCs: bare hex of their widths is xxHash's. */
 extern const struct algorithm *const algorithms[ALGORITHM_COUNT];
 
 size_t algorithm_index(const struct algorithm *algorithm);
@@ -67,6 +70,9 @@ const struct algorithm *algorithm_named(const char *text, size_t length);
 
 /* Whether `a` is faster to verify with than `b`, which may be null. */
 bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b);
+
+/* The names of the kernels that this CPU can run it with, the best first; and then null. */
+const char *algorithm_kernel(const struct algorithm *algorithm, size_t index);
 
 /* A CRC with the kernel of that name or, if it has none or `kernel` is null, with its best. */
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel);

@@ -48,30 +48,45 @@ static void end_part(const struct trial *trial, size_t index, void *state)
     algorithm->ops->reset(state);
 }
 
-static void update_parts(struct trial *trial, uint64_t offset, const uint8_t *data, size_t size)
+static void feed(const struct algorithm *algorithm, void *state, struct block block)
 {
-    for (size_t count; size > 0; size -= count, data += count, offset += count) {
+    if (algorithm->has_lanes)
+        md5_batch_add(block.batch, state, block.data, block.size);
+    else
+        algorithm->ops->update(state, block.data, block.size);
+}
+
+static void update_parts(struct trial *trial, uint64_t offset, struct block block)
+{
+    for (const uint64_t end = offset + block.size; offset < end;) {
         if (offset == trial->part_end) {
             if (trial->count > 0)
                 end_part(trial, trial->count - 1, trial->state);
             begin_part(trial, offset);
         }
-        count = (size_t)MIN(size, trial->part_end - offset);
-        trial->candidate.algorithm->ops->update(trial->state, data, count);
+        block.size = (size_t)(MIN(end, trial->part_end) - offset);
+        offset += block.size;
+        /* The next part reuses the state, so the end of this one can't wait in the batch. */
+        if (offset < end)
+            trial->candidate.algorithm->ops->update(trial->state, block.data, block.size);
+        else
+            feed(trial->candidate.algorithm, trial->state, block);
+        block.data += block.size;
     }
 }
 
-void trial_update(struct trial *trial, uint64_t offset, const uint8_t *data, size_t size)
+void trial_update(struct trial *trial, uint64_t offset, struct block block)
 {
     const struct algorithm *algorithm = trial->candidate.algorithm;
     if (trial->crc_parts.plan)
-        crc_parts_add(&trial->crc_parts, offset, data, size);
+        crc_parts_add(&trial->crc_parts, offset, block.data, block.size);
     else if (algorithm->is_crc)
-        trial->crc = castagnoli_crc_update(trial->crc_parts.crc, trial->crc, data, size);
+        trial->crc =
+            castagnoli_crc_update(trial->crc_parts.crc, trial->crc, block.data, block.size);
     else if (trial->candidate.parts.most_parts > 0)
-        update_parts(trial, offset, data, size);
+        update_parts(trial, offset, block);
     else
-        algorithm->ops->update(trial->state, data, size);
+        feed(algorithm, trial->state, block);
 }
 
 void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size)
@@ -88,12 +103,12 @@ void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size)
     piece->end = MIN(trial->part_end, file_size);
 }
 
-void trial_extend(const struct trial *trial, struct piece *piece, const void *data, size_t size)
+void trial_extend(const struct trial *trial, struct piece *piece, struct block block)
 {
     if (trial->crc_parts.plan)
-        crc_parts_extend(&trial->crc_parts, piece, data, size);
+        crc_parts_extend(&trial->crc_parts, piece, block.data, block.size);
     else
-        trial->candidate.algorithm->ops->update(piece->state, data, size);
+        feed(trial->candidate.algorithm, piece->state, block);
 }
 
 void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size)

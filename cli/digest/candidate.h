@@ -10,6 +10,7 @@
 #define DIGEST_CANDIDATE_H
 
 #include "digest/crc_parts.h"
+#include "digest/md5.h"
 
 struct candidate {
     const struct algorithm *algorithm;
@@ -34,8 +35,15 @@ struct trial {
 void trial_begin(struct trial *trial, struct candidate candidate, const struct part_plan *plan,
                  const char *kernel);
 
+/* Bytes that have been read. The hashing of MD5 is left in the batch, for the caller to run. */
+struct block {
+    const uint8_t *data;
+    size_t size;
+    struct md5_batch *batch;
+};
+
 /* Takes the next bytes in order, which lie at `offset`. No piece may be out. */
-void trial_update(struct trial *trial, uint64_t offset, const uint8_t *data, size_t size);
+void trial_update(struct trial *trial, uint64_t offset, struct block block);
 
 /* If pieces can be of any size, holes can be left out too. */
 static inline bool trial_takes_any_piece(const struct trial *trial)
@@ -53,7 +61,7 @@ static inline bool trial_takes_pieces(const struct trial *trial)
  * piece, so threads can do that at once. Merging takes a piece back.
  */
 void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size);
-void trial_extend(const struct trial *trial, struct piece *piece, const void *data, size_t size);
+void trial_extend(const struct trial *trial, struct piece *piece, struct block block);
 void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size);
 
 /*

@@ -15,8 +15,8 @@ static bool sums_parts(const struct hash_request *request)
 bool hasher_can_split(const struct hash_request *request)
 {
     const struct digest *digest = &request->expected.digest;
-    return request->extras == 0 &&
-           (digest->algorithm->is_crc || sums_parts(request) || digest->parts > 1);
+    return request->extras == 0 && (digest->algorithm->is_crc || sums_parts(request) ||
+                                    digest->parts > 1 || digest->may_lack_count);
 }
 
 struct error hasher_check_size(const struct hash_request *request, uint64_t size)
@@ -32,28 +32,54 @@ struct error hasher_check_size(const struct hash_request *request, uint64_t size
 
 static bool may_be_multipart(const struct hash_request *request)
 {
-    const struct object *expected = &request->expected;
-    const struct digest *digest = &expected->digest;
+    const struct digest *digest = &request->expected.digest;
     /* S3's GetObjectAttributes leaves `-N` out, so a value with no count may be of either kind. */
     return digest->algorithm->parts != PARTS_NONE &&
-           (sums_parts(request) || digest->parts > 0 || expected->part_count > 0 ||
-            (expected->part_size > 0 && digest->algorithm->is_crc &&
-             digest->encoding == ENCODING_BASE64));
+           (sums_parts(request) || digest->parts > 0 || digest->may_lack_count ||
+            (request->part_sizes && request->part_sizes->count > 0 &&
+             digest->algorithm->parts == PARTS_COMPOSITE && digest->encoding == ENCODING_BASE64));
 }
 
-static struct error plan_parts(struct part_plan *plan, const struct object *expected, uint64_t size)
+static uint32_t count_of_parts(const struct object *object)
 {
-    const uint32_t count =
-        expected->digest.parts > 0 ? expected->digest.parts : expected->part_count;
-    if (expected->part_ends)
+    return object->digest.parts > 0 ? object->digest.parts : object->part_count;
+}
+
+/* A size that gives the wrong count is not worth a hash. A CRC tries it anyway, at no cost. */
+static void plan_size(struct hasher *hasher, uint64_t part_size, uint64_t size)
+{
+    const struct object *expected = &hasher->request->expected;
+    const struct part_layout layout = {part_size, .most_parts = DIGEST_MAX_PARTS};
+    const uint32_t count = count_of_parts(expected);
+    if (part_size == 0)
+        return;
+    const bool may_fit = count == 0 || size == SIZE_UNKNOWN || parts_count(&layout, size) == count;
+    hasher->knows_parts |= may_fit;
+    if (may_fit || expected->digest.algorithm->is_crc)
+        hasher->plan.layouts[hasher->plan.count++] = layout;
+}
+
+static struct error plan_parts(struct hasher *hasher, uint64_t size)
+{
+    const struct object *expected = &hasher->request->expected;
+    const struct part_sizes *given = hasher->request->part_sizes;
+    const uint32_t count = count_of_parts(expected);
+    struct part_plan *plan = &hasher->plan;
+    if (expected->part_ends) {
         plan->layouts[plan->count++] =
             (struct part_layout){.ends = expected->part_ends, .most_parts = expected->part_count};
-    else if (expected->part_size > 0)
-        plan->layouts[plan->count++] =
-            (struct part_layout){expected->part_size, .most_parts = DIGEST_MAX_PARTS};
-    else if (size != SIZE_UNKNOWN || count == 1)
+        return NO_ERROR;
+    }
+    plan_size(hasher, expected->part_size, size);
+    for (size_t i = 0; given && i < given->count; i++)
+        plan_size(hasher, given->sizes[i], size);
+    hasher->most_layouts += plan->count;
+    /* A pipe is hashed for all of its candidates at once, so there a size that fits is believed. */
+    if (plan->count > 0 && hasher->access == ACCESS_ONCE && !expected->digest.algorithm->is_crc)
+        return NO_ERROR;
+    if (count > 0 && (size != SIZE_UNKNOWN || count == 1))
         parts_search(plan, size, count);
-    else
+    else if (plan->count == 0 && expected->digest.parts > 0)
         return (struct error){.reason = "a multipart value needs --part-size on a pipe"};
     return NO_ERROR;
 }
@@ -62,42 +88,71 @@ static void list_candidates(struct hasher *hasher)
 {
     const struct digest *expected = &hasher->request->expected.digest;
     const struct algorithm *algorithm = expected->algorithm;
-    const size_t layouts = algorithm->is_crc ? 0 : MIN(hasher->plan.count, MOST_SEARCHED);
+    const size_t layouts = algorithm->is_crc ? 0 : MIN(hasher->plan.count, hasher->most_layouts);
     struct candidate *next = hasher->candidates;
-    if (layouts == 0 || (expected->parts == 0 && !sums_parts(hasher->request)))
-        *next++ = (struct candidate){.algorithm = algorithm};
     for (size_t i = 0; i < layouts; i++)
         *next++ = (struct candidate){algorithm, hasher->plan.layouts[i]};
+    if (layouts == 0 || (expected->parts == 0 && !sums_parts(hasher->request)))
+        *next++ = (struct candidate){.algorithm = algorithm};
     for (algorithm_set others = hasher->request->alternatives; others != 0;)
         *next++ = (struct candidate){.algorithm = algorithm_take(&others)};
     hasher->candidate_count = (size_t)(next - hasher->candidates);
 }
 
+static void move_to_front(struct hasher *hasher, size_t index)
+{
+    const struct candidate first = hasher->candidates[index];
+    hasher->candidates[index] = hasher->candidates[0];
+    hasher->candidates[0] = first;
+    hasher->likeliest = index;
+}
+
+/*
+ * Which of several algorithms to try first. No result depends on it, so all threads share this one
+ * hint, and change it as soon as they know better.
+ */
+static const struct algorithm *_Atomic favourite;
+
+/* With no hint, the fastest comes first; but a long file gets them all, to spare a second read. */
+static void heed_favourite(struct hasher *hasher, uint64_t size)
+{
+    const struct candidate *candidates = hasher->candidates;
+    const struct algorithm *hint = favourite;
+    size_t best = 0;
+    for (size_t i = 1; i < hasher->candidate_count; i++) {
+        if (hint ? candidates[i].algorithm == hint
+                 : algorithm_is_better(candidates[i].algorithm, candidates[best].algorithm))
+            best = i;
+    }
+    move_to_front(hasher, best);
+    if (!hint && size > 64 * MIB && !candidates[0].algorithm->is_crc)
+        hasher->end = hasher->candidate_count;
+}
+
+static void favour(const struct hasher *hasher, size_t index)
+{
+    if (hasher->request->alternatives != 0 && favourite != hasher->candidates[index].algorithm)
+        favourite = hasher->candidates[index].algorithm;
+}
+
 /* Moves the last match to the front. If the list was cut short, it may have to be added first. */
 static void heed_history(struct hasher *hasher, const struct history *history, uint64_t size)
 {
-    struct candidate *candidates = hasher->candidates;
-    struct candidate last = history->last_match;
-    const bool was_cut = !candidates[0].algorithm->is_crc && hasher->plan.count > MOST_SEARCHED;
+    const struct object *expected = &hasher->request->expected;
+    const struct part_layout last = {history->part_size, .most_parts = count_of_parts(expected)};
+    const bool was_cut = hasher->plan.count > hasher->most_layouts;
     hasher->must_wait = was_cut && !history->is_final;
-
+    if (last.size == 0)
+        return;
     size_t i = 0;
-    while (i < hasher->candidate_count && (candidates[i].algorithm != last.algorithm ||
-                                           candidates[i].parts.size != last.parts.size))
+    while (i < hasher->candidate_count && hasher->candidates[i].parts.size != last.size)
         i++;
-    if (i == hasher->candidate_count) {
-        if (!was_cut || !history->is_final || last.algorithm != candidates[0].algorithm ||
-            last.parts.size == 0)
-            return;
-        last.parts.most_parts = hasher->plan.layouts[0].most_parts;
-        if (parts_count(&last.parts, size) != last.parts.most_parts)
-            return;
-        candidates[hasher->candidate_count++] = last;
-    }
-    last = candidates[i];
-    candidates[i] = candidates[0];
-    candidates[0] = last;
-    hasher->likeliest = i;
+    if (i == hasher->candidate_count && was_cut && history->is_final &&
+        parts_count(&last, size) == last.most_parts)
+        hasher->candidates[hasher->candidate_count++] =
+            (struct candidate){expected->digest.algorithm, last};
+    if (i < hasher->candidate_count)
+        move_to_front(hasher, i);
 }
 
 struct error hasher_begin(struct hasher *hasher, const struct hash_request *request, uint64_t size,
@@ -106,18 +161,23 @@ struct error hasher_begin(struct hasher *hasher, const struct hash_request *requ
     hasher->request = request;
     hasher->access = access;
     hasher->plan.count = hasher->candidate_count = hasher->likeliest = hasher->first = 0;
+    hasher->most_layouts = PARTS_MOST_HASHED;
     hasher->must_wait = false;
+    hasher->knows_parts = request->expected.part_ends != NULL;
+    hasher->end = 1;
+    size = size == SIZE_UNKNOWN && request->expected.has_size ? request->expected.size : size;
     if (request->goal != GOAL_COMPARE) {
-        const struct error error = may_be_multipart(request)
-                                       ? plan_parts(&hasher->plan, &request->expected, size)
-                                       : NO_ERROR;
+        const struct error error = may_be_multipart(request) ? plan_parts(hasher, size) : NO_ERROR;
         if (error_is_set(error))
             return error;
         list_candidates(hasher);
-        heed_history(hasher, history, size);
+        if (hasher->plan.count > 0 && !request->expected.digest.algorithm->is_crc)
+            heed_history(hasher, history, size);
+        else if (request->alternatives != 0)
+            heed_favourite(hasher, size);
     }
-    const bool tries_all = access == ACCESS_ONCE || history->is_retry || request->extras != 0;
-    hasher->end = tries_all ? hasher->candidate_count : 1;
+    if (access == ACCESS_ONCE || history->is_retry || request->extras != 0)
+        hasher->end = hasher->candidate_count;
     hasher_restart(hasher);
     return NO_ERROR;
 }
@@ -146,27 +206,27 @@ struct trial *hasher_piecewise(struct hasher *hasher)
 }
 
 /* The first algorithm to read a block pays to bring it into the cache, so they take turns. */
-static void update_and_time(struct hasher *hasher, uint64_t offset, const void *data, size_t size)
+static void update_and_time(struct hasher *hasher, uint64_t offset, struct block block)
 {
     const size_t first = hasher->blocks_timed++;
     uint64_t before = clock_now();
     for (size_t step = 0; step < hasher->trial_count; step++) {
         const size_t i = (first + step) % hasher->trial_count;
-        trial_update(&hasher->trials[i], offset, data, size);
+        trial_update(&hasher->trials[i], offset, block);
         const uint64_t after = clock_now();
         hasher->nanoseconds[i] += after - before;
         before = after;
     }
 }
 
-void hasher_update(struct hasher *hasher, uint64_t offset, const uint8_t *data, size_t size)
+void hasher_update(struct hasher *hasher, uint64_t offset, struct block block)
 {
     if (hasher->request->goal == GOAL_COMPARE) {
-        update_and_time(hasher, offset, data, size);
+        update_and_time(hasher, offset, block);
         return;
     }
     for (size_t i = 0; i < hasher->trial_count; i++)
-        trial_update(&hasher->trials[i], offset, data, size);
+        trial_update(&hasher->trials[i], offset, block);
 }
 
 static void finish_extras(struct hasher *hasher, uint64_t size, struct hash_result *result)
@@ -184,6 +244,7 @@ enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result
     const struct hash_request *request = hasher->request;
     struct digest expected = request->expected.digest;
     expected.parts |= sums_parts(request); /* any count, to get the multipart value */
+    result->has_guessed_parts = !hasher->knows_parts;
     if (request->extras != 0)
         finish_extras(hasher, size, result);
 
@@ -197,12 +258,14 @@ enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result
             result->digest = digest;
         if (!result->is_match)
             continue;
-        if (request->alternatives != 0 || (digest.parts > 1 && candidate->parts.size > 0))
-            result->match = *candidate;
+        if (digest.parts > 1 && candidate->parts.size > 0 && candidate->parts.longer == 0)
+            result->matched_part_size = candidate->parts.size;
+        favour(hasher, i);
         return PASS_DONE;
     }
     if (hasher->must_wait)
         return PASS_LATER;
+    favour(hasher, hasher->end < hasher->candidate_count ? hasher->end : 0);
     if (hasher->end == hasher->candidate_count)
         return PASS_DONE;
     hasher->first = hasher->end;

@@ -4,7 +4,7 @@
  * To verify a value, the hasher lists the candidates that could explain it. The first read of the
  * file tries the likeliest, and one more read tries all the rest. A pipe gets them all at once.
  *
- * The candidate that matched last is tried first. If the list is too long to try whole, that one is
+ * The part size that matched last is tried first. If the list is too long to try whole, that one is
  * even added to it. A result must not depend on which other files happen to be finished, so in that
  * case the second read waits until every earlier file has been reported.
  */
@@ -16,8 +16,8 @@
 
 #define SIZE_UNKNOWN UINT64_MAX
 
-/* Each candidate costs a whole hash, unless it is a CRC. */
-enum { MOST_SEARCHED = 8, MOST_TRIALS = MOST_SEARCHED + 2 + ALGORITHM_COUNT };
+/* The other three are the whole file, the record's part size, and the one that last matched. */
+enum { MOST_TRIALS = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 3 };
 
 enum hash_goal {
     GOAL_SUM,     /* of `expected`, only the algorithm and the part size are set */
@@ -29,7 +29,8 @@ struct hash_request {
     enum hash_goal goal;
     algorithm_set extras; /* whose plain values are wanted as well */
     struct object expected;
-    algorithm_set alternatives; /* that the expected value may be of instead */
+    const struct part_sizes *part_sizes; /* to try before the usual ones; or null */
+    algorithm_set alternatives;          /* that the expected value may be of instead */
 };
 
 struct extra_value {
@@ -40,16 +41,17 @@ struct extra_value {
 struct hash_result {
     struct digest digest;
     bool is_match;              /* it is the expected value */
-    struct candidate match;     /* that is worth trying first on later files; or zeroed */
+    bool has_guessed_parts;     /* no part size that was given could be right */
+    uint64_t matched_part_size; /* which is worth trying first on later files; or 0 */
     struct extra_value *extras; /* allocated, in the order of the algorithms */
     size_t extra_count;
 };
 
 /* What the files before this one have shown. */
 struct history {
-    struct candidate last_match;
-    bool is_final; /* they have all been reported */
-    bool is_retry; /* this file has had its first read, and PASS_LATER */
+    uint64_t part_size; /* that last matched, or 0 */
+    bool is_final;      /* they have all been reported */
+    bool is_retry;      /* this file has had its first read, and PASS_LATER */
 };
 
 /* How an input can be read. */
@@ -69,9 +71,11 @@ struct hasher {
     /* Of the current input */
     const struct hash_request *request;
     enum access access;
+    size_t most_layouts; /* of the plan, that can be candidates */
     size_t candidate_count;
-    size_t likeliest;   /* whose value is shown if none matches */
-    bool must_wait;     /* before a second read */
+    size_t likeliest; /* whose value is shown if none matches */
+    bool must_wait;   /* before a second read */
+    bool knows_parts;
     size_t first, end;  /* the candidates that this read tries */
     size_t trial_count; /* those, and then the extras */
     struct trial trials[MOST_TRIALS];
@@ -97,7 +101,7 @@ void hasher_restart(struct hasher *hasher);
 struct trial *hasher_piecewise(struct hasher *hasher);
 
 /* Takes the next bytes in order, which lie at `offset`. */
-void hasher_update(struct hasher *hasher, uint64_t offset, const uint8_t *data, size_t size);
+void hasher_update(struct hasher *hasher, uint64_t offset, struct block block);
 
 /* Ends a read, of `size` bytes. Give it the same `result` each time. */
 enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result *result);

@@ -7,7 +7,11 @@
 #include <stdint.h>
 
 /* A search tries whole numbers of MiB, powers of two, and some single sizes. */
-enum { PARTS_MIB_SIZES = 64, PARTS_MAX_LAYOUTS = PARTS_MIB_SIZES + 33 + 32 };
+enum { PARTS_MIB_SIZES = 64, PARTS_MOST_GIVEN = 16 };
+enum { PARTS_MAX_LAYOUTS = PARTS_MIB_SIZES + 33 + 32 + PARTS_MOST_GIVEN };
+
+/* Unless it is a CRC, each layout costs a whole hash, so only the first of a search are tried. */
+enum { PARTS_MOST_HASHED = 16 };
 
 /* The size of a part that nothing ends. */
 #define PART_ENDLESS UINT64_MAX
@@ -17,6 +21,13 @@ struct part_layout {
     uint64_t size;        /* of even parts */
     const uint64_t *ends; /* of uneven ones */
     uint32_t most_parts;  /* the last of them runs on to the end of the file */
+    uint32_t longer;      /* how many even parts, at the start, have a byte more */
+};
+
+/* The sizes that --part-size gave. */
+struct part_sizes {
+    size_t count;
+    uint64_t sizes[PARTS_MOST_GIVEN];
 };
 
 /* The layouts to try, likeliest first. */

@@ -259,9 +259,24 @@ bool digest_parse_pasted(const char *text, size_t length, const struct algorithm
 bool digest_recognise(const char *text, size_t length, struct digest *digest)
 {
     const struct span span = {text, length};
-    return parse_bare(span, &algorithm_crc32c, digest) ||
-           (parse_bare(span, &algorithm_crc64nvme, digest) &&
-            digest->encoding == ENCODING_BASE64) ||
-           (parse_bare(span, &algorithm_md5, digest) && digest->is_etag) ||
-           parse_labelled(span, NULL, digest);
+    bool is_found =
+        parse_bare(span, &algorithm_crc32c, digest) ||
+        (parse_bare(span, &algorithm_crc64nvme, digest) && digest->encoding == ENCODING_BASE64);
+    for (size_t i = 0; i < ALGORITHM_COUNT && !is_found; i++)
+        is_found = algorithms[i]->is_in_coreutils && parse_bare(span, algorithms[i], digest);
+    return is_found || parse_labelled(span, NULL, digest);
+}
+
+bool digest_parse_short(const char *text, size_t length, const struct algorithm *algorithm,
+                        struct digest *digest)
+{
+    char padded[] = "0000000000000000";
+    struct span span = {text, length};
+    skip_prefix(&span, "0x");
+    const size_t width = 2 * algorithm->size;
+    if (span.length == 0 || span.length >= width || width > strlen(padded))
+        return false;
+    memcpy(padded + width - span.length, span.text, span.length);
+    *digest = (struct digest){.algorithm = algorithm};
+    return decode(padded, width, ENCODING_HEX, digest);
 }

@@ -11,11 +11,12 @@ enum encoding { ENCODING_HEX, ENCODING_BASE64 };
 
 struct digest {
     const struct algorithm *algorithm;
-    uint8_t bytes[DIGEST_MAX_BYTES]; /* big-endian */
     uint32_t parts;                  /* of a multipart value; 0 for a plain one */
     enum encoding encoding;          /* as it was read */
     bool is_labelled;                /* something named its algorithm, such as a tag */
     bool is_etag;                    /* so it may be no MD5 at all */
+    bool may_lack_count;             /* it looks plain, but the object has parts */
+    uint8_t bytes[DIGEST_MAX_BYTES]; /* big-endian */
 };
 
 /* What a list, or --expect, says of a file's bytes. Zeroed, it says nothing. */
@@ -43,6 +44,13 @@ static inline bool digest_is_guessed(const struct digest *digest)
     return digest->encoding == ENCODING_HEX && !digest->is_etag && !digest->is_labelled;
 }
 
+/* Whether it may as well be an MD5 as an XXH128, unless -a says which. */
+static inline bool digest_is_ambiguous(const struct digest *digest)
+{
+    return digest->algorithm->size == algorithm_md5.size && !digest->is_etag &&
+           !digest->is_labelled;
+}
+
 /* A multipart value has only one encoding, whichever is asked for. */
 struct digest_text digest_format(const struct digest *digest, enum encoding encoding);
 
@@ -56,10 +64,13 @@ bool digest_parse_pasted(const char *text, size_t length, const struct algorithm
 
 /*
  * The same for a value whose form tells its algorithm. Four bytes are CRC-32C, eight in base64 are
- * CRC-64/NVME, and sixteen in hex, with quotes or a count, are an ETag. Of several labelled values,
- * it takes the fastest.
+ * CRC-64/NVME, sixteen are MD5, and more are SHA. Of several labelled values, it takes the fastest.
  */
 bool digest_recognise(const char *text, size_t length, struct digest *digest);
+
+/* Reads a CRC or an xxHash of up to 64 bits, whose leading zeros printf's %x has dropped. */
+bool digest_parse_short(const char *text, size_t length, const struct algorithm *algorithm,
+                        struct digest *digest);
 
 /* The algorithm that a header or a JSON field holds, going by its name; or null. */
 const struct algorithm *digest_label(const char *label, size_t length);

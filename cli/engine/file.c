@@ -155,7 +155,9 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         chunk->error = count < 0 ? errno : 0;
         chunk->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        trial_extend(file->split, &chunk->piece, data, (size_t)size);
+        struct md5_batch batch = {0};
+        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, &batch});
+        md5_batch_run(&batch);
     }
     chunk->offset += size;
     return size;
@@ -258,7 +260,9 @@ void file_take(struct file *file, const uint8_t *block, size_t size)
         if (copies)
             platform_enlarge_pipe(STDOUT_FILENO);
     }
-    hasher_update(&file->hasher, file->offset, block, size);
+    struct md5_batch batch = {0};
+    hasher_update(&file->hasher, file->offset, (struct block){block, size, &batch});
+    md5_batch_run(&batch);
     file->came_at_once = file->offset == 0 && size == file->input.size;
     file->offset += size;
 }

@@ -8,30 +8,39 @@
 #include "base/text.h"
 #include "manifest/formats.h"
 
+#include <fnmatch.h>
+
 /* ---- Lists of other kinds, and what to run instead */
 
-#define USE(what, command) what "; check it with " command
 #define YAML_HINT(name)                                                                            \
     "gcloud's YAML; run it with --format=json, or --format='value(crc32c_hash," name ")'"
+#define TO_LINES "; turn it into lines of a sum, two spaces and a name, as the manual shows"
 
-static const struct foreign_hash {
-    const char *tag;
-    size_t hex_digits;
+static const struct {
+    const char *glob;
     const char *hint;
-} hashes[] = {
-    {"SHA1", 40, USE("a SHA-1 list", "sha1sum -c")},
-    {"SHA224", 56, USE("a SHA-224 list", "sha224sum -c")},
-    {"SHA256", 64, USE("a SHA-256 list", "sha256sum -c")},
-    {"SHA2-256", 64, USE("a SHA-256 list", "sha256sum -c")},
-    {"SHA384", 96, USE("a SHA-384 list", "sha384sum -c")},
-    {"SHA512", 128, USE("a SHA-512 list", "sha512sum -c")},
-    {"SHA2-512", 128, USE("a SHA-512 list", "sha512sum -c")},
+} foreign_lines[] = {
+    {"%%%% HASHDEEP*", "a hashdeep list; check it with hashdeep -a -k"},
+    {"crc32c_hash:*", YAML_HINT("name")},
+    {"digest_format:*", YAML_HINT("url")}, /* from `gcloud storage hash` */
+    {"<[?!a-zA-Z]*>*", "XML or HTML; for a bucket, use its client's JSON listing"},
+    {"[12]*-[01][0-9]-[0-3][0-9] ??:??:?? *[0-9] ?*",
+     "aws s3 ls, which shows no sums; use aws s3api list-objects-v2"},
 };
 
-static bool is_tagged(const char *text, const struct foreign_hash *hash)
+/* Returns the separator next to a field that is a value, or 0. */
+static char find_column_of_values(const char *text)
 {
-    return text_starts_with(text, hash->tag) && strchr(text, '(') &&
-           strchr(" (", text[strlen(hash->tag)]);
+    static const char separators[] = ",;\t";
+    for (const char *field = text;;) {
+        const char *end = field + strcspn(field, separators);
+        if ((*end || field > text) &&
+            digest_recognise(field, (size_t)(end - field), &(struct digest){0}))
+            return *(*end ? end : field - 1);
+        if (*end == '\0')
+            return '\0';
+        field = end + 1;
+    }
 }
 
 static bool is_part_of_record(const char *text)
@@ -44,19 +53,14 @@ static bool is_part_of_record(const char *text)
 const char *damage_hint(const char *text)
 {
     text += text_leading_blanks(text);
-    text += *text == '\\';
-    const size_t digits = strspn(text, TEXT_HEX_DIGITS);
-    for (size_t i = 0; i < COUNT_OF(hashes); i++) {
-        if (digits == hashes[i].hex_digits || is_tagged(text, &hashes[i]))
-            return hashes[i].hint;
+    for (size_t i = 0; i < COUNT_OF(foreign_lines); i++) {
+        if (fnmatch(foreign_lines[i].glob, text, 0) == 0)
+            return foreign_lines[i].hint;
     }
-    if (text_starts_with(text, "%%%% HASHDEEP"))
-        return USE("a hashdeep list", "hashdeep -a -k");
-    if (text_starts_with(text, "crc32c_hash:"))
-        return YAML_HINT("name");
-    if (text_starts_with(text, "digest_format:")) /* from `gcloud storage hash` */
-        return YAML_HINT("url");
-    return is_part_of_record(text) ? "JSON with other text before it; remove that" : NULL;
+    if (is_part_of_record(text))
+        return "JSON with other text before it; remove that";
+    const char separator = find_column_of_values(text);
+    return separator == '\t' ? "TSV" TO_LINES : separator ? "CSV" TO_LINES : NULL;
 }
 
 const char *damage_explain_nul(const struct reader *reader, const char *text)
@@ -183,16 +187,14 @@ static bool has_value(const struct shape *shape)
            (shape_find_value(&tail) && damage_is_like_a_value(tail.value, tail.value_length));
 }
 
-#define FOREIGN_TEXT "its checksum is of a kind that crc32c does not compute"
-
-static const char *why_unverifiable(const struct shape *shape, const char *text)
+static const char *why_unverifiable(const struct shape *shape)
 {
     if (text_is_none(shape->value, shape->value_length))
         return NO_CHECKSUM_TEXT;
     if (shape->is_tagged && !algorithm_named(shape->word, shape->word_length))
-        return FOREIGN_TEXT
-            "; to check the other entries alone, pick them out, as with grep ^CRC32C";
-    return !shape->is_tagged && damage_hint(text) ? FOREIGN_TEXT : DAMAGED_TEXT;
+        return "its checksum is of a kind that crc32c does not compute"
+               "; to check the other entries alone, pick them out, as with grep ^CRC32C";
+    return DAMAGED_TEXT;
 }
 
 static enum item read_damaged_sum(struct reader *reader, char *text)
@@ -207,7 +209,7 @@ static enum item read_damaged_sum(struct reader *reader, char *text)
         shape.name++;
         shape.name_length--;
     }
-    const char *why = why_unverifiable(&shape, text);
+    const char *why = why_unverifiable(&shape);
     char *name = shape_cut_name(text, &shape);
     if (shape.is_escaped)
         (void)name_unescape(name);
@@ -216,6 +218,23 @@ static enum item read_damaged_sum(struct reader *reader, char *text)
         reader->entry.if_absent = ABSENT_IS_PROSE;
     else if (text_is_none(shape.value, shape.value_length))
         reader->entry.if_absent = ABSENT_IS_MISSING;
+    return ITEM_ENTRY;
+}
+
+/* rclone writes so for an object that has no MD5 or SHA. A title may be indented as far. */
+enum item damage_read_blank_value(struct reader *reader, char *text)
+{
+    const size_t blanks = strspn(text, " ");
+    size_t column = 0;
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        const size_t width = 2 * algorithms[i]->size + strlen("  ");
+        column = algorithms[i]->is_in_coreutils && width <= blanks ? width : column;
+    }
+    if (column == 0 || text[blanks] == '\0' || reader->gcloud.kind == GCLOUD_LISTING ||
+        sums_is_sure(reader, text))
+        return ITEM_UNKNOWN;
+    give_entry(reader, text + column, &(struct object){0});
+    reader->entry.if_absent = blanks == column ? ABSENT_IS_MISSING : ABSENT_IS_PROSE;
     return ITEM_ENTRY;
 }
 

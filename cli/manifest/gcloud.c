@@ -24,9 +24,10 @@ static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hash
 static const char *parse_value(const char *text, struct digest *digest)
 {
     const char *tab = strchr(text, '\t');
-    const bool is_value = tab && tab[1] != '\0' &&
-                          digest_parse(text, (size_t)(tab - text), &algorithm_crc32c, digest) &&
-                          digest->encoding == ENCODING_BASE64;
+    const size_t length = tab && tab[1] != '\0' ? (size_t)(tab - text) : 0;
+    const bool is_value = length > 0 && text[length - 1] == '=' &&
+                          (digest_parse(text, length, &algorithm_crc32c, digest) ||
+                           digest_parse(text, length, &algorithm_md5, digest));
     return is_value ? tab + 1 : NULL;
 }
 
@@ -155,7 +156,7 @@ static void read_field(struct gcloud *gcloud, char *text)
         gcloud->object.is_gzipped = text_equals(value, "gzip");
     else if ((value = take_field(text, "Generation:")))
         read_generation(gcloud, value);
-    else if (take_field(text, "Noncurrent Time:"))
+    else if (take_field(text, "Noncurrent Time:") || take_field(text, "Soft Delete Time:"))
         gcloud->is_noncurrent = true;
 }
 

@@ -2,27 +2,43 @@
 #include "manifest/json_record.h"
 
 #include "base/memory.h"
+#include "base/size.h"
 #include "base/text.h"
 #include "manifest/json.h"
 
 #include <stdlib.h>
 
-/* What the aws CLI, gcloud, the GCS JSON API and rclone call each fact. */
-static const char *const names[] = {"Key", "name", "Path", "url", NULL};
-static const char *const sizes[] = {"Size", "ContentLength", "ObjectSize", "size", NULL};
-static const char *const encodings[] = {"ContentEncoding", "content_encoding", "contentEncoding",
-                                        NULL};
-static const char *const retirements[] = {"noncurrent_time", "timeDeleted", NULL};
-static const char *const groups_of_values[] = {"Checksum", "Hashes", NULL};
-static const char *const next_pages[] = {"NextToken",   "NextContinuationToken", "NextMarker",
-                                         "IsTruncated", "nextPageToken",         NULL};
-static const char *const subfolders[] = {"CommonPrefixes", "prefixes", NULL};
-/* digest_label() knows their algorithms. */
+/* What the aws CLI, gcloud, the GCS JSON API, rclone, mc and s5cmd call each fact. */
 /* clang-format off */
+static const char *const names[] = {"Key", "name", "Path", "key", "url", NULL};
+static const char *const sizes[] = {"Size", "ContentLength", "ObjectSize", "size", NULL};
+static const char *const etags[] = {"ETag", "etag", NULL};
+static const char *const encodings[] = {"ContentEncoding", "content_encoding", "contentEncoding", NULL};
+static const char *const encryptions[] = {"ServerSideEncryption", "server_side_encryption", NULL};
+static const char *const retirements[] = {
+    "noncurrent_time", "timeDeleted", "soft_delete_time", "softDeleteTime", NULL};
+/* In the first of these groups, a multipart value may lack its count. */
+static const char *const countless_groups[] = {"Checksum", "CopyObjectResult", NULL};
+static const char *const other_groups[] = {"Hashes", "checksum", NULL};
+/* digest_label() knows the algorithms of these. The second are looked for only in a group. */
 static const char *const values[] = {
     "ChecksumCRC32C", "ChecksumCRC64NVME", "ChecksumCRC32", "ChecksumXXHASH64", "ChecksumXXHASH3",
-    "ChecksumXXHASH128", "ChecksumMD5", "crc32c_hash", "md5_hash", "md5Hash", "crc32c", "crc32",
-    "xxh3", "xxh128", "md5", "MD5", NULL};
+    "ChecksumXXHASH128", "ChecksumMD5", "ChecksumSHA1", "ChecksumSHA256", "ChecksumSHA512",
+    "crc32c_hash", "md5_hash", "md5Hash", "crc32c", "crc32", "xxh3", "xxh128", "md5", "MD5", NULL};
+static const char *const grouped_values[] = {
+    "CRC32C", "CRC64NVME", "CRC32", "SHA1", "SHA256", "sha1", "sha256", "sha512", NULL};
+
+static const char *const *const page_members[] = {
+    [MEMBER_RECORDS] = (const char *const[]){"Contents", "items", "Versions", NULL},
+    [MEMBER_DELETIONS] = (const char *const[]){"DeleteMarkers", NULL},
+    [MEMBER_NEXT_PAGE] = (const char *const[]){
+        "IsTruncated", "NextToken", "NextContinuationToken", "NextMarker", "NextKeyMarker",
+        "nextPageToken", NULL},
+    [MEMBER_SUBFOLDERS] = (const char *const[]){"CommonPrefixes", "prefixes", NULL},
+    [MEMBER_OTHER] = (const char *const[]){
+        "kind", "Prefix", "Name", "MaxKeys", "KeyCount", "Delimiter", "EncodingType", "StartAfter",
+        "ContinuationToken", "Marker", "KeyMarker", "VersionIdMarker", "NextVersionIdMarker",
+        "RequestCharged", "ResponseMetadata", NULL}};
 /* clang-format on */
 
 static json_object *first_of(json_object *record, const char *const *fields)
@@ -38,37 +54,42 @@ static bool has_text(json_object *value, const char *start)
     return value_text(value) && text_starts_with(value_text(value), start);
 }
 
-/* ---- Pages */
-
-static bool has_any(json_object *page, const char *const *fields)
+static bool has_any(json_object *object, const char *const *fields)
 {
     for (; *fields; fields++) {
-        json_object *member = value_member(page, *fields);
-        if (value_count(member) > 0 || value_is_true(member) ||
+        json_object *member = value_member(object, *fields);
+        if (value_count(member) > 0 || value_is(member, VALUE_TRUE) ||
             (value_text(member) && *value_text(member)))
             return true;
     }
     return false;
 }
 
-bool page_holds_records(const char *name)
+/* ---- Pages */
+
+enum member page_member(const char *name)
 {
-    return text_equals(name, "Contents") || text_equals(name, "items");
+    for (enum member kind = MEMBER_RECORDS; kind <= MEMBER_OTHER; kind++) {
+        for (const char *const *each = page_members[kind]; *each; each++) {
+            if (text_equals(*each, name))
+                return kind;
+        }
+    }
+    return MEMBER_UNKNOWN;
+}
+
+bool page_has(json_object *page, enum member kind)
+{
+    return has_any(page, page_members[kind]);
 }
 
 bool page_is_empty(json_object *page)
 {
-    return !record_name(page) && (value_member(page, "Prefix") || value_member(page, "kind"));
-}
-
-const char *page_why_incomplete(json_object *page)
-{
-    if (has_any(page, next_pages))
-        return "the listing is incomplete, as more pages follow; list without --max-items, "
-               "--max-keys or --no-paginate";
-    return has_any(page, subfolders)
-               ? "the listing leaves out what is in its subfolders; list without a delimiter"
-               : NULL;
+    uint64_t count = 0;
+    value_to_size(value_member(page, "KeyCount"), &count);
+    return count == 0 && (has_text(value_member(page, "kind"), "storage#objects") ||
+                          value_member(page, "Prefix") || page_has(page, MEMBER_NEXT_PAGE) ||
+                          page_has(page, MEMBER_SUBFOLDERS));
 }
 
 /* ---- Records */
@@ -84,6 +105,26 @@ json_object *record_name(json_object *record)
 {
     json_object *name = first_of(unwrap(record), names);
     return value_text(name) ? name : NULL;
+}
+
+bool record_reports_error(json_object *record)
+{
+    return value_member(record, "error") || has_text(value_member(record, "status"), "error");
+}
+
+enum record_kind record_kind(json_object *record)
+{
+    json_object *type = value_member(record, "type");
+    /* To mc and s5cmd, the empty object that stands for a directory is one too. It has an ETag. */
+    if (has_text(type, "prefix") || has_text(type, "cloud_bucket") ||
+        ((has_text(type, "folder") || has_text(type, "directory")) && !has_any(record, etags)))
+        return RECORD_PREFIX;
+    if (value_is(value_member(record, "IsDir"), VALUE_TRUE))
+        return RECORD_DIRECTORY;
+    return has_any(unwrap(record), retirements) ||
+                   value_is(value_member(record, "IsLatest"), VALUE_FALSE)
+               ? RECORD_RETIRED
+               : RECORD_OBJECT;
 }
 
 /* A list of parts may be cut short. Their sizes rarely vary, so the first then stands for all. */
@@ -113,91 +154,117 @@ static void read_parts(json_object *parts, struct object *object)
     }
 }
 
-/* The search for the value to verify a record with. */
-struct choice {
-    const struct algorithm *wanted; /* by -a, or null */
-    struct object *object;
-    const char *why_none;
-};
-
-/* Takes a field's value if it is usable, and better than the object's so far. */
-static void consider(struct choice *choice, json_object *record, const char *field)
+/* Returns whether the record is of only a part or a range, as its size and checksums then are. */
+static bool read_range(json_object *record, struct object *object)
 {
-    struct object *object = choice->object;
-    const char *text = value_text(value_member(record, field));
-    const struct algorithm *algorithm = text ? digest_label(field, strlen(field)) : NULL;
-    struct digest digest;
-    if (!algorithm || (choice->wanted && algorithm != choice->wanted) ||
-        !algorithm_is_better(algorithm, object->digest.algorithm) ||
-        !digest_parse_pasted(text, strlen(text), algorithm, &digest))
-        return;
-    /* An upload in parts has only a composite of xxHash, which is not computed here. */
-    if (object->part_count > 0 && !algorithm->is_crc && algorithm->parts == PARTS_NONE)
-        return;
-    choice->why_none = algorithm_load(algorithm);
-    digest.is_labelled = true;
-    digest.is_etag = text_equals(field, "ETag");
-    if (!choice->why_none)
-        object->digest = digest;
+    const char *range = value_text(value_member(record, "ContentRange"));
+    const char *slash = range ? strchr(range, '/') : NULL;
+    const bool is_part = value_member(record, "PartsCount");
+    const uint64_t length = object->size;
+    if (!range && !is_part)
+        return false;
+    object->part_size = is_part ? length : 0;
+    object->has_size = slash && size_parse(slash + 1, UNITS_NONE, &object->size);
+    return is_part || !object->has_size || object->size != length;
 }
 
 static bool etag_is_no_md5(json_object *record)
 {
-    return has_text(value_member(record, "ServerSideEncryption"), "aws:kms") ||
+    json_object *headers = value_member(record, "metadata"); /* mc's */
+    return has_text(first_of(record, encryptions), "aws:kms") ||
+           has_text(value_member(headers, "X-Amz-Server-Side-Encryption"), "aws:kms") ||
            value_member(record, "SSECustomerAlgorithm") ||
            has_text(value_member(record, "StorageClass"), "EXPRESS_ONEZONE");
 }
 
-/* If the object gets no value, returns why; or null, if the record simply has none. */
-static const char *read_record(json_object *record, const struct algorithm *wanted,
-                               struct object *object)
+static void gather(struct offers *offers, json_object *holder, const char *const *fields,
+                   bool may_lack_count)
 {
+    for (; holder && *fields; fields++) {
+        const char *text = value_text(value_member(holder, *fields));
+        const struct algorithm *algorithm = text ? digest_label(*fields, strlen(*fields)) : NULL;
+        struct digest digest;
+        /* An upload in parts has only a composite of xxHash, which is not computed here. */
+        if (!algorithm || !digest_parse_pasted(text, strlen(text), algorithm, &digest) ||
+            (may_lack_count && !algorithm->is_crc && algorithm->parts == PARTS_NONE))
+            continue;
+        digest.is_labelled = true;
+        digest.is_etag = strcasecmp(*fields, "ETag") == 0;
+        digest.may_lack_count =
+            may_lack_count && algorithm->parts != PARTS_NONE && digest.parts == 0;
+        /* GCS has an etag too, in base64, which is no checksum. */
+        if (!digest.is_etag || digest.encoding == ENCODING_HEX)
+            offers_add(offers, &digest);
+    }
+}
+
+/* Reads all of a record but for the choice of a value. Returns whether it has a useless ETag. */
+static bool read_offers(json_object *record, struct object *object, struct offers *offers)
+{
+    json_object *countless = first_of(record, countless_groups);
+    json_object *group = countless ? countless : first_of(record, other_groups);
     *object = (struct object){.is_gzipped = has_text(first_of(record, encodings), "gzip")};
     object->has_size = value_to_size(first_of(record, sizes), &object->size);
     read_parts(value_member(record, "ObjectParts"), object);
 
-    struct choice choice = {wanted, object, NULL};
-    json_object *group = first_of(record, groups_of_values);
-    for (const char *const *field = values; *field; field++)
-        consider(&choice, value_member(group, *field) ? group : record, *field);
-    if (!object->digest.algorithm && etag_is_no_md5(record))
-        return "its ETag is no MD5, as it is under SSE-KMS or SSE-C, or in a directory bucket; "
-               "head-object with --checksum-mode ENABLED may give a checksum";
-    consider(&choice, record, "ETag");
-    if (object->digest.algorithm)
-        return NULL;
-    return choice.why_none || !wanted
-               ? choice.why_none
-               : "the record has no checksum of the kind that --algorithm names";
+    offers->count = 0;
+    gather(offers, first_of(record, etags) ? record : group, etags, false);
+    const struct digest etag = offers->count > 0 ? offers->values[0] : (struct digest){0};
+    if (countless && object->part_count == 0)
+        object->part_count = etag.parts;
+    offers->count = 0;
+    if (!read_range(record, object)) {
+        gather(offers, group, values, object->part_count > 0);
+        gather(offers, group, grouped_values, false);
+        gather(offers, record, values, object->part_count > 0);
+    }
+    if (!etag.algorithm || etag_is_no_md5(record))
+        return etag.algorithm;
+    offers_add(offers, &etag);
+    struct digest *last = &offers->values[offers->count - 1];
+    last->may_lack_count = last->is_etag && last->parts == 0 && object->part_count > 0;
+    return false;
+}
+
+/* Takes the fastest value that can be used. If there is none, returns why; or null, for no cause. */
+static const char *read_record(json_object *record, const struct algorithm *wanted,
+                               struct object *object, struct offers *offers)
+{
+    const char *why_none =
+        wanted ? "the record has no checksum of the kind that --algorithm names" : NULL;
+    if (read_offers(record, object, offers))
+        why_none = "its ETag is no MD5, as it is under SSE-KMS or SSE-C, or in a directory bucket; "
+                   "head-object with --checksum-mode ENABLED may give a checksum";
+    for (const struct digest *each = offers->values; each < offers->values + offers->count;
+         each++) {
+        if ((wanted && each->algorithm != wanted) ||
+            !algorithm_is_better(each->algorithm, object->digest.algorithm))
+            continue;
+        why_none = algorithm_load(each->algorithm);
+        object->digest = why_none ? object->digest : *each;
+    }
+    return object->digest.algorithm ? NULL : why_none;
 }
 
 enum item record_give(struct reader *reader, json_object *record)
 {
     const struct settings *settings = reader->settings;
     json_object *name = record_name(record);
-    if (has_text(value_member(record, "type"), "prefix")) {
-        reader->notice =
-            (struct verdict){OUTCOME_ERROR, value_text(name), .cause.reason = UNLISTED_FOLDER_TEXT};
-        return ITEM_NOTICE;
-    }
-    if (value_is_true(value_member(record, "IsDir")) || first_of(unwrap(record), retirements))
-        return ITEM_NOTHING;
-
+    if (value_has_nul(name))
+        return give_unverifiable(reader, value_text(name),
+                                 "its key goes on with a NUL, which no file's name can hold");
     struct object object;
-    const char *why_none = read_record(
-        unwrap(record), settings->is_algorithm_chosen ? settings->algorithm : NULL, &object);
+    const char *why_none =
+        read_record(unwrap(record), settings->is_algorithm_chosen ? settings->algorithm : NULL,
+                    &object, &reader->offers);
     if (give_object(reader, value_text(name), &object) != ITEM_ENTRY) {
         free(object.part_ends);
         return ITEM_NOTHING;
     }
-    struct listed *entry = &reader->entry;
-    entry->spelling = SPELLING_EXACT;
+    reader->entry.spelling = SPELLING_EXACT;
+    reader->entry.offers = &reader->offers;
     if (why_none)
-        entry->why_unverifiable = why_none;
-    if (value_has_nul(name)) {
-        entry->why_unverifiable = "its key goes on with a NUL, which no file's name can hold";
-        entry->if_absent = ABSENT_IS_DAMAGE;
-    }
+        reader->entry.why_unverifiable = why_none;
     return ITEM_ENTRY;
 }
 
@@ -215,11 +282,13 @@ const char *json_read_object(const char *text, const struct algorithm *chosen,
     const char *failure = parsed.is_incomplete ? "it stops short" : parsed.failure;
     if (!failure && !text_is_made_of(text + parsed.used, JSON_SPACE))
         failure = "more text follows the JSON";
-    if (!failure && (!value_is_object(record) || value_member(record, "Contents") ||
-                     value_member(record, "items")))
+    if (!failure &&
+        (!value_is(record, VALUE_OBJECT) || first_of(record, page_members[MEMBER_RECORDS])))
         failure = "the JSON is not one object's record; give a listing to -c";
+    if (!failure && record_reports_error(record))
+        failure = CLIENT_ERROR_TEXT;
     if (!failure) {
-        const char *why_none = read_record(unwrap(record), chosen, object);
+        const char *why_none = read_record(unwrap(record), chosen, object, &(struct offers){0});
         *why_unverifiable =
             why_none || object->digest.algorithm ? why_none : "the record has no checksum";
     }

@@ -8,16 +8,34 @@
 /* The string that names the object, or null. */
 json_object *record_name(json_object *record);
 
-/* Gives the entry of a record that has a name. The entry points into the record. */
+bool record_reports_error(json_object *record);
+
+enum record_kind {
+    RECORD_OBJECT,
+    RECORD_RETIRED,   /* an old version, or a deleted object */
+    RECORD_PREFIX,    /* a bucket's directory, which exists only if something is under it */
+    RECORD_DIRECTORY, /* rclone's, which may be empty */
+};
+enum record_kind record_kind(json_object *record);
+
+/* Gives the entry of an object's record, which has a name. The entry points into the record. */
 enum item record_give(struct reader *reader, json_object *record);
 
-/* Whether a member of this name holds a page's records. */
-bool page_holds_records(const char *name);
+/* What a member of a page is, going by its name. */
+enum member {
+    MEMBER_UNKNOWN,
+    MEMBER_RECORDS,
+    MEMBER_DELETIONS,
+    MEMBER_NEXT_PAGE,
+    MEMBER_SUBFOLDERS,
+    MEMBER_OTHER,
+};
+enum member page_member(const char *name);
 
-/* Whether an object with no array of records is still a page. */
+/* Whether a page has a member of this kind that is true, or is not empty. */
+bool page_has(json_object *page, enum member kind);
+
+/* Whether an object that has only the members of a page is one, though it has no records. */
 bool page_is_empty(json_object *page);
-
-/* Why a page shows that the listing leaves something out, or null. */
-const char *page_why_incomplete(json_object *page);
 
 #endif

@@ -6,6 +6,9 @@
 #include "base/size.h"
 
 #include <errno.h>
+#include <json_c_version.h>
+#include <json_object.h>
+#include <json_tokener.h>
 #include <string.h>
 
 /* clang-format off */
@@ -15,11 +18,18 @@
     X(json_object_new_object) X(json_object_object_add) X(json_object_object_get_ex)               \
     X(json_object_put) X(json_object_get_type) X(json_object_get_string)                           \
     X(json_object_get_string_len) X(json_object_get_int64) X(json_object_get_boolean)              \
-    X(json_object_array_length) X(json_object_array_get_idx)
+    X(json_object_array_length) X(json_object_array_get_idx) X(json_c_version_num)
 /* clang-format on */
 
-LIBRARY_DEFINE(json_c, EACH_FUNCTION, .file = LIBRARY_FILE(JSON_DIRECTORY, "libjson-c", 5),
-               .least_version = "0.15");
+static bool is_usable(void);
+LIBRARY_DEFINE(json_c, EACH_FUNCTION, .file = JSON_FILE, .least_version = "0.15",
+               .is_usable = is_usable);
+
+/* 0.14 has every function that we call, but its strict mode refuses the text after a value. */
+static bool is_usable(void)
+{
+    return json_c.json_c_version_num() >= 15 << 8;
+}
 
 const char *value_load(void)
 {
@@ -97,9 +107,11 @@ static bool is_of_type(json_object *value, json_type type)
     return json_c.json_object_get_type(value) == type;
 }
 
-bool value_is_object(json_object *value)
+bool value_is(json_object *value, enum value_kind kind)
 {
-    return is_of_type(value, json_type_object);
+    return kind == VALUE_OBJECT ? is_of_type(value, json_type_object)
+                                : is_of_type(value, json_type_boolean) &&
+                                      json_c.json_object_get_boolean(value) == (kind == VALUE_TRUE);
 }
 
 json_object *value_member(json_object *object, const char *name)
@@ -127,11 +139,6 @@ bool value_has_nul(json_object *value)
 {
     return value_text(value) &&
            strlen(value_text(value)) < (size_t)json_c.json_object_get_string_len(value);
-}
-
-bool value_is_true(json_object *value)
-{
-    return is_of_type(value, json_type_boolean) && json_c.json_object_get_boolean(value);
 }
 
 bool value_to_size(json_object *value, uint64_t *size)

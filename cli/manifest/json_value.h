@@ -2,10 +2,12 @@
 #ifndef MANIFEST_JSON_VALUE_H
 #define MANIFEST_JSON_VALUE_H
 
-#include <json_object.h>
-#include <json_tokener.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+typedef struct json_object json_object;
+typedef struct json_tokener json_tokener;
 
 enum { JSON_MOST_NESTING = 64 };
 
@@ -33,13 +35,13 @@ void value_add(json_object *object, const char *name, json_object *member);
 void value_free(json_object *value);
 
 /* Each gives null, false or 0 if the value is of another type, or has no such member. */
-bool value_is_object(json_object *value);
+enum value_kind { VALUE_OBJECT, VALUE_TRUE, VALUE_FALSE };
+bool value_is(json_object *value, enum value_kind kind);
 json_object *value_member(json_object *object, const char *name);
 json_object *value_item(json_object *array, size_t index);
 size_t value_count(json_object *array);
 const char *value_text(json_object *value);
 bool value_has_nul(json_object *value);
-bool value_is_true(json_object *value);
 
 /* A whole number, 0 or more, which may be in a string. */
 bool value_to_size(json_object *value, uint64_t *size);

@@ -43,7 +43,20 @@ enum item name_first_read(struct reader *reader, char *text)
     digest_parse(line.value, DIGITS, named == &algorithm_crc32c ? named : &algorithm_crc32,
                  &object.digest);
     text[line.name_length] = '\0';
-    return give_entry(reader, text, &object);
+    give_entry(reader, text, &object);
+    if (reader->entry.spelling == SPELLING_LOOSE)
+        reader->entry.spelling = SPELLING_MAYBE_QUOTED;
+    return ITEM_ENTRY;
+}
+
+/* No name is escaped, so one may start as a comment does. SFV's own comments start with `;`. */
+enum item name_first_read_comment(struct reader *reader, char *text)
+{
+    if (name_first_read(reader, text) != ITEM_ENTRY)
+        return ITEM_COMMENT;
+    if (text[0] == ';' || text[1] == '\0' || text_is_blank(text[1]))
+        reader->entry.if_absent = ABSENT_IS_NOTHING;
+    return ITEM_ENTRY;
 }
 
 /* A line is an entry if it ends in something like a whole value, or starts with a file's name. */
@@ -52,8 +65,7 @@ enum item name_first_read_damaged(struct reader *reader, char *text)
     const struct halves line = split(text);
     const bool is_sure =
         line.value_length + 1 >= DIGITS && damage_is_like_a_value(line.value, line.value_length);
-    if (line.name_length == 0 ||
-        (!is_sure && (shape_as_tagged(reader, text, &(struct shape){0}) || damage_hint(text))))
+    if (line.name_length == 0 || (!is_sure && shape_as_tagged(reader, text, &(struct shape){0})))
         return ITEM_UNKNOWN;
     text[line.name_length] = '\0';
     give_unverifiable(reader, text, DAMAGED_TEXT);

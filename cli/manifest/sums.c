@@ -79,35 +79,38 @@ static bool parse_hex_as(const char *text, size_t length, const struct algorithm
     return is_hex;
 }
 
-/* Bare hex is guessed by its width, as xxhsum does. The rest is read as --expect reads it. */
+/* It is read as --expect reads it. What is left is xxHash's, by its width, as xxhsum has it. */
 bool sums_parse_value(const struct reader *reader, const char *text, size_t length,
                       struct digest *digest)
 {
-    bool is_found = digest_parse_pasted(text, length, reader->settings->algorithm, digest);
+    const struct settings *settings = reader->settings;
+    bool is_found = (settings->is_algorithm_chosen &&
+                     digest_parse_pasted(text, length, settings->algorithm, digest)) ||
+                    digest_recognise(text, length, digest);
     for (size_t i = 0; i < ALGORITHM_COUNT && !is_found; i++)
         is_found = parse_hex_as(text, length, algorithms[i], digest);
-    return is_found || digest_recognise(text, length, digest);
+    return is_found;
 }
 
-/* printf's %x drops the zeros at the start of a CRC-32C. */
 static bool parse_without_zeros(const struct reader *reader, const struct shape *shape,
                                 struct digest *digest)
 {
-    char padded[] = "00000000";
-    const size_t length = shape->value_length;
-    if (!shape->is_well_apart || length >= strlen(padded) ||
-        strspn(shape->value, TEXT_HEX_DIGITS) != length)
-        return false;
-    memcpy(padded + strlen(padded) - length, shape->value, length);
-    return sums_parse_value(reader, padded, strlen(padded), digest);
+    const struct algorithm *chosen = reader->settings->algorithm;
+    return shape->is_well_apart && strspn(shape->value, TEXT_HEX_DIGITS) == shape->value_length &&
+           digest_parse_short(shape->value, shape->value_length,
+                              chosen->size == algorithm_crc32c.size ? chosen : &algorithm_crc32c,
+                              digest);
 }
 
-/* ---- Sidecars, whose name is a file's, then an algorithm's, and then perhaps .txt */
+/* ---- Sidecars, whose name is a file's, then an algorithm's, and perhaps `sum` or .txt */
 
 void sums_read_list_name(struct reader *reader, const char *path)
 {
     const char *base = path_base_name(path);
-    const size_t end = strlen(base) - (text_ends_with(base, ".txt") ? strlen(".txt") : 0);
+    size_t end = strlen(base) - (text_ends_with(base, ".txt") ? strlen(".txt") : 0);
+    end -= end > strlen("sum") && text_starts_with(base + end - strlen("sum"), "sum")
+               ? strlen("sum")
+               : 0;
     size_t start = end;
     while (start > 0 && base[start - 1] != '.')
         start--;
@@ -213,12 +216,14 @@ enum item sums_read(struct reader *reader, char *text)
         name = reader->sums.sidecar_target;
 
     struct listed *entry = &reader->entry;
-    give_entry(reader, name, &object);
+    if ((object.digest.is_etag ? give_object : give_entry)(reader, name, &object) != ITEM_ENTRY)
+        return ITEM_NOTHING;
     entry->style = style;
     entry->is_standard_input = text_equals(name, "-");
     if (shape.is_escaped)
         entry->spelling = SPELLING_EXACT;
-    else if (style == LINE_ONE_SPACE && strchr(" *", name[0]) && name[1] != '\0')
+    else if (entry->spelling == SPELLING_LOOSE && style == LINE_ONE_SPACE &&
+             strchr(" *", name[0]) && name[1] != '\0')
         entry->spelling = SPELLING_MAYBE_MARKED;
     if (!is_valid)
         entry->why_unverifiable = "its name has an escape other than \\\\, \\n or \\r";
@@ -226,7 +231,7 @@ enum item sums_read(struct reader *reader, char *text)
         entry->why_unverifiable = "standard input holds the list, so it can't hold this data too";
     entry->if_absent = entry->why_unverifiable ? ABSENT_IS_DAMAGE
                        : is_doubtful           ? ABSENT_IS_PROSE
-                                               : ABSENT_IS_MISSING;
+                                               : entry->if_absent;
     reader->sums.has_base64 |= object.digest.encoding == ENCODING_BASE64;
     reader->sums.has_line = true;
     return ITEM_ENTRY;

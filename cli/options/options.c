@@ -24,8 +24,14 @@ enum { FIRST_LONG_CODE = 256 };
     (OPTION(OUTPUT) | OPTION(RANGE) | OPTION(FILES_FROM) | OPTION(FILES0_FROM) |                   \
      OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE))
 
+/* Abbreviations that a release accepted, and that a later option made ambiguous. */
+static const struct {
+    const char *name;
+    enum option_id id;
+} abbreviations[] = {{"pr", OPT_PROGRESS}, {"u", OPT_UPDATE}};
+
 struct getopt_tables {
-    struct option longs[OPTION_COUNT + 2];
+    struct option longs[OPTION_COUNT + COUNT_OF(abbreviations) + 1];
     char letters[2 * OPTION_COUNT + 1];
 };
 
@@ -47,8 +53,10 @@ static void make_getopt_tables(struct getopt_tables *tables)
         if (row->letter && row->argument)
             *letters++ = ':';
     }
-    /* 1.0 took this abbreviation, which --prune made ambiguous. */
-    tables->longs[OPTION_COUNT] = (struct option){"pr", no_argument, NULL, code_of(OPT_PROGRESS)};
+    for (size_t i = 0; i < COUNT_OF(abbreviations); i++) {
+        tables->longs[OPTION_COUNT + i] = tables->longs[abbreviations[i].id];
+        tables->longs[OPTION_COUNT + i].name = abbreviations[i].name;
+    }
 }
 
 static bool find_option(int code, enum option_id *id)
@@ -72,7 +80,7 @@ static option_set cancelled_by(enum option_id id)
         if (rivals[i] & option_bit(id))
             return rivals[i];
     }
-    return id == OPT_TAG ? OPTION(TEXT) : 0;
+    return id == OPT_TAG ? OPTION(TEXT) | OPTION(UNTAGGED) : id == OPT_UNTAGGED ? OPTION(TAG) : 0;
 }
 
 /* Arguments that depend on -a, which may come after them. */
@@ -147,6 +155,7 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->encoding = given & OPTION(BASE64) ? ENCODING_BASE64 : ENCODING_HEX;
     settings->binary = given & OPTION(BINARY);
     settings->tag = given & OPTION(TAG);
+    settings->untagged = given & OPTION(UNTAGGED);
     settings->zero = given & OPTION(ZERO);
     settings->no_names = given & OPTION(NO_NAMES);
     settings->raw = given & OPTION(RAW);
@@ -206,8 +215,9 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     given |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
     given |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
     given |= settings->algorithm->is_crc ? 0 : OPTION(NOT_A_CRC);
+    given |= algorithm_kernel(settings->algorithm, 0) ? 0 : OPTION(NO_KERNELS);
     given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
-    given |= settings->algorithm->writes_untagged ? 0 : OPTION(ALWAYS_TAGGED);
+    given |= settings->algorithm->writes_untagged || settings->untagged ? 0 : OPTION(ALWAYS_TAGGED);
     return options_check_rules(given, settings->algorithm->name) && has_algorithms(settings) &&
            (!late.kernel || options_take_value(settings, OPT_KERNEL, late.kernel)) &&
            (!late.expected || options_take_value(settings, OPT_EXPECT, late.expected));

@@ -8,7 +8,7 @@
     (VERIFYING | OPTION(RANGE) | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK) |           \
      OPTION(UPDATE))
 #define MARKERS (OPTION(BINARY) | OPTION(TEXT))
-#define LINE_STYLES (MARKERS | OPTION(TAG))
+#define LINE_STYLES (MARKERS | OPTION(TAG) | OPTION(UNTAGGED))
 #define VALUE_STYLES (OPTION(BASE64) | OPTION(NO_NAMES) | OPTION(RAW))
 #define NAME_LISTS (OPTION(FILES_FROM) | OPTION(FILES0_FROM))
 #define WALK_OPTIONS (OPTION(DEREFERENCE) | OPTION(EXCLUDE) | OPTION(ONE_FILE_SYSTEM))
@@ -26,7 +26,7 @@ static const struct rule {
     const char *sentence;  /* in place of the whole message */
 } rules[] = {
     /* sha256sum's, in its order and words */
-    {OPTION(TAG), .excludes = OPTION(CHECK),
+    {OPTION(TAG) | OPTION(UNTAGGED), .excludes = OPTION(CHECK),
      .predicate = "is meaningless when verifying checksums"},
     {MARKERS, .excludes = OPTION(CHECK),
      .sentence = "the --binary and --text options are meaningless when verifying checksums"},
@@ -45,6 +45,7 @@ static const struct rule {
      .excludes = OPTION(COMBINE)},
     {VALUE_STYLES | OPTION(OUTPUT) | OPTION(RECURSIVE) | OPTION(TEE), .excludes = OPTION(CHECK)},
     {VALUE_STYLES | LINE_STYLES | OPTION(ZERO), .excludes = OPTION(EXPECT)},
+    {OPTION(UNTAGGED), .excludes = OPTION(RANGE) | OPTION(COMPARE)},
     {OPTION(TAG) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(TEE) | OPTION(RECURSIVE),
      .excludes = OPTION(RANGE)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
@@ -67,9 +68,10 @@ static const struct rule {
                               OPTION(RECURSIVE) | NAME_LISTS},
     {OPTION(RAW), .excludes = OPTION(SEVERAL_OPERANDS), .needs = OPTION(COMBINE)},
     {OPTION(OUTPUT), .excludes = SILENCERS},
-    {MARKERS, .excludes = OPTION(ALWAYS_TAGGED)},
+    {MARKERS, .excludes = OPTION(ALWAYS_TAGGED), .needs = OPTION(TAG)},
     {OPTION(PART_SIZE), .excludes = OPTION(NO_PARTS)},
-    {OPTION(RANGE) | OPTION(KERNEL), .excludes = OPTION(NOT_A_CRC)},
+    {OPTION(RANGE), .excludes = OPTION(NOT_A_CRC)},
+    {OPTION(KERNEL), .excludes = OPTION(NO_KERNELS)},
 };
 
 static enum option_id first_of(option_set options)

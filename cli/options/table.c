@@ -10,6 +10,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_BINARY]           = {'b', "binary", NULL, "mark names with '*'; the bytes read are the same", "Computing"},
     [OPT_TEXT]             = {'t', "text", NULL, "mark names with a space (the default)", NULL},
     [OPT_TAG]              = {0, "tag", NULL, "write lines as: CRC32C (name) = sum", NULL},
+    [OPT_UNTAGGED]         = {0, "untagged", NULL, "write any algorithm as md5sum and sha256sum do", NULL},
     [OPT_ZERO]             = {'z', "zero", NULL, "end records with NUL, and don't escape names", NULL},
     [OPT_BASE64]           = {0, "base64", NULL, "write sums in base64, as GCS and S3 show them", NULL},
     [OPT_NO_NAMES]         = {0, "no-names", NULL, "write each sum alone on its line", NULL},
@@ -20,7 +21,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart value or ETag, in parts of SIZE", NULL},
     [OPT_RANGE]            = {0, "range", "START:LENGTH", "sum only those bytes, as a piece for --combine", NULL},
     [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
-    [OPT_COMPARE]          = {0, "compare", NULL, "run CRC-32C and each xxHash, and time them", NULL},
+    [OPT_COMPARE]          = {0, "compare", NULL, "time CRC-32C and xxHash; compares no files", NULL},
     [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each algorithm and kernel in memory", NULL},
     [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files under directories, but not links", "Choosing files"},
     [OPT_DEREFERENCE]      = {'L', "dereference", NULL, "follow symbolic links in a walk", NULL},
@@ -47,7 +48,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_JOBS]             = {'j', "jobs", "N", "read on at most N threads", "Tuning"},
     [OPT_BUFFER_SIZE]      = {0, "buffer-size", "SIZE", "read SIZE bytes at a time", NULL},
     [OPT_DIRECT]           = {0, "direct", NULL, "read from the device, not from the page cache", NULL},
-    [OPT_KERNEL]           = {0, "kernel", "NAME", "use this CRC kernel", NULL},
+    [OPT_KERNEL]           = {0, "kernel", "NAME", "use this CRC or MD5 kernel", NULL},
     [OPT_LIST_KERNELS]     = {0, "list-kernels", NULL, "list this CPU's kernels, the default first", NULL},
     [OPT_HELP]             = {0, "help", NULL, "show this help", "About"},
     [OPT_VERSION]          = {0, "version", NULL, "show the version", NULL},
@@ -77,7 +78,8 @@ void options_write_help(struct output *output)
     for (size_t i = 0; i < OPTION_COUNT; i++)
         write_row(output, &option_rows[i]);
     output_text(output,
-                "\nNAME is crc32c (default), crc64nvme, crc32, md5, xxh32, xxh64, xxh3 or xxh128.\n"
+                "\nNAME is crc32c (default), crc64nvme, crc32, md5, sha1, sha224, sha256, sha384,\n"
+                "sha512, xxh32, xxh64, xxh3 or xxh128. To verify, -a is rarely needed.\n"
                 "A SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
                 "The exit status is 0 if all went well, and 1 if not.\n"
                 "CRC-32C is not the CRC-32 of zlib, zip and SFV files.\n"

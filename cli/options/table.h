@@ -8,6 +8,7 @@ enum option_id {
     OPT_BINARY,
     OPT_TEXT,
     OPT_TAG,
+    OPT_UNTAGGED,
     OPT_ZERO,
     OPT_BASE64,
     OPT_NO_NAMES,
@@ -55,6 +56,7 @@ enum option_id {
     OPT_SEVERAL_OPERANDS,
     /* What the chosen algorithm can't do: */
     OPT_NOT_A_CRC,
+    OPT_NO_KERNELS,
     OPT_NO_PARTS,
     OPT_ALWAYS_TAGGED,
 };

@@ -35,17 +35,21 @@ static bool take_algorithm(struct settings *settings, const char *text)
     return message_end_usage();
 }
 
+/* Without -a, a check may come to use MD5 too. */
 static bool take_kernel(struct settings *settings, const char *text)
 {
-    const enum castagnoli_algorithm algorithm = settings->algorithm->crc;
-    settings->kernel = text;
-    if (castagnoli_crc_find(algorithm, text))
+    const struct algorithm *algorithm = settings->algorithm;
+    const bool may_use_md5 = settings_verify(settings) && !settings->is_algorithm_chosen;
+    const char *name;
+    for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++)
+        settings->kernel = text_equals(name, text) ? text : settings->kernel;
+    for (size_t i = 0; may_use_md5 && (name = algorithm_kernel(&algorithm_md5, i)); i++)
+        settings->kernel = text_equals(name, text) ? text : settings->kernel;
+    if (settings->kernel)
         return true;
     struct output *output = begin_refusal(OPT_KERNEL, text);
-    const struct castagnoli_crc *crc;
-    for (size_t i = 0; (crc = castagnoli_crc_get(algorithm, i)); i++)
-        output_format(output, "%s%s", i == 0 ? "one that this CPU can run: " : ", ",
-                      castagnoli_crc_kernel_name(crc));
+    for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++)
+        output_format(output, "%s%s", i == 0 ? "one that this CPU can run: " : ", ", name);
     return message_end_usage();
 }
 
@@ -89,6 +93,8 @@ static bool take_expected(struct settings *settings, const char *text)
 {
     struct digest *digest = &settings->expected.digest;
     const struct algorithm *chosen = settings->is_algorithm_chosen ? settings->algorithm : NULL;
+    while (text_starts_with(text, UTF8_MARK))
+        text += strlen(UTF8_MARK);
     if (json_may_start(text[strspn(text, JSON_SPACE)])) {
         const char *failure =
             json_read_object(text, chosen, &settings->expected, &settings->why_unverifiable);
@@ -96,8 +102,9 @@ static bool take_expected(struct settings *settings, const char *text)
             output_format(message_begin(NULL), "invalid --expect value: %s", failure);
             return message_end_usage();
         }
-    } else if (chosen ? !digest_parse_pasted(text, strlen(text), chosen, digest)
-                      : !digest_recognise(text, strlen(text), digest)) {
+    } else if (!(chosen ? digest_parse_pasted(text, strlen(text), chosen, digest)
+                        : digest_recognise(text, strlen(text), digest)) &&
+               !digest_parse_short(text, text_trimmed_length(text), settings->algorithm, digest)) {
         return refuse_expected(settings, text);
     }
     const char *failure = digest->algorithm ? algorithm_load(digest->algorithm) : NULL;
@@ -113,6 +120,18 @@ static bool take_buffer_size(struct settings *settings, const char *text)
         return refuse(OPT_BUFFER_SIZE, text, "from 1 to 1G: " SIZE_FORMS);
     const size_t chunks = ((size_t)size + CASTAGNOLI_CHUNK_HIGH - 1) / CASTAGNOLI_CHUNK_HIGH;
     settings->buffer_size = chunks * CASTAGNOLI_CHUNK_HIGH;
+    return true;
+}
+
+static bool take_part_size(struct settings *settings, const char *text)
+{
+    struct part_sizes *given = &settings->part_sizes;
+    if (!size_parse(text, UNITS_LIKE_AWS_CLI, &settings->part_size) || settings->part_size == 0)
+        return refuse(OPT_PART_SIZE, text,
+                      "a size above 0, such as 8388608, 8M, 8MiB or 8MB (all the same)");
+    if (given->count == PARTS_MOST_GIVEN)
+        return refuse(OPT_PART_SIZE, text, "at most 16 sizes");
+    given->sizes[given->count++] = settings->part_size;
     return true;
 }
 
@@ -145,9 +164,7 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
     case OPT_RANGE:
         return take_range(settings, text);
     case OPT_PART_SIZE:
-        return (size_parse(text, UNITS_LIKE_AWS_CLI, &settings->part_size) &&
-                settings->part_size > 0) ||
-               refuse(id, text, "a size above 0, such as 8388608, 8M, 8MiB or 8MB (all the same)");
+        return take_part_size(settings, text);
     case OPT_JOBS:
         return (size_parse(text, UNITS_NONE, &settings->jobs) && settings->jobs > 0) ||
                refuse(id, text, "a whole number, 1 or more");

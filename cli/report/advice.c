@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/unicode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,18 +11,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_ACCENTS, NOTE_ETAG };
+enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_FORMS, NOTE_ETAG };
 
 static void note_once(struct advice *advice, enum note note, const char *name)
 {
     static const char *const texts[] = {
-        [NOTE_RESPELLED] = "found by cutting blanks or reading '\\' as '/', as later names may be; "
-                           "--strict forbids that",
+        [NOTE_RESPELLED] =
+            "the list spells this name another way, as it may later ones; --strict forbids that",
         [NOTE_LEFT_DIRECTORY] = "a link leads out of the --directory, as later ones may; --strict "
                                 "forbids that",
         [NOTE_DIRECTORY] = "to read the files under a directory, use -r",
-        [NOTE_ACCENTS] = "the name has its accents as separate characters, as macOS writes them; "
-                         "a file that looks the same may have them joined",
+        [NOTE_FORMS] = "its other Unicode normal form was not looked for, which needs utf8proc",
         [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",
     };
     if (!(advice->given & 1U << note))
@@ -56,12 +56,11 @@ static void explain_values(const struct settings *settings, const struct job *jo
                         settings->part_size == 0
                     ? "; for an upload in parts, --part-size"
                     : "");
-    const bool knows_parts =
-        job->request.hash.expected.part_size > 0 || job->request.hash.expected.part_ends;
-    if (expected->parts > 1 && !knows_parts)
+    const bool has_guessed = expected->parts > 1 && job->result.hash.has_guessed_parts;
+    if (has_guessed && settings->part_size == 0)
         message(job->name, "either the data or the part size differs; if you know the size of the "
                            "upload's parts, give it with --part-size");
-    else if (expected->parts != computed->parts)
+    else if (has_guessed || expected->parts != computed->parts)
         message(job->name,
                 "--part-size does not cut it into the number of parts that the value has");
 }
@@ -76,22 +75,14 @@ static void explain_mismatch(struct advice *advice, const struct settings *setti
         explain_values(settings, job);
     if (!job->result.has_changed && stamp_matches(job->request.stamp, job->result.stamp))
         message(job->name, ROT_TEXT);
-    if (job->result.status == STATUS_HASHED && job->request.hash.expected.digest.is_etag)
-        note_once(advice, NOTE_ETAG, job->name);
+    if (job->result.status == STATUS_HASHED && job->request.hash.expected.digest.is_etag) {
+        advice->has_etag_mismatch = true;
+        if (settings->mode == MODE_EXPECT)
+            note_once(advice, NOTE_ETAG, job->name);
+    }
     if (job->request.hash.expected.is_gzipped)
         message(job->name, "note: the object is stored with gzip content encoding, so its size and "
                            "checksum are those of the compressed bytes");
-}
-
-/* In UTF-8: U+0300 to U+036F, and the two voicing marks of kana. */
-static bool has_combining_accent(const char *name)
-{
-    for (const uint8_t *byte = (const uint8_t *)name; *byte; byte++) {
-        if ((byte[0] == 0xcc || byte[0] == 0xcd) && byte[1] >= 0x80 &&
-            byte[1] <= (byte[0] == 0xcc ? 0xbf : 0xaf))
-            return true;
-    }
-    return strstr(name, "\xe3\x82\x99") || strstr(name, "\xe3\x82\x9a");
 }
 
 static void explain_error(struct advice *advice, const struct settings *settings,
@@ -102,8 +93,8 @@ static void explain_error(struct advice *advice, const struct settings *settings
         note_once(advice, NOTE_DIRECTORY, job->name);
     if (job->result.status != STATUS_MISSING)
         return;
-    if (has_combining_accent(job->name))
-        note_once(advice, NOTE_ACCENTS, job->name);
+    if (settings->mode == MODE_CHECK && !text_is_ascii(job->name) && unicode_load())
+        note_once(advice, NOTE_FORMS, job->name);
     if (!advice->first_missing)
         advice->first_missing = xstrdup(job->name);
 }
@@ -112,33 +103,34 @@ void advise_after(struct advice *advice, const struct settings *settings, const 
                   const struct verdict *verdict)
 {
     const struct digest *expected = &job->request.hash.expected.digest;
+    advice->has_match |= verdict->outcome == OUTCOME_MATCHED;
+    advice->has_etag_match |= verdict->outcome == OUTCOME_MATCHED && expected->is_etag;
     advice->has_untagged_match |=
         verdict->outcome == OUTCOME_MATCHED && digest_is_guessed(expected);
     if (verdict->outcome == OUTCOME_MISMATCHED && digest_is_guessed(expected))
         advice->untagged_algorithm = expected->algorithm;
     if (verdict->outcome == OUTCOME_MISMATCHED)
         explain_mismatch(advice, settings, job);
-    else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_UNREADABLE)
+    else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_IGNORED ||
+             verdict->outcome == OUTCOME_UNREADABLE)
         explain_error(advice, settings, job);
 }
 
 void advice_note_malformed(struct advice *advice, const char *kind_of_list)
 {
-    if (kind_of_list) {
-        free(advice->kind_of_list);
+    if (kind_of_list && !advice->kind_of_list)
         advice->kind_of_list = xstrdup(kind_of_list);
-    }
 }
 
 /*
- * When no untagged line matched, the list may be of another algorithm. Our own kind of list has
+ * When no untagged line matched, the list may be of another algorithm. A list of a common kind has
  * more likely just failed, so scripts, which expect no more than sha256sum says, get no note on it.
  */
 static void name_lookalike(const struct advice *advice, const char *manifest)
 {
     const struct algorithm *algorithm = advice->untagged_algorithm;
     if (algorithm && algorithm->lookalike && !advice->has_untagged_match &&
-        (!algorithm->writes_untagged || isatty(STDERR_FILENO)))
+        (!(algorithm->writes_untagged || algorithm->is_in_coreutils) || isatty(STDERR_FILENO)))
         message(manifest, "note: no untagged line matched as %s; they may be %s", algorithm->tag,
                 algorithm->lookalike);
 }
@@ -157,11 +149,30 @@ static void name_directory(const char *missing, const char *manifest)
     free(path);
 }
 
-void advise_on_list(const struct advice *advice, const struct settings *settings, const char *name)
+static void name_prefix(const struct settings *settings, const char *missing, const char *manifest)
+{
+    uint64_t count = settings->strip_components;
+    struct stat status;
+    for (const char *slash = missing + strspn(missing, "/"); (slash = strchr(slash, '/'));) {
+        slash += strspn(slash, "/");
+        count++;
+        if (path_stat(settings->directory_fd, slash, &status, 0)) {
+            message(manifest, "note: a missing file is found with --strip-components=%" PRIu64,
+                    count);
+            return;
+        }
+    }
+}
+
+void advise_on_list(struct advice *advice, const struct settings *settings, const char *name)
 {
     name_lookalike(advice, name);
+    if (advice->has_etag_mismatch && !advice->has_etag_match)
+        note_once(advice, NOTE_ETAG, name);
     if (advice->first_missing && advice->first_missing[0] != '/' && !settings->directory)
         name_directory(advice->first_missing, name);
+    if (advice->first_missing && !advice->has_match)
+        name_prefix(settings, advice->first_missing, name);
 }
 
 void advice_clear(struct advice *advice)

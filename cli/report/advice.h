@@ -9,6 +9,9 @@ struct advice {
     unsigned given; /* a bit for each note */
     char *first_missing;
     char *kind_of_list; /* that its malformed lines look like */
+    bool has_match;
+    bool has_etag_match;
+    bool has_etag_mismatch;
     bool has_untagged_match;
     const struct algorithm *untagged_algorithm; /* of the latest untagged mismatch */
 };
@@ -21,7 +24,7 @@ void advise_after(struct advice *advice, const struct settings *settings, const 
 /* The kind of list may be null. */
 void advice_note_malformed(struct advice *advice, const char *kind_of_list);
 
-void advise_on_list(const struct advice *advice, const struct settings *settings, const char *name);
+void advise_on_list(struct advice *advice, const struct settings *settings, const char *name);
 
 /* Makes it ready for the next manifest. */
 void advice_clear(struct advice *advice);

@@ -6,6 +6,7 @@
 #include "base/replacement.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 void report_init(struct report *report, const struct settings *settings, struct output *output,
@@ -123,6 +124,8 @@ static void report_notice(struct report *report, const struct verdict *notice)
 {
     if (notice->outcome == OUTCOME_MALFORMED)
         advice_note_malformed(&report->advice, notice->cause.reason);
+    if (notice->outcome == OUTCOME_LINK && !report->first_link)
+        report->first_link = xstrdup(notice->name);
     if (outcome_ends_list(notice->outcome))
         end_list(report, *notice);
     else
@@ -223,6 +226,15 @@ void report_interrupt(void *context, enum output_state state)
         print_summary(report->settings, &report->totals, report->start_time);
 }
 
+static void note_links(const struct report *report)
+{
+    const uint64_t count = report->totals.counts[OUTCOME_LINK];
+    if (count > 0 && !is_silent(report) && (report->settings->audit || isatty(STDERR_FILENO)))
+        message(report->first_link, "note: %" PRIu64 " symbolic %s; -L follows links", count,
+                count == 1 ? "link was passed over, this one"
+                           : "links were passed over, this one first");
+}
+
 void report_finish(struct report *report)
 {
     const struct settings *settings = report->settings;
@@ -233,6 +245,8 @@ void report_finish(struct report *report)
         finish_update(report);
     if (settings->mode == MODE_COMPARE && totals->counts[OUTCOME_PRINTED] > 0)
         print_timings(report->nanoseconds, totals);
+    note_links(report);
+    free(report->first_link);
     if (!is_silent(report))
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is not listed", "files are not listed");
     if (settings_verify(settings) && totals_are_complete(totals) && !totals_have_results(totals))

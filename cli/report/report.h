@@ -16,6 +16,7 @@ struct report {
     struct totals totals;
     struct totals before_list; /* the totals when the current manifest began */
     struct advice advice;
+    char *first_link; /* that a walk passed over */
     struct progress progress;
     uint64_t nanoseconds[ALGORITHM_COUNT]; /* of --compare */
 };

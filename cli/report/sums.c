@@ -40,8 +40,8 @@ static void print_sum(const struct printer *printer, const struct job *job,
             output_format(printer->output, "%s = ", digest->algorithm->tag);
         output_text(printer->output, value);
     } else {
-        const bool is_tagged =
-            settings->tag || job->result.hash.extras || !digest->algorithm->writes_untagged;
+        const bool is_tagged = settings->tag || job->result.hash.extras ||
+                               !(digest->algorithm->writes_untagged || settings->untagged);
         const enum line_style untagged = settings->binary ? LINE_STARRED : LINE_TWO_SPACES;
         sums_write_line(printer->output, settings, is_tagged ? LINE_TAGGED : untagged, job->name,
                         digest->algorithm, value);
@@ -83,4 +83,6 @@ void print_timings(const uint64_t *nanoseconds, const struct totals *totals)
     else
         write_timings(output, nanoseconds, totals->bytes);
     message_end();
+    if (totals->files == 2)
+        message(NULL, "note: --compare compares algorithms; for two lists, use -c A --against=B");
 }

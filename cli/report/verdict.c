@@ -22,7 +22,7 @@ struct term {
 static const struct term summing[] = {
     {OF(PRINTED),                              "files",      "summed",     NULL},
     {OF(UNREADABLE) | OF(ERROR) | OF(MISSING), "unreadable", "unreadable", NULL},
-    {OF(SKIPPED),                              "skipped",    "skipped",    NULL},
+    {OF(SKIPPED) | OF(LINK),                   "skipped",    "skipped",    NULL},
     {0}};
 static const struct term verifying[] = {
     {OF(MATCHED),                "ok",           "OK",             "OK"},

@@ -1,57 +1,55 @@
 /* The tree of directories, and tables of keys. */
 #include "source/names.h"
 
-#include "base/io.h"
 #include "base/macros.h"
 #include "base/stamp.h"
+#include "base/unicode.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
-/* ---- Letter case */
+/* ---- Letter case, and Unicode's normal forms */
 
 /* Whether the directory of `path` lists both names. If it can't be read, it may. */
 static bool may_list_both(int base, const char *path, const char *other_name)
 {
     char *directory = path_beside(path, ".");
-    const int fd = path_open(base, directory, O_RDONLY | O_DIRECTORY);
-    DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
+    const long count = path_count_entries(base, directory,
+                                          (const char *[]){path_base_name(path), other_name, NULL});
     free(directory);
-    if (!stream) {
-        io_discard(fd);
-        return true;
-    }
-    int count = 0;
-    errno = 0;
-    for (const struct dirent *entry; count < 2 && (entry = readdir(stream));)
-        count += text_equals(entry->d_name, path_base_name(path)) ||
-                 text_equals(entry->d_name, other_name);
-    const bool may = count == 2 || errno != 0;
-    return closedir(stream) != 0 || may;
+    return count < 0 || count == 2;
+}
+
+static enum difference difference_of(const char *a, const char *b)
+{
+    char *first = unicode_normalise(a, UNICODE_NFC);
+    char *second = unicode_normalise(b, UNICODE_NFC);
+    const bool is_same = text_equals(first, second);
+    free(first);
+    free(second);
+    return is_same ? IN_FORM : text_is_ascii(a) ? IN_ASCII_CASE : IN_OTHER_CASE;
 }
 
 /* Inodes can't tell, as FUSE gives each spelling its own. The directory keeps the answer. */
 static bool find_same_file(const struct names *names, struct key key, const char *other_name)
 {
     const int base = names->settings->directory_fd;
-    struct directory *directory = key.directory;
+    enum regard *regard =
+        &key.directory->regards[difference_of(path_base_name(key.name), other_name)];
     struct stat first;
     struct stat second;
     char *other = path_beside(key.name, other_name);
-    const bool are_alike = directory->letter_case != CASE_MATTERS &&
+    const bool are_alike = *regard != REGARD_MATTERS &&
                            path_stat(base, key.name, &first, AT_SYMLINK_NOFOLLOW) &&
                            path_stat(base, other, &second, AT_SYMLINK_NOFOLLOW) &&
                            stamp_equals(stamp_of(&first), stamp_of(&second));
     free(other);
-    if (are_alike && directory->letter_case == CASE_UNKNOWN)
-        directory->letter_case =
-            may_list_both(base, key.name, other_name) ? CASE_MATTERS : CASE_IGNORED;
-    return are_alike && directory->letter_case == CASE_IGNORED;
+    if (are_alike && *regard == REGARD_UNKNOWN)
+        *regard = may_list_both(base, key.name, other_name) ? REGARD_MATTERS : REGARD_IGNORED;
+    return are_alike && *regard == REGARD_IGNORED;
 }
 
-/* ---- Tables, with open addressing. Names that differ only in letter case have one hash. */
+/* ---- Tables, with open addressing. Names that differ only in those ways have one hash. */
 
 static uint64_t mix(uint64_t value)
 {
@@ -72,8 +70,11 @@ uint64_t hash_text(uint64_t hash, const char *text)
 static uint64_t hash_key(struct key key)
 {
     uint64_t hash = mix((uintptr_t)key.directory);
-    for (const char *next = path_base_name(key.name); *next; next++)
+    const char *name = path_base_name(key.name);
+    char *caseless = text_is_ascii(name) ? NULL : unicode_normalise(name, UNICODE_CASELESS);
+    for (const char *next = caseless ? caseless : name; *next; next++)
         hash = mix(hash ^ (uint8_t)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next));
+    free(caseless);
     return hash;
 }
 

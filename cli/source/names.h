@@ -4,7 +4,7 @@
  * The directories that paths go through are kept as a tree, in which a symbolic link stands for
  * its target. A key is a directory of that tree, and a name in it. It is not an inode, because a
  * second hard link is another file to list, and because FAT renumbers its inodes. Two names that
- * differ only in letter case are one key if the file system takes them for one file.
+ * differ only in letter case or normal form are one key if the file system takes them for one file.
  */
 #ifndef SOURCE_NAMES_H
 #define SOURCE_NAMES_H
@@ -17,10 +17,12 @@ struct key {
     const char *name; /* the whole path, but only its last component is compared */
 };
 
+enum difference { IN_FORM, IN_ASCII_CASE, IN_OTHER_CASE, DIFFERENCES };
+
 struct directory {
     struct key key;           /* in its parent */
     struct directory *target; /* itself, unless it is a link */
-    enum { CASE_UNKNOWN, CASE_MATTERS, CASE_IGNORED } letter_case;
+    enum regard { REGARD_UNKNOWN, REGARD_MATTERS, REGARD_IGNORED } regards[DIFFERENCES];
     struct scope *scope; /* what an update knows of it, or null */
 };
 

@@ -1,6 +1,7 @@
 /* Finds the file that a listed name means. */
 #include "source/resolve.h"
 
+#include "base/unicode.h"
 #include "source/names.h"
 
 #include <errno.h>
@@ -58,13 +59,6 @@ bool resolver_lacks(const struct resolver *resolver, const char *name, struct er
         return true;
     *error = (struct error){.number = errno};
     return false;
-}
-
-static bool is_absent(const struct resolver *resolver, const char *listed, struct error *error)
-{
-    struct error refusal = {0};
-    const char *name = place(resolver, listed, &refusal);
-    return refusal.reason || resolver_lacks(resolver, name, error);
 }
 
 /*
@@ -146,40 +140,116 @@ static bool claim_respelled(struct resolver *resolver, const char *name, const c
 
 /* ---- Respelling. The ways are bits, and are tried in every combination. */
 
-enum { CUT_BLANKS = 1, TURN_SLASHES = 2, DROP_MARKER = 4 };
+enum {
+    CUT_BLANKS = 1,
+    TURN_SLASHES = 2,
+    DROP_MARKER = 4,
+    UNQUOTE = 8,
+    DECODE = 16,
+    CUT_INDENT = 32
+};
+
+/* BagIt's three escapes. Returns the byte that the text starts with one for, or 0. */
+static char bagit_escape(const char *text)
+{
+    return strncasecmp(text, "%25", 3) == 0   ? '%'
+           : strncasecmp(text, "%0A", 3) == 0 ? '\n'
+           : strncasecmp(text, "%0D", 3) == 0 ? '\r'
+                                              : '\0';
+}
 
 static unsigned ways_to_respell(const char *listed, enum spelling spelling)
 {
     if (spelling == SPELLING_EXACT)
         return 0;
-    return (text_trimmed_length(listed) < strlen(listed) ? CUT_BLANKS : 0U) |
-           (strchr(listed, '\\') ? TURN_SLASHES : 0U) |
-           (spelling == SPELLING_MAYBE_MARKED ? DROP_MARKER : 0U);
+    const bool has_blanks = text_trimmed_length(listed) < strlen(listed);
+    const bool is_quoted = listed[0] == '"' && text_ends_with(listed + 1, "\"");
+    return (has_blanks ? CUT_BLANKS : 0U) | (strchr(listed, '\\') ? TURN_SLASHES : 0U) |
+           (spelling == SPELLING_MAYBE_MARKED ? DROP_MARKER : 0U) |
+           (spelling == SPELLING_MAYBE_QUOTED && is_quoted ? UNQUOTE : 0U) |
+           (strchr(listed, '%') ? DECODE : 0U) | (text_is_blank(listed[0]) ? CUT_INDENT : 0U);
 }
 
 static char *respell(const char *listed, unsigned ways)
 {
-    char *name = xstrdup(listed + (ways & DROP_MARKER ? 1 : 0));
-    if (ways & CUT_BLANKS)
-        name[text_trimmed_length(name)] = '\0';
-    for (char *slash = name; (ways & TURN_SLASHES) && (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    listed += ways & (DROP_MARKER | UNQUOTE) ? 1 : 0;
+    const char *end = listed + (ways & CUT_BLANKS ? text_trimmed_length(listed) : strlen(listed));
+    end -= ways & UNQUOTE ? 1 : 0;
+    listed += ways & CUT_INDENT ? text_leading_blanks(listed) : 0;
+    char *name = xmalloc(strlen(listed) + 1);
+    char *to = name;
+    for (; listed < end; listed++, to++) {
+        *to = *listed;
+        if ((ways & TURN_SLASHES) && *listed == '\\')
+            *to = '/';
+        if ((ways & DECODE) && bagit_escape(listed)) {
+            *to = bagit_escape(listed);
+            listed += 2;
+        }
+    }
+    *to = '\0';
     return name;
 }
 
-/* Looks for another spelling that means a file, and leaves it in the resolver. */
-static bool find_spelling(struct resolver *resolver, const char *listed, unsigned choices,
-                          struct error *refusal)
+/* Each component may have a form of its own, as when macOS adds a file to a tree from Linux. */
+char *resolver_find_form(const struct resolver *resolver, const char *name)
 {
-    for (unsigned ways = 1; ways <= choices; ways++) {
+    char *found = xstrdup("");
+    bool has_changed = false;
+    for (const char *next; found && *name; name = next) {
+        next = next_component(name);
+        char *component = require_memory(strndup(name, (size_t)(next - name)));
+        char *forms[] = {xstrdup(component), unicode_normalise(component, UNICODE_NFC),
+                         unicode_normalise(component, UNICODE_NFD)};
+        char *directory = found;
+        found = NULL;
+        for (size_t i = 0; i < COUNT_OF(forms); i++) {
+            char *path = path_beside(directory, forms[i]);
+            if (!found && !resolver_lacks(resolver, path, &(struct error){0})) {
+                found = xstrdup(path);
+                has_changed |= i > 0;
+            }
+            free(path);
+            free(forms[i]);
+        }
+        free(directory);
+        free(component);
+    }
+    if (!has_changed)
+        free(found);
+    return has_changed ? found : NULL;
+}
+
+static bool has_forms(const struct resolver *resolver, const char *name)
+{
+    return resolver->finds_forms && !text_is_ascii(name);
+}
+
+/* Returns the file's name, which lasts as `listed` does or until the next call; or null. */
+static const char *find_file(struct resolver *resolver, const char *listed, struct error *error)
+{
+    struct error refusal = {0};
+    const char *name = place(resolver, listed, &refusal);
+    if (refusal.reason || !resolver_lacks(resolver, name, error))
+        return refusal.reason ? NULL : name;
+    free(resolver->form);
+    resolver->form = has_forms(resolver, name) ? resolver_find_form(resolver, name) : NULL;
+    return resolver->form;
+}
+
+/* Returns the name of the file that the first spelling to mean one means, or null. */
+static const char *find_spelling(struct resolver *resolver, const char *listed, unsigned choices,
+                                 struct error *error)
+{
+    const char *name = find_file(resolver, listed, error);
+    for (unsigned ways = 1; ways <= choices && !name; ways++) {
         if (ways & ~choices)
             continue;
         free(resolver->spelling);
         resolver->spelling = respell(listed, ways);
-        if (!is_absent(resolver, resolver->spelling, refusal))
-            return !error_is_set(*refusal);
+        name = find_file(resolver, resolver->spelling, error);
     }
-    return false;
+    return error_is_set(*error) ? NULL : name;
 }
 
 struct resolution resolve(struct resolver *resolver, const char *listed, enum spelling spelling)
@@ -190,18 +260,17 @@ struct resolution resolve(struct resolver *resolver, const char *listed, enum sp
         listed = key;
     found.name = place(resolver, listed, &found.refusal);
 
-    const unsigned choices = resolver->finds_spellings ? ways_to_respell(listed, spelling) : 0;
+    const unsigned choices = ways_to_respell(listed, spelling);
     struct error error = {0};
-    if (choices == 0 || !is_absent(resolver, listed, &error)) {
-        if (resolver->respells)
-            claim_exact(resolver, found.name, &error);
-    } else if (find_spelling(resolver, listed, choices, &error)) {
-        const char *name = place(resolver, resolver->spelling, &error);
-        if (!resolver->respells)
-            error = (struct error){"--strict takes the name as it is spelt", ENOENT};
-        else if (claim_respelled(resolver, name, listed, &error))
-            return (struct resolution){name, .is_respelled = true};
-    }
+    const char *name = resolver->finds_spellings && (choices != 0 || has_forms(resolver, listed))
+                           ? find_spelling(resolver, listed, choices, &error)
+                           : found.name;
+    if (name == found.name && resolver->respells)
+        claim_exact(resolver, name, &error);
+    else if (name && name != found.name && !resolver->respells)
+        error = (struct error){"--strict takes the name as it is spelt", ENOENT};
+    else if (name && name != found.name && claim_respelled(resolver, name, listed, &error))
+        return (struct resolution){name, .is_respelled = true};
     found.refusal = error_is_set(found.refusal) ? found.refusal : error;
     return found;
 }
@@ -210,4 +279,5 @@ void resolver_free(struct resolver *resolver)
 {
     free(resolver->claims);
     free(resolver->spelling);
+    free(resolver->form);
 }

@@ -4,14 +4,15 @@
 
 #include "manifest/reader.h"
 
-/* Set the first six as they are wanted, and zero the rest. */
+/* Set the first seven as they are wanted, and zero the rest. */
 struct resolver {
     int base; /* the directory that names start from */
     uint64_t strip_components;
     bool is_confined; /* names must stay inside the base */
     bool drops_buckets;
     bool finds_spellings;
-    bool respells; /* if not, a name that is found by another spelling is an error */
+    bool finds_forms; /* of Unicode, among those */
+    bool respells;    /* if not, a name that is found by another spelling is an error */
 
     /* A hash set of which files have answered for an entry, and to what spelling */
     uint64_t *claims;
@@ -20,6 +21,7 @@ struct resolver {
     size_t exact_count; /* of the entries that needed no respelling */
     bool has_respelled;
     char *spelling;
+    char *form;
 };
 
 struct resolution {
@@ -32,6 +34,9 @@ struct resolution resolve(struct resolver *resolver, const char *listed, enum sp
 
 /* Whether a resolved name surely means no file. If the look-up fails, `error` says why. */
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error);
+
+/* Returns a new name, if a resolved one means no file but does in other normal forms; or null. */
+char *resolver_find_form(const struct resolver *resolver, const char *name);
 
 void resolver_free(struct resolver *resolver);
 
