@@ -141,7 +141,8 @@ static uint64_t measure_hole(const struct input *input, struct chunk *chunk)
     return MIN(data.start, chunk->piece.end) - chunk->offset;
 }
 
-uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer)
+uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
+                         struct md5_batch *batch)
 {
     if (chunk->offset == chunk->piece.end)
         return 0;
@@ -155,9 +156,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         chunk->error = count < 0 ? errno : 0;
         chunk->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        struct md5_batch batch = {0};
-        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, &batch});
-        md5_batch_run(&batch);
+        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, batch});
     }
     chunk->offset += size;
     return size;
@@ -199,6 +198,7 @@ void file_end_chunks(struct file *file, struct buffer buffer)
         file->offset = 0;
         hasher_restart(&file->hasher);
     }
+    file->split = NULL;
 }
 
 /* ---- Reading in order */
@@ -230,13 +230,31 @@ static void check_range(struct file *file, struct buffer buffer)
         job_fail(file->job, "the file does not end where its size says, so it has no ranges", 0);
 }
 
-size_t file_read(struct file *file, struct buffer buffer, const uint8_t **block)
+void file_take(struct file *file, struct block block)
 {
-    if (!job_is_pending(file->job))
+    const bool copies = file->settings->tee;
+    if (copies && !io_write_all(STDOUT_FILENO, block.data, block.size)) {
+        fail_to_copy(file);
+        return;
+    }
+    if (file->offset < BUSY_STREAM_BYTES && file->offset + block.size >= BUSY_STREAM_BYTES) {
+        if (S_ISFIFO(file->input.status.st_mode))
+            platform_enlarge_pipe(file->input.fd);
+        if (copies)
+            platform_enlarge_pipe(STDOUT_FILENO);
+    }
+    hasher_update(&file->hasher, file->offset, block);
+    file->came_at_once = file->offset == 0 && block.size == file->input.size;
+    file->offset += block.size;
+}
+
+size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data)
+{
+    if (!job_is_pending(file->job) || file->is_at_end)
         return 0;
     const uint64_t limit = has_range(file) ? file->input.size - file->offset : UINT64_MAX;
     const ssize_t count =
-        limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, block);
+        limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, data);
     if (count < 0)
         job_fail(file->job, NULL, errno);
     file->is_at_end = count == 0;
@@ -245,26 +263,6 @@ size_t file_read(struct file *file, struct buffer buffer, const uint8_t **block)
     if (file->is_at_end && file->settings->tee)
         check_copy(file);
     return (size_t)MAX(count, 0);
-}
-
-void file_take(struct file *file, const uint8_t *block, size_t size)
-{
-    const bool copies = file->settings->tee;
-    if (copies && !io_write_all(STDOUT_FILENO, block, size)) {
-        fail_to_copy(file);
-        return;
-    }
-    if (file->offset < BUSY_STREAM_BYTES && file->offset + size >= BUSY_STREAM_BYTES) {
-        if (S_ISFIFO(file->input.status.st_mode))
-            platform_enlarge_pipe(file->input.fd);
-        if (copies)
-            platform_enlarge_pipe(STDOUT_FILENO);
-    }
-    struct md5_batch batch = {0};
-    hasher_update(&file->hasher, file->offset, (struct block){block, size, &batch});
-    md5_batch_run(&batch);
-    file->came_at_once = file->offset == 0 && size == file->input.size;
-    file->offset += size;
 }
 
 /* ---- Ending */

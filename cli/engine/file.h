@@ -1,7 +1,6 @@
 /*
- * One job's file, from open to close: an input and its hasher. It is passive: the scheduler calls
- * each step and lends it a buffer. It knows nothing of threads or workers, so a worker can have
- * any number of them open.
+ * One job's file, from open to close: an input and its hasher. It is passive: a lane calls each
+ * step, lends it a buffer, and runs the batch of MD5 after a read. It knows nothing of threads.
  *
  *     file_open
  *     file_claim, file_read_chunk..., file_merge    for each chunk, if the file is split
@@ -31,6 +30,8 @@ struct chunk {
 /* Set `settings`, zero the rest, and use it for one job after another. */
 struct file {
     const struct settings *settings;
+    struct file *next; /* among its worker's spare ones */
+    uint64_t position; /* of its job, in the ring */
     struct job *job;
     struct input input;
     uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
@@ -56,7 +57,8 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size);
 uint64_t file_merge(struct file *file, const struct chunk *chunk);
 
 /* Hashes the next block or hole of a chunk. Returns its size, or 0 when the chunk is over. */
-uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer);
+uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
+                         struct md5_batch *batch);
 
 /* Call it once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);
@@ -64,11 +66,24 @@ void file_end_chunks(struct file *file, struct buffer buffer);
 /* Whether the time of each read says how fast the storage is. A stream's reads say nothing. */
 bool file_shows_storage(const struct file *file);
 
+static inline bool file_gains_by_lanes(const struct file *file)
+{
+    return file->hasher.access != ACCESS_ONCE &&
+           file->hasher.trials[0].candidate.algorithm->has_lanes;
+}
+
+/* Whether its size says that there is more to read. A stream's says nothing. */
+static inline bool file_promises_more(const struct file *file)
+{
+    return file->hasher.access != ACCESS_ONCE && file->offset < file->input.size &&
+           !file->is_at_end && job_is_pending(file->job);
+}
+
 /* Reads the next block into the buffer. Returns its size, or 0 when the file is over. */
-size_t file_read(struct file *file, struct buffer buffer, const uint8_t **block);
+size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data);
 
 /* Hashes that block, and copies it for --tee. */
-void file_take(struct file *file, const uint8_t *block, size_t size);
+void file_take(struct file *file, struct block block);
 
 /* Returns true if the file is to be read again from its start. */
 bool file_end_pass(struct file *file);

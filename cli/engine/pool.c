@@ -18,20 +18,14 @@
 /* Enough to fill a link with a latency of milliseconds. Their buffers take 24 MiB. */
 enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 
-/* Memory is saturated long before this many copy from it. */
-enum { MOST_CPUS = 32 };
-
 /* With a larger --buffer-size, fewer threads are started just to wait for storage. */
 #define MOST_BUFFER_BYTES (32 * MIB)
 
+/* With 64 KiB a lane, reads cost little, and the blocks of a round stay near the CPU. */
+#define WIDE_BUFFER_BYTES (MD5_MOST_LANES * DIRECT_ALIGNMENT)
+
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
-
-static size_t threads_with_descriptors(size_t wanted)
-{
-    const size_t users = io_spare_descriptors((wanted + 1) * DESCRIPTORS_EACH) / DESCRIPTORS_EACH;
-    return users - MIN(users, 1);
-}
 
 /* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
 static size_t threads_with_memory(size_t wanted, size_t buffer_size)
@@ -60,8 +54,16 @@ static void find_limits(struct pool *pool)
     if (limit == 0)
         limit = MAX(pool->cpus,
                     MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / settings->buffer_size));
-    limit = threads_with_descriptors(threads_with_memory(limit, settings->buffer_size));
-    pool->most_threads = MAX(limit, 1);
+    limit = threads_with_memory(limit, settings->buffer_size);
+
+    /* Lanes get the descriptors that the source and the threads leave, if memory is not short. */
+    const size_t wide_workers = MIN(pool->cpus, MOST_CPUS);
+    const size_t for_threads = (limit + 1) * DESCRIPTORS_EACH;
+    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (MD5_MOST_LANES - 1));
+    pool->most_threads = MAX(MIN(spare, for_threads) / DESCRIPTORS_EACH, 2) - 1;
+    pool->most_lanes = threads_with_memory(wide_workers, 2 * WIDE_BUFFER_BYTES) < wide_workers
+                           ? 1
+                           : 1 + (spare - MIN(spare, for_threads)) / wide_workers;
 }
 
 /*
@@ -98,11 +100,10 @@ static bool add_slab(struct pool *pool, size_t least)
     return true;
 }
 
-static bool take_buffer(struct pool *pool, struct buffer *buffer)
+static bool take_buffer(struct pool *pool, struct buffer *buffer, size_t size)
 {
-    const size_t size =
-        ROUND_UP(pool->settings->buffer_size, pool->settings->direct ? DIRECT_ALIGNMENT : 1);
-    if ((!pool->slab || pool->slab->room == 0) && !add_slab(pool, size))
+    size = ROUND_UP(size, pool->settings->direct ? DIRECT_ALIGNMENT : 1);
+    if ((!pool->slab || pool->slab->room < size) && !add_slab(pool, size))
         return false;
     pool->slab->room -= size;
     *buffer = (struct buffer){pool->slab->bytes + pool->slab->room, size};
@@ -116,25 +117,28 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
     struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
     if (!worker)
         return NULL;
-    *worker = (struct worker){.batch_size = 1,
-                              .scheduler = scheduler,
-                              .next = pool->workers,
-                              .file.settings = pool->settings};
-    if (take_buffer(pool, &worker->buffer))
+    *worker = (struct worker){
+        .batch_size = 1,
+        .scheduler = scheduler,
+        .next = pool->workers,
+        .lanes = {pool->settings, pool->is_stopping, .batch.kernel_name = pool->settings->kernel}};
+    if (take_buffer(pool, &worker->lanes.buffer, pool->settings->buffer_size))
         return worker;
     free(worker);
     return NULL;
 }
 
-bool pool_init(struct pool *pool, const struct settings *settings, struct scheduler *scheduler,
-               void *(*run)(void *worker))
+bool pool_init(struct pool *pool, const struct settings *settings, const atomic_bool *is_stopping,
+               struct scheduler *scheduler, void *(*run)(void *worker))
 {
     *pool = (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER,
                           .has_work = PTHREAD_COND_INITIALIZER,
                           .read_ended = PTHREAD_COND_INITIALIZER,
                           .count = 1,
                           .coming = 1,
+                          .width = 1,
                           .settings = settings,
+                          .is_stopping = is_stopping,
                           .run = run};
     pool->workers = new_worker(pool, scheduler);
     for (enum load load = 0; load < LOAD_KINDS; load++)
@@ -151,7 +155,7 @@ void pool_join(struct pool *pool)
         pthread_join(worker->thread, NULL);
     for (struct worker *next; pool->workers->next; pool->workers = next) {
         next = pool->workers->next;
-        hasher_free(&pool->workers->file.hasher);
+        lanes_free(&pool->workers->lanes);
         free(pool->workers);
     }
 }
@@ -201,19 +205,72 @@ void pool_wake_or_spawn(struct pool *pool)
     }
 }
 
+/* ---- Lanes */
+
+/*
+ * Lanes save the time that hashing one stream at a time would take, and waiting spends it. A lone
+ * lane must wait for under a quarter of that to be widened, as a second stream may make a disk
+ * seek. If lanes run into debt, they go back to one, and the debt keeps them there for a while.
+ */
+static void weigh_lanes(struct pool *pool, uint64_t bytes, const struct sample *sample)
+{
+    const int64_t most_credit = 20 * MILLISECOND;
+    const int64_t most_debt = 100 * MILLISECOND;
+    const uint64_t saved = bytes * 3 / 2; /* in nanoseconds: one MD5 runs at about 0.7 GB/s */
+    const size_t waiters = MAX(sample->in_flight / MAX(pool->cpus, 1), 1);
+    pool->credit +=
+        (int64_t)(pool->width > 1 ? saved : saved / 4) - (int64_t)(sample->wait_time / waiters);
+    pool->credit = MAX(MIN(pool->credit, most_credit), -most_debt);
+    if (pool->credit < 0 && pool->width > 1) {
+        pool->width = 1;
+        pool->credit = -most_debt;
+    } else if (pool->credit > 0 && bytes > 0) {
+        if (pool->most_threads == 0)
+            find_limits(pool);
+        pool->credit += pool->width == 1 && pool->most_lanes > 1 ? most_credit / 4 : 0;
+        pool->width = MIN(2 * pool->width, pool->most_lanes);
+    }
+}
+
+size_t pool_width(struct pool *pool, struct worker *worker)
+{
+    struct buffer *buffer = &worker->lanes.wide_buffer;
+    if (pool->width > 1 && !buffer->bytes && pool->wide_buffers_lent < MIN(pool->cpus, MOST_CPUS)) {
+        if (pool->wide_buffer_count > 0)
+            *buffer = pool->wide_buffers[--pool->wide_buffer_count];
+        pool->wide_buffers_lent += buffer->bytes || take_buffer(pool, buffer, WIDE_BUFFER_BYTES);
+    }
+    return buffer->bytes ? pool->width : 1;
+}
+
+static void take_back_buffer(struct pool *pool, struct buffer *buffer)
+{
+    if (buffer->bytes) {
+        pool->wide_buffers[pool->wide_buffer_count++] = *buffer;
+        pool->wide_buffers_lent--;
+        *buffer = (struct buffer){0};
+    }
+}
+
 /* ---- Reads in flight */
+
+void pool_await_turn(struct pool *pool, struct worker *worker, enum load load)
+{
+    if (pool->reading < pool_depth(pool, load) && pool->parked[load] > 0)
+        pthread_cond_broadcast(&pool->read_ended);
+    pool->reading--;
+    pool->parked[load]++;
+    while (pool->reading >= pool_depth(pool, load))
+        sleep_until(pool, worker, &pool->read_ended);
+    pool->parked[load]--;
+    pool->reading++;
+}
 
 void pool_begin_read(struct pool *pool, struct worker *worker, enum load load)
 {
-    pool->reading++;
+    pool->reading += worker->lanes.count == 0;
     worker->load = load;
     worker->sample = (struct sample){clock_now(), .in_flight = pool->reading};
-}
-
-void pool_begin_file(struct worker *worker)
-{
-    worker->sample.start = clock_now();
-    worker->sample.is_first = true;
 }
 
 void pool_lock_after_read(struct pool *pool, struct worker *worker)
@@ -240,38 +297,23 @@ static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
     sample->work = work;
     /* Workers that a new depth wakes start one after another, so count at the end as well. */
     sample->in_flight = MAX(sample->in_flight, pool->reading);
-    if (work == 0 || !depth_add(depth, *sample))
+    if (work > 0)
+        weigh_lanes(pool, worker->lanes.md5_bytes, sample);
+    worker->lanes.md5_bytes = 0;
+    if (work == 0 || pool->width > 1 || !depth_add(depth, *sample))
         return;
     if (pool->most_threads == 0)
         find_limits(pool);
     depth_decide(depth, sample->end, pool->cpus, pool->most_threads);
 }
 
-void pool_await_read(struct pool *pool, struct worker *worker)
-{
-    pool->awaiting_read++;
-    sleep_until(pool, worker, &pool->read_ended);
-    pool->awaiting_read--;
-}
-
 void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work)
 {
     end_sample(pool, worker, work);
+    if (worker->lanes.count > 0)
+        return;
+    take_back_buffer(pool, &worker->lanes.wide_buffer);
     pool->reading--;
-    if (pool->awaiting_read > 0)
+    if (pool_parked(pool) > 0)
         pthread_cond_broadcast(&pool->read_ended);
-}
-
-void pool_next_read(struct pool *pool, struct worker *worker, uint64_t work)
-{
-    end_sample(pool, worker, work);
-    const enum load load = worker->load;
-    if (pool->reading < pool->depths[load].now && pool->parked[load] > 0)
-        pthread_cond_broadcast(&pool->read_ended);
-    pool->reading--;
-    pool->parked[load]++;
-    while (pool->reading >= pool->depths[load].now)
-        pool_await_read(pool, worker);
-    pool->parked[load]--;
-    pool_begin_read(pool, worker, load);
 }

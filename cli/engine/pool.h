@@ -5,6 +5,9 @@
  * (depth.h). It goes straight on from one block of a file to the next, so that a disk sees one
  * stream. If the depth falls, workers park in mid-file, and they resume before any new work starts.
  *
+ * Lanes are streams to the storage too. So workers get more than one only while it is hashing, not
+ * reading, that holds the run back. Then the depth is simply the number of CPUs.
+ *
  * Unless a function says otherwise, call it with the lock held.
  */
 #ifndef ENGINE_POOL_H
@@ -12,28 +15,26 @@
 
 #include "base/thread.h"
 #include "engine/depth.h"
-#include "engine/file.h"
+#include "engine/lanes.h"
 
 /* Two lines, because CPUs fetch them in pairs. */
 enum { CACHE_PADDING = 128 };
 
-/*
- * It is aligned, so that what a thread writes for each block is on cache lines of its own. It keeps
- * its buffer and its file from job to job: allocating them anew made small files 4 times slower.
- */
+/* Memory is saturated long before this many copy from it. */
+enum { MOST_CPUS = 32 };
+
+/* It is aligned, so that what a thread writes for each block is on cache lines of its own. */
 struct worker {
-    _Alignas(CACHE_PADDING) _Atomic uint64_t bytes_read; /* for the progress display */
+    _Alignas(CACHE_PADDING) struct lanes lanes;
     size_t batch_size;
     uint64_t next_position; /* just after its last batch */
     enum load load;
     uint64_t cpu_time;    /* of its thread, at the end of its last read */
     long block_count;     /* from platform_block_count() */
     struct sample sample; /* of the read that it is making */
-    struct buffer buffer;
     struct scheduler *scheduler;
     struct worker *next;
     pthread_t thread;
-    struct file file;
 };
 
 struct pool {
@@ -46,18 +47,24 @@ struct pool {
     size_t coming; /* woken or started, but not yet running */
     size_t reading;
     size_t parked[LOAD_KINDS];
-    size_t awaiting_read;
     struct depth depths[LOAD_KINDS];
+    size_t width;   /* how many lanes a worker may advance */
+    int64_t credit; /* how long reads may yet wait before it falls to one, in nanoseconds */
+    size_t most_lanes;
+    size_t wide_buffers_lent;
+    size_t wide_buffer_count; /* of the spare ones */
+    struct buffer wide_buffers[MOST_CPUS];
     size_t cpus;
     size_t most_threads; /* it takes system calls to find, so it is 0 until it matters */
     struct slab *slab;   /* the latest block of memory that buffers are cut from */
     const struct settings *settings;
+    const atomic_bool *is_stopping;
     void *(*run)(void *worker);
 };
 
 /* Unlocked. Makes the main thread's worker; others start in `run`. Fails if a buffer won't fit. */
-bool pool_init(struct pool *pool, const struct settings *settings, struct scheduler *scheduler,
-               void *(*run)(void *worker));
+bool pool_init(struct pool *pool, const struct settings *settings, const atomic_bool *is_stopping,
+               struct scheduler *scheduler, void *(*run)(void *worker));
 
 /* Unlocked. Waits for the other workers to end, and frees them. */
 void pool_join(struct pool *pool);
@@ -72,32 +79,49 @@ void pool_idle(struct pool *pool, struct worker *worker);
 void pool_wake(struct pool *pool);
 void pool_wake_or_spawn(struct pool *pool);
 
+static inline size_t pool_depth(const struct pool *pool, enum load load)
+{
+    return pool->width > 1 ? MIN(pool->cpus, pool->most_threads) : pool->depths[load].now;
+}
+
+static inline bool pool_is_waiting(const struct pool *pool, enum load load)
+{
+    return pool->width == 1 && pool->depths[load].is_waiting;
+}
+
+static inline size_t pool_parked(const struct pool *pool)
+{
+    return pool->parked[LOAD_SCATTERED] + pool->parked[LOAD_SEQUENTIAL];
+}
+
 static inline bool pool_may_read(const struct pool *pool, enum load load)
 {
-    return pool->reading + pool->parked[load] < pool->depths[load].now;
+    return pool->reading + pool->parked[load] < pool_depth(pool, load);
 }
 
 /* If reads don't wait, the CPUs are the limit, and a worker that isn't reading uses one too. */
 static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 {
-    const struct depth *depth = &pool->depths[load];
-    return depth->is_waiting || pool->count - pool->idle - pool->awaiting_read < depth->now;
+    return pool_is_waiting(pool, load) ||
+           pool->count - pool->idle - pool_parked(pool) < pool_depth(pool, load);
 }
 
-/* Counts a read as in flight, and starts its clock. It does not wait: ask pool_may_read() first. */
-void pool_begin_read(struct pool *pool, struct worker *worker, enum load load);
+/* How many lanes the worker may have now. For more than one, it is lent a buffer. */
+size_t pool_width(struct pool *pool, struct worker *worker);
 
-/* Unlocked. Restarts the clock at a file's first block, so that opening the file isn't timed. */
-void pool_begin_file(struct worker *worker);
+/* Parks a worker that has lanes, while more reads are in flight than the depth allows. */
+void pool_await_turn(struct pool *pool, struct worker *worker, enum load load);
+
+/*
+ * Starts a read's clock. For a worker with no lanes, ask pool_may_read() first. One that has some
+ * stays in flight from read to read.
+ */
+void pool_begin_read(struct pool *pool, struct worker *worker, enum load load);
 
 /* Unlocked. Stops the clock, which takes a system call, and only then takes the lock. */
 void pool_lock_after_read(struct pool *pool, struct worker *worker);
 
-/* Ends a read, which did this much work. The second then begins another, and may park for it. */
+/* Ends a read, which did this much work. */
 void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work);
-void pool_next_read(struct pool *pool, struct worker *worker, uint64_t work);
-
-/* Returns once another worker has ended a read. */
-void pool_await_read(struct pool *pool, struct worker *worker);
 
 #endif

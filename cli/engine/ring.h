@@ -17,28 +17,32 @@
 #define RING_SLOTS ((size_t)1024)
 #endif
 
+/* A long MD5 holds the head for long, and the other lanes need that much more to go on with. */
+#define RING_WIDE_SLOTS (8 * RING_SLOTS)
+
 /* A name or a list of parts can be long, so slots alone don't bound what the jobs allocate. */
 #define RING_MEMORY (2 * MIB)
 
 struct ring {
+    size_t slots; /* a power of two. It can change only while the positions are all below it. */
     uint64_t head;
     uint64_t queued;
     uint64_t tail;
     size_t deferred; /* how many wait for a worker to come back to them */
     size_t memory;
     uint64_t bytes_reported;
-    uint8_t states[RING_SLOTS];
-    struct job jobs[RING_SLOTS];
+    uint8_t states[RING_WIDE_SLOTS];
+    struct job jobs[RING_WIDE_SLOTS];
 };
 
 static inline struct job *ring_job(struct ring *ring, uint64_t position)
 {
-    return &ring->jobs[position % RING_SLOTS];
+    return &ring->jobs[position & (ring->slots - 1)];
 }
 
 static inline enum slot_state ring_state(const struct ring *ring, uint64_t position)
 {
-    return (enum slot_state)ring->states[position % RING_SLOTS];
+    return (enum slot_state)ring->states[position & (ring->slots - 1)];
 }
 
 static inline bool slot_is_deferred(enum slot_state state)
@@ -50,12 +54,13 @@ static inline void ring_set_state(struct ring *ring, uint64_t position, enum slo
 {
     ring->deferred -= slot_is_deferred(ring_state(ring, position));
     ring->deferred += slot_is_deferred(state);
-    ring->states[position % RING_SLOTS] = (uint8_t)state;
+    ring->states[position & (ring->slots - 1)] = (uint8_t)state;
 }
 
 static inline bool ring_has_room(const struct ring *ring, size_t slots)
 {
-    return ring->tail - ring->head + slots <= RING_SLOTS && ring->memory <= RING_MEMORY / 2;
+    return ring->tail - ring->head + slots <= ring->slots &&
+           ring->tail - ring->queued + slots <= RING_SLOTS && ring->memory <= RING_MEMORY / 2;
 }
 
 /* Where the run of finished jobs at the head ends. */

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: command.sh BUILD [SECTION]...
-# Races whole commands against their peers, on data in BUILD/bench/data (about 1.5 GiB, kept).
+# Races whole commands against their peers, on data in BUILD/bench/data (about 2.5 GiB, kept).
 set -euo pipefail
 build=$(cd "$1" && pwd)
 shift
@@ -12,6 +12,11 @@ make_data() {
     head -c 1G /dev/urandom >1GiB
     head -c 100M 1GiB >100MiB
     head -c 4K 1GiB >4KiB
+    mkdir medium
+    for place in {100..299}; do # from 3.5 to 4.5 MB
+        dd if=1GiB of="medium/$place" bs=$((3000000 + place * 5003)) count=1 skip=$((place - 100)) status=none
+    done
+    split -n 3 1GiB third-
     truncate -s 1T sparse
     for place in {0..15}; do
         dd if=1GiB of=sparse bs=256K count=1 seek=$((place * 250000)) conv=notrunc status=none
@@ -71,10 +76,44 @@ parts() {
 }
 
 algorithms() {
-    echo "The other CRCs, and a multipart ETag"
+    echo "The other CRCs"
     time-commands 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -a crc64nvme 1GiB' 'crc32c -a crc32 1GiB'
-    time-commands 5 'md5sum 1GiB' 'crc32c -a md5 --part-size=8M 1GiB' \
-        "crc32c --expect=$(crc32c -a md5 --no-names --part-size=8M 1GiB) 1GiB"
+}
+
+published() {
+    echo "Lists of 200 files of about 4 MB"
+    md5sum medium/* >medium.md5
+    sha256sum medium/* >SHA256SUMS
+    xxhsum -q -H2 medium/* >medium.xxh
+    time-commands 7 'cut -c67- SHA256SUMS | xargs openssl dgst -sha256' 'crc32c -c SHA256SUMS' 'sha256sum -c SHA256SUMS'
+    time-commands 21 'crc32c -c -a md5 medium.md5' 'crc32c -c medium.md5'
+    time-commands 21 'crc32c -c -a xxh128 medium.xxh' 'crc32c -c medium.xxh'
+}
+
+md5() {
+    echo "MD5: a multipart ETag, a wrong one, the 200 files, 50,000 small ones, and this system's"
+    local etag kernel contenders=()
+    etag=$(crc32c -a md5 --no-names --part-size=8M 1GiB)
+    time-commands 5 'md5sum 1GiB' "crc32c --expect=$etag 1GiB" \
+        "crc32c --expect=$(printf %032d-2 0) 1GiB 2>/dev/null || true"
+    md5sum medium/* >medium.md5
+    for kernel in $(crc32c -a md5 --list-kernels | sed 1d); do contenders+=("crc32c -c --kernel=$kernel medium.md5"); done
+    time-commands 7 'md5sum -c medium.md5' 'crc32c -c medium.md5' "${contenders[@]}"
+    make_listing tree
+    time-commands 11 'md5sum -c tree.md5' 'crc32c -c tree.md5'
+    if [[ -d /var/lib/dpkg/info ]]; then
+        cut -c35- /var/lib/dpkg/info/*.md5sums | sed 's|^|/|' | xargs -d '\n' md5sum >dpkg.md5 2>/dev/null || true
+        time-commands 5 'md5sum -c dpkg.md5' 'crc32c -c dpkg.md5'
+        peak -c dpkg.md5
+    fi
+    peak -c medium.md5
+    peak --expect="$etag" 1GiB
+    echo "One, two and three long files, and a pipe"
+    local files
+    for files in third-aa 'third-aa third-ab' 'third-aa third-ab third-ac'; do
+        time-commands 5 "md5sum $files" "crc32c -a md5 $files"
+    done
+    time-commands 5 'cat third-aa | md5sum' 'cat third-aa | crc32c -a md5'
 }
 
 # Writes what the aws CLI would list for a tree, and what md5sum would.
@@ -135,7 +174,7 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file trees pipes small parts algorithms listings updates buffers scale
+(($# > 0)) || set -- file trees pipes small parts algorithms published md5 listings updates buffers scale
 for section; do
     "$section"
     echo

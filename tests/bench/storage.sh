@@ -19,6 +19,8 @@ make_data() {
     head -c 120MB 1GiB | split -b 1200000 - source/medium/
     head -c 128M 1GiB | split -b 32M - source/large/
     make-test-tree tree 1 20000 even
+    mkdir medium
+    head -c 800MB 1GiB | split -b 4MB - medium/
     crc32c -r -C source small >small.sums
     cut -c11- small.sums >small.names
     sync
@@ -37,27 +39,30 @@ by_xargs() {
 
 share() {
     echo "2 ms a call: 2,000 small files; 500 folders; 100 files of 1.2 MB; one of 256 MiB"
-    on_mount latency=2000 5 "$(by_xargs small 32)" 'crc32c -r mnt/small' 'crc32c -C mnt -c small.sums' \
+    on_mount latency=2000 5 "$(by_xargs small 32)" 'crc32c -r mnt/small' 'crc32c -a md5 -r mnt/small' \
+        'crc32c -C mnt -c small.sums' \
         'crc32c -C mnt --files-from=small.names' 'crc32c -C mnt -c small.sums --audit=small' \
         'rm -f first || true; crc32c -r mnt/small -u first'
     on_mount latency=2000 3 "$(by_xargs folders 32)" 'crc32c -r mnt/folders'
-    on_mount latency=2000 5 "$(by_xargs medium 4)" 'crc32c -r mnt/medium'
-    on_mount latency=2000 5 'rhash --crc32c mnt/256MiB' 'crc32c mnt/256MiB'
+    on_mount latency=2000 5 "$(by_xargs medium 4)" 'crc32c -r mnt/medium' 'crc32c -a md5 -r mnt/medium'
+    on_mount latency=2000 5 'rhash --crc32c mnt/256MiB' 'crc32c mnt/256MiB' \
+        'crc32c -a md5 --part-size=8M mnt/256MiB'
 }
 
 one_head() {
     echo "One head, with a seek of 8 ms: four files of 32 MiB"
     local options
-    for options in '-a crc32c' '-a xxh3' '-a md5 --part-size=8M'; do
+    for options in '-a crc32c' '-a xxh3' '-a md5' '-a md5 --part-size=8M'; do
         on_mount latency=500,seek=8000 5 "crc32c -j1 $options -r mnt/large" "crc32c $options -r mnt/large"
     done
 }
 
 disk() {
-    echo "This disk, with the data dropped from the cache: 1 GiB, and 20,000 small files"
+    echo "This disk, with the data dropped from the cache: 1 GiB, 20,000 small files, and 200 of 4 MB"
     time-commands -p 'dd if=1GiB iflag=nocache count=0' 11 'crc32c 1GiB' 'crc32c --direct 1GiB' \
         'dd if=1GiB of=/dev/null iflag=direct bs=4M' 'xxhsum -H3 1GiB'
     time-commands -p 'find tree -type f | xargs drop-cache' 5 'rhash --crc32c -r tree' 'crc32c -r tree'
+    time-commands -p 'drop-cache medium/*' 9 'crc32c -r medium' 'crc32c -a md5 -r medium' 'find medium -type f | sort | xargs md5sum'
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }

@@ -1,0 +1,73 @@
+/*
+ * The files that one worker has open. Each lane reads a whole file, or one chunk of a split one.
+ *
+ * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
+ * MD5 takes many, since a vector unit hashes many streams in the time of two (digest/md5.h).
+ *
+ * Nothing here takes a lock. Between rounds, the scheduler settles each lane that needs it.
+ */
+#ifndef ENGINE_LANES_H
+#define ENGINE_LANES_H
+
+#include "engine/file.h"
+
+#include <stdatomic.h>
+
+enum lane_stage {
+    LANE_IN_ORDER,
+    LANE_IN_CHUNK,
+    /* These wait for the scheduler: */
+    LANE_NEEDS_CHUNK,
+    LANE_HAS_READ_CHUNK,
+    LANE_ENDED,
+};
+
+struct lane {
+    struct file *file;
+    enum lane_stage stage;
+    enum slot_state state; /* of its job, once it has ended */
+    struct chunk chunk;
+};
+
+/*
+ * Set the first three and the batch's kernel, and zero the rest. Files and buffers are kept from
+ * job to job: allocating them anew made small files 4 times slower.
+ */
+struct lanes {
+    const struct settings *settings;
+    const atomic_bool *is_stopping;
+    struct buffer buffer;
+    struct buffer wide_buffer;   /* that several lanes share; the pool lends it */
+    _Atomic uint64_t bytes_read; /* for the progress display */
+    uint64_t md5_bytes;          /* since the pool last took this count */
+    struct file *spare_files;
+    size_t count;
+    struct lane items[MD5_MOST_LANES];
+    struct md5_batch batch;
+};
+
+/* What the scheduler knows of a job when it starts. */
+struct start {
+    struct job *job;
+    uint64_t position;
+    enum visit visit;
+    const struct history *history;
+};
+
+/*
+ * Opens a job's file. Returns SLOT_RUNNING if that is now in a lane, of which there may be `most`.
+ * Otherwise the job has been taken as far as this visit can, and this is its new state.
+ */
+enum slot_state lanes_start(struct lanes *lanes, struct start start, size_t most);
+
+/* Runs a round of the first `width` lanes. Returns the bytes that it read. */
+uint64_t lanes_advance(struct lanes *lanes, size_t width);
+
+void lanes_count_bytes(struct lanes *lanes, uint64_t bytes);
+
+/* Takes back the file of a lane that has ended. */
+void lanes_release(struct lanes *lanes, struct file *file);
+
+void lanes_free(struct lanes *lanes);
+
+#endif
