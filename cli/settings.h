@@ -53,6 +53,7 @@ struct settings {
     /* Null if not given */
     const char *name_list; /* --files-from or --files0-from */
     const char *directory; /* -C */
+    const char *against;
     const char *audit;
     const char *output;
     const char *update;
@@ -63,6 +64,8 @@ struct settings {
     struct range range;
     uint64_t strip_components;
     uint64_t jobs;
+    uint64_t shard; /* from 1 */
+    uint64_t shard_count;
 
     const struct algorithm *algorithm;
     const char *kernel; /* null for the best */
@@ -79,6 +82,7 @@ struct settings {
     bool dereference;
     bool direct;
     bool ignore_missing;
+    bool json;
     bool no_names;
     bool one_file_system;
     bool prune;

@@ -16,6 +16,7 @@ enum outcome {
     OUTCOME_LINK,      /* a symbolic link in a walk */
     OUTCOME_SKIPPED,   /* a special file there */
     OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
+    OUTCOME_ELSEWHERE, /* a file of another shard */
     OUTCOME_MALFORMED, /* a line; its cause, if any, is the kind of list that it suggests */
     OUTCOME_NOTE,
     OUTCOME_LIST_END,
@@ -70,11 +71,13 @@ struct totals {
     uint64_t unread_bytes; /* of files that matched their stamps */
 };
 
-/* Whether there were any sums, or verdicts on files that were read. */
+/* Whether there were any sums, or verdicts on files that were read, here or in another shard. */
 static inline bool totals_have_results(const struct totals *totals)
 {
     const uint64_t *counts = totals->counts;
-    return counts[OUTCOME_PRINTED] + counts[OUTCOME_MATCHED] + counts[OUTCOME_MISMATCHED] > 0;
+    return counts[OUTCOME_PRINTED] + counts[OUTCOME_MATCHED] + counts[OUTCOME_MISMATCHED] +
+               counts[OUTCOME_ELSEWHERE] >
+           0;
 }
 
 /* Whether every input gave a result, even if that was a mismatch. */

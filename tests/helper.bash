@@ -89,6 +89,19 @@ reference_etag() {
     echo "$(unhex "$sums" | md5sum | cut -c1-32)-$((${#sums} / 32))"
 }
 
+# Takes a command that runs hash-suffixes with a kernel, and holds its output against libcrypto's.
+md5_kernel_is_right() {
+    local size stock=$BATS_RUN_TMPDIR/suffixes
+    if [[ ! -e $stock ]]; then
+        mkdir "$stock"
+        numbers 700 >"$stock/data"
+        for size in {0..700}; do tail -c "$size" "$stock/data" >"$stock/$size"; done
+        openssl dgst -md5 -r "$stock"/{0..700} | cut -c1-32 >"$stock/sums"
+    fi
+    run -0 "$@" <"$stock/data"
+    assert_output "$(cat "$stock"/sums{,})"
+}
+
 # The objects of tests/listings/s3, but for the largest.
 make_objects() {
     local size name

@@ -70,6 +70,13 @@ operand --benchmark check
 xxh64 -a xxh64 --part-size=8M
 xxh3 -a xxh3 --range=0:1
 xxh128 -a xxh128 --combine
+--against --against=m
+--direct -c --against=m --direct
+--json --json
+--status -c --json --status
+--zero -u m --json -z
+--shard -u m --shard=1/2
+--shard --tee --shard=1/2
 once --expect=e3069283 --expect=0a72a4df
 CASES
 }
@@ -82,6 +89,7 @@ CASES
     for value in 0 8X M 99999999999T; do refused "such as 8388608" --part-size="$value"; done
     for value in 0 two 1K; do refused "1 or more" -j "$value"; done
     for value in 1 1: :1 1-2 1KB:1 18446744073709551615:1; do refused START:LENGTH --range="$value"; done
+    for value in 0/2 3/2 1 1/ /2 1/0 1/2x; do refused "from 1 to N" --shard="$value"; done
     refused "0 or more" -c --strip-components=-1
     refused "crc32c, xxh32, xxh64, xxh3, xxh128, crc64nvme, crc32, md5, sha1, sha224" -a blake3
     refused "portable" --kernel=quantum

@@ -41,6 +41,10 @@ $(BUILD)/tests/decide-moves: $(call objects,tests/tools/decide-moves.c cli/updat
 	@mkdir -p $(@D)
 	$(link) -pthread -ldl $(LDLIBS)
 
+$(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c cli/digest/md5.c)
+	@mkdir -p $(@D)
+	$(link)
+
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
 		$(addprefix cli/base/,platform.c io.c size.c))
 	@mkdir -p $(@D)
@@ -59,6 +63,10 @@ $(BUILD)/tests/test-emulated-512: $(wildcard lib/x86/vpclmul_512*.c lib/*.h lib/
 		-DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h -include simde/x86/clmul.h \
 		-o $@ $(filter-out %.h,$^)
 
+$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c $(wildcard cli/digest/md5*)
+	@mkdir -p $(@D)
+	$(CC) $(call source_flags,$<) -O1 -DEMULATE_AVX512 -Wno-psabi -o $@ $(filter %.c,$^)
+
 # Never instrumented: it runs inside the program's allocator.
 $(BUILD)/tests/faults.so: tests/tools/faults.c
 	@mkdir -p $(@D)
@@ -70,7 +78,7 @@ $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
 	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
 
 test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
-	$(BUILD)/tests/simulate-depth $(BUILD)/tests/decide-moves
+	$(addprefix $(BUILD)/tests/,simulate-depth decide-moves hash-suffixes)
 
 # ---- Tests
 

@@ -13,7 +13,7 @@ _crc32c() {
     -a | --algorithm) choices=(-W 'crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 xxh32 xxh64 xxh3 xxh128') ;;
     --kernel) choices=(-W "$("${COMP_WORDS[0]}" --list-kernels 2>/dev/null)") ;;
     -C | --directory | --audit) choices=(-d) ;;
-    -j | --jobs | --buffer-size | --part-size | --range | --expect | --strip-components) return ;;
+    -j | --jobs | --buffer-size | --part-size | --range | --expect | --strip-components | --shard) return ;;
     *)
         choices=(-f)
         [[ $word != -* ]] || choices=(-W '
@@ -22,7 +22,7 @@ _crc32c() {
             --files0-from --directory --check --expect --quiet --status --warn --strict
             --ignore-missing --audit --strip-components --update --prune --accept --tee --progress
             --no-progress --summary --algorithm --compare --benchmark --jobs --buffer-size --direct
-            --kernel --list-kernels --untagged --help --version
+            --kernel --list-kernels --untagged --against --shard --json --help --version
         ')
         ;;
     esac

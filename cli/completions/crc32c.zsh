@@ -44,6 +44,9 @@ _arguments -s -S \
     '--kernel=[use this CRC kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
     '--list-kernels[list the usable kernels, the default first]' \
     '--untagged[write any algorithm as md5sum and sha256sum do]' \
+    '--against=[let a second list stand in for the files]:list:_files' \
+    '--shard=[do the Kth of N shares of a sum or a check]:K/N: ' \
+    '--json[write verdicts as JSON Lines]' \
     '--help[show this help]' \
     '--version[show the version]' \
     '*:file:_files'

@@ -46,7 +46,7 @@ static size_t padded_length(size_t size, enum encoding encoding)
     return (digit_count(size, encoding) + 3) / 4 * 4;
 }
 
-static size_t encode(const uint8_t *bytes, size_t size, enum encoding encoding, char *text)
+size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text)
 {
     const struct radix *radix = &radixes[encoding];
     const size_t length = padded_length(size, encoding);
@@ -67,9 +67,9 @@ static enum encoding encoding_of_parts(const struct algorithm *algorithm)
 struct digest_text digest_format(const struct digest *digest, enum encoding encoding)
 {
     struct digest_text result = {0};
-    const size_t length =
-        encode(digest->bytes, digest->algorithm->size,
-               digest->parts > 0 ? encoding_of_parts(digest->algorithm) : encoding, result.text);
+    const size_t length = bytes_to_text(
+        digest->bytes, digest->algorithm->size,
+        digest->parts > 0 ? encoding_of_parts(digest->algorithm) : encoding, result.text);
     if (digest->parts > 0)
         (void)snprintf(result.text + length, sizeof result.text - length, "-%" PRIu32,
                        digest->parts);

@@ -51,6 +51,9 @@ static inline bool digest_is_ambiguous(const struct digest *digest)
            !digest->is_labelled;
 }
 
+/* Returns the length of the text, which is padded to a multiple of 4 and has no NUL. */
+size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text);
+
 /* A multipart value has only one encoding, whichever is asked for. */
 struct digest_text digest_format(const struct digest *digest, enum encoding encoding);
 

@@ -88,7 +88,7 @@ static void begin_pass(struct file *file)
 enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
                           const struct history *history)
 {
-    if (job->kind != JOB_FILE)
+    if (job->kind != JOB_FILE || !job_is_pending(job))
         return SLOT_DONE;
     if (error_is_set(job->request.refusal)) {
         job_refuse(job, job->request.refusal);

@@ -81,6 +81,7 @@ static enum item begin_object(struct reader *reader, const char *name)
     const bool has_passed_url = gcloud->has_passed_url;
     const char *colon = strrchr(name, ':');
     free(gcloud->name);
+    reader->offers.count = 0;
     *gcloud = (struct gcloud){GCLOUD_LISTING,
                               require_memory(strndup(name, colon ? (size_t)(colon - name) : 0)),
                               .is_open = true, .has_passed_object = gcloud->has_passed_object};
@@ -92,7 +93,9 @@ static enum item begin_object(struct reader *reader, const char *name)
 static enum item end_object(struct reader *reader)
 {
     reader->gcloud.is_open = false;
-    return give_object(reader, reader->gcloud.name, &reader->gcloud.object);
+    const enum item item = give_object(reader, reader->gcloud.name, &reader->gcloud.object);
+    reader->entry.offers = &reader->offers;
+    return item;
 }
 
 enum item gcloud_look_back(struct reader *reader, const char *text)
@@ -124,7 +127,11 @@ static enum item read_checksum(struct reader *reader, const char *value)
     if (!digest_parse_pasted(value, strlen(value), &algorithm_crc32c, &gcloud->object.digest))
         gcloud->object.digest.algorithm = NULL;
     gcloud->object.digest.is_labelled = true;
-    return find_generation(gcloud->name) ? ITEM_NOTHING : end_object(reader);
+    if (gcloud->object.digest.algorithm)
+        offers_add(&reader->offers, &gcloud->object.digest);
+    /* A generation comes later, and so does the MD5, which only a comparison of lists wants. */
+    return find_generation(gcloud->name) || reader->settings->against ? ITEM_NOTHING
+                                                                      : end_object(reader);
 }
 
 /* Only this field tells a version from an object that has `#` and digits in its own name. */
@@ -147,10 +154,15 @@ static const char *take_field(char *text, const char *label)
     return text + text_leading_blanks(text);
 }
 
-static void read_field(struct gcloud *gcloud, char *text)
+static void read_field(struct reader *reader, char *text)
 {
-    const char *value;
-    if ((value = take_field(text, "Content-Length:")))
+    struct gcloud *gcloud = &reader->gcloud;
+    struct digest md5;
+    const char *value = take_field(text, "Hash (md5):");
+    if (value && digest_parse(value, strlen(value), &algorithm_md5, &md5)) {
+        md5.is_labelled = true;
+        offers_add(&reader->offers, &md5);
+    } else if ((value = take_field(text, "Content-Length:")))
         gcloud->object.has_size = size_parse(value, UNITS_NONE, &gcloud->object.size);
     else if ((value = take_field(text, "Content-Encoding:")))
         gcloud->object.is_gzipped = text_equals(value, "gzip");
@@ -188,7 +200,7 @@ enum item gcloud_read_listing(struct reader *reader, char *text)
     /* At the margin of another list, a URL is a title. */
     reader->gcloud.has_passed_url |= is_url;
     if (is_in_listing && is_indented)
-        read_field(&reader->gcloud, text);
+        read_field(reader, text);
     /* Fields are indented, but the JSON of an access list may close at the margin. */
     return is_in_listing && (is_indented || text_is_made_of(text, "[]{},") ||
                              text_starts_with(text, "TOTAL: "))

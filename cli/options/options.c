@@ -22,13 +22,14 @@ enum { FIRST_LONG_CODE = 256 };
 /* If these were repeated, the earlier value would be ignored, and some work silently not done. */
 #define ONLY_ONCE                                                                                  \
     (OPTION(OUTPUT) | OPTION(RANGE) | OPTION(FILES_FROM) | OPTION(FILES0_FROM) |                   \
-     OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE))
+     OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE) | OPTION(AGAINST) |       \
+     OPTION(SHARD))
 
 /* Abbreviations that a release accepted, and that a later option made ambiguous. */
 static const struct {
     const char *name;
     enum option_id id;
-} abbreviations[] = {{"pr", OPT_PROGRESS}, {"u", OPT_UPDATE}};
+} abbreviations[] = {{"pr", OPT_PROGRESS}, {"u", OPT_UPDATE}, {"j", OPT_JOBS}};
 
 struct getopt_tables {
     struct option longs[OPTION_COUNT + COUNT_OF(abbreviations) + 1];
@@ -162,6 +163,7 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->prune = given & OPTION(PRUNE);
     settings->accept = given & OPTION(ACCEPT);
     settings->summary = given & OPTION(SUMMARY);
+    settings->json = given & OPTION(JSON);
     settings->tee = given & OPTION(TEE);
     settings->direct = given & OPTION(DIRECT);
     settings->verbosity = given & OPTION(WARN)     ? VERBOSITY_WARN

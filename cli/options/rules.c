@@ -51,7 +51,8 @@ static const struct rule {
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
      .excludes = OPTION(COMPARE)},
     {OPTION(STRICT), .needs = OPTION(CHECK) | OPTION(UPDATE)},
-    {OPTION(WARN) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) | OPTION(STRIP_COMPONENTS),
+    {OPTION(WARN) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) | OPTION(STRIP_COMPONENTS) |
+         OPTION(AGAINST),
      .needs = OPTION(CHECK)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(PART_SIZE) | OPTION(TEE),
      .excludes = OPTION(UPDATE)},
@@ -59,8 +60,13 @@ static const struct rule {
     {OPTION(ACCEPT), .excludes = OPTION(STRICT)},
     {OPTION(ACCEPT), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
      .predicate = "needs the files to accept, as operands or in a name list"},
+    {OPTION(JSON), .needs = VERIFYING | OPTION(UPDATE)},
+    {OPTION(SHARD), .excludes = (MODES & ~OPTION(CHECK)) | OPTION(TEE) | OPTION(RAW)},
 
     /* Within a mode */
+    {OPTION(STATUS) | OPTION(ZERO), .excludes = OPTION(JSON)},
+    {OPTION(DIRECT) | OPTION(DEREFERENCE) | OPTION(ONE_FILE_SYSTEM) | OPTION(PART_SIZE),
+     .excludes = OPTION(AGAINST)},
     {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(AUDIT)},
     {NAME_LISTS, .excludes = NAME_LISTS | OPTION(AN_OPERAND)},
     {OPTION(NO_NAMES), .excludes = LINE_STYLES},

@@ -143,6 +143,14 @@ static bool take_range(struct settings *settings, const char *text)
            refuse(OPT_RANGE, text, "START:LENGTH, each " SIZE_FORMS);
 }
 
+static bool take_shard(struct settings *settings, const char *text)
+{
+    const char *rest = size_scan(text, UNITS_NONE, &settings->shard);
+    return (rest && *rest == '/' && size_parse(rest + 1, UNITS_NONE, &settings->shard_count) &&
+            settings->shard >= 1 && settings->shard <= settings->shard_count) ||
+           refuse(OPT_SHARD, text, "K/N, with K from 1 to N");
+}
+
 /* An unset shell variable must not quietly mean the current directory, or no output. */
 static bool take_path(const char **path, enum option_id id, const char *text)
 {
@@ -181,6 +189,10 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
                (!text_equals(text, "-") || refuse(id, text, "the name of a file"));
     case OPT_DIRECTORY:
         return take_path(&settings->directory, id, text);
+    case OPT_AGAINST:
+        return take_path(&settings->against, id, text);
+    case OPT_SHARD:
+        return take_shard(settings, text);
     case OPT_AUDIT:
         return take_path(&settings->audit, id, text);
     default:

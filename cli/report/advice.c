@@ -169,9 +169,11 @@ void advise_on_list(struct advice *advice, const struct settings *settings, cons
     name_lookalike(advice, name);
     if (advice->has_etag_mismatch && !advice->has_etag_match)
         note_once(advice, NOTE_ETAG, name);
-    if (advice->first_missing && advice->first_missing[0] != '/' && !settings->directory)
+    if (!advice->first_missing || settings->against)
+        return;
+    if (advice->first_missing[0] != '/' && !settings->directory)
         name_directory(advice->first_missing, name);
-    if (advice->first_missing && !advice->has_match)
+    if (!advice->has_match)
         name_prefix(settings, advice->first_missing, name);
 }
 

@@ -32,6 +32,10 @@ void print_timings(const uint64_t *nanoseconds, const struct totals *totals);
 /* Its line and its message, as far as the mode and the options call for them. */
 void print_verdict(const struct printer *printer, const struct verdict *verdict);
 
+/* --json's last line. */
+void print_json_summary(const struct printer *printer, const struct totals *totals,
+                        uint64_t start_time, bool is_success);
+
 /* --summary's line, on standard error. */
 void print_summary(const struct settings *settings, const struct totals *totals,
                    uint64_t start_time);
@@ -39,5 +43,8 @@ void print_summary(const struct settings *settings, const struct totals *totals,
 /* The counts that are not 0, in words. */
 void write_counts(struct output *output, const struct settings *settings,
                   const struct totals *totals);
+
+/* ---- json_lines.c. `result` is the key that a file counts under, or null for an error. */
+void print_json(struct output *output, const struct verdict *verdict, const char *result);
 
 #endif

@@ -58,6 +58,10 @@ static struct verdict judge(const struct settings *settings, const struct job *j
         verdict.name = NULL; /* it is no fault of the input's */
     if (verdict.outcome == OUTCOME_MISMATCHED)
         verdict.stamp = stamp_evidence_of(job->request.stamp, result->stamp);
+    if (verdict.outcome == OUTCOME_MISMATCHED || verdict.outcome == OUTCOME_MATCHED) {
+        verdict.expected = &request->expected.digest;
+        verdict.actual = result->status == STATUS_HASHED ? &result->hash.digest : NULL;
+    }
     return verdict;
 }
 
@@ -87,6 +91,11 @@ static uint64_t in_list(const struct report *report, enum outcome outcome)
     return report->totals.counts[outcome] - report->before_list.counts[outcome];
 }
 
+static bool has_verified(const struct report *report)
+{
+    return in_list(report, OUTCOME_MATCHED) + in_list(report, OUTCOME_ELSEWHERE) > 0;
+}
+
 static void summarise_list(const struct report *report, const char *name)
 {
     warn_count(in_list(report, OUTCOME_MALFORMED), "line is improperly formatted",
@@ -97,17 +106,18 @@ static void summarise_list(const struct report *report, const char *name)
                "listed files could not be verified");
     warn_count(in_list(report, OUTCOME_MISMATCHED), "computed checksum did NOT match",
                "computed checksums did NOT match");
-    if (report->settings->ignore_missing && in_list(report, OUTCOME_MATCHED) == 0)
+    if (report->settings->ignore_missing && !has_verified(report))
         message(name, "no file was verified");
 }
 
 static void end_list(struct report *report, struct verdict verdict)
 {
     const bool is_whole = verdict.outcome == OUTCOME_LIST_END;
-    const bool has_entries = report->totals.files > report->before_list.files;
+    const bool has_entries =
+        report->totals.files > report->before_list.files || has_verified(report);
     if (is_whole && !has_entries)
         verdict.cause.reason = "no properly formatted checksum lines found";
-    if (in_list(report, OUTCOME_MATCHED) == 0)
+    if (!has_verified(report))
         verdict.outcome = OUTCOME_BAD_LIST;
     give(report, &verdict);
     if (is_whole && has_entries && !is_silent(report)) {
@@ -222,6 +232,8 @@ void report_interrupt(void *context, enum output_state state)
         message(report->settings->update,
                 "the work so far is saved; run the same command to go on");
     progress_interrupt(&report->progress);
+    if (report->settings->json)
+        print_json_summary(&report->printer, &report->totals, report->start_time, false);
     if (report->settings->summary)
         print_summary(report->settings, &report->totals, report->start_time);
 }

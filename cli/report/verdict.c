@@ -100,6 +100,25 @@ static void print_message(const struct settings *settings, const struct verdict 
         message_error(verdict->name, verdict->line, verdict->cause);
 }
 
+/* The term is null if the options hide the verdict. */
+static void print_as_json(const struct printer *printer, const struct verdict *verdict,
+                          const struct term *term)
+{
+    const struct settings *settings = printer->settings;
+    const bool is_failing = verdict->outcome >= FIRST_FAILING_OUTCOME;
+    if (term && term->key && (term->label || is_failing))
+        print_json(printer->output, verdict, term->key);
+    else if (is_failing && error_is_set(verdict->cause))
+        print_json(printer->output, verdict, NULL);
+    else if (verdict->outcome == OUTCOME_MALFORMED &&
+             (settings->strict || settings->verbosity == VERBOSITY_WARN))
+        print_json(printer->output,
+                   &(struct verdict){.name = verdict->name,
+                                     .line = verdict->line,
+                                     .cause.reason = "improperly formatted checksum line"},
+                   NULL);
+}
+
 void print_verdict(const struct printer *printer, const struct verdict *verdict)
 {
     const enum verbosity verbosity = printer->settings->verbosity;
@@ -113,7 +132,9 @@ void print_verdict(const struct printer *printer, const struct verdict *verdict)
     /* As in sha256sum, an error comes before the file's line. A mismatch is explained after it. */
     if (outcome != OUTCOME_MISMATCHED)
         print_message(printer->settings, verdict);
-    if (is_shown && term->label)
+    if (printer->settings->json)
+        print_as_json(printer, verdict, is_shown ? term : NULL);
+    else if (is_shown && term->label)
         print_line(printer, verdict, term->label);
     if (outcome == OUTCOME_MISMATCHED)
         print_message(printer->settings, verdict);
@@ -139,6 +160,19 @@ void print_summary(const struct settings *settings, const struct totals *totals,
     output_format(line, " bytes=%" PRIu64 " seconds=%.1f", totals->bytes,
                   (double)(clock_now() - start_time) / SECOND);
     message_end();
+}
+
+void print_json_summary(const struct printer *printer, const struct totals *totals,
+                        uint64_t start_time, bool is_success)
+{
+    struct output *line = printer->output;
+    output_format(line, "{\"type\":\"summary\",\"success\":%s", is_success ? "true" : "false");
+    for (const struct term *term = terms_of(printer->settings); term->key; term++)
+        output_format(line, ",\"%s\":%" PRIu64, term->key, total_of(totals, term));
+    output_format(line, ",\"bytes\":%" PRIu64 ",\"seconds\":%.1f}", totals->bytes,
+                  (double)(clock_now() - start_time) / SECOND);
+    output_end_record(line, '\n');
+    output_flush(line);
 }
 
 void write_counts(struct output *output, const struct settings *settings,

@@ -69,6 +69,8 @@ uint64_t hash_text(uint64_t hash, const char *text)
 
 static uint64_t hash_key(struct key key)
 {
+    if (!key.directory)
+        return hash_text(0, key.name);
     uint64_t hash = mix((uintptr_t)key.directory);
     const char *name = path_base_name(key.name);
     char *caseless = text_is_ascii(name) ? NULL : unicode_normalise(name, UNICODE_CASELESS);
@@ -85,7 +87,10 @@ void *names_find(const struct names *names, const struct key_table *table, struc
     struct key *each;
     for (size_t i = (size_t)hash; table->slots && (each = table->slots[i & (table->capacity - 1)]);
          i++) {
-        const char *other = each->directory == key.directory ? path_base_name(each->name) : NULL;
+        if (!key.directory && !each->directory && text_equals(each->name, key.name))
+            return each;
+        const char *other =
+            key.directory && each->directory == key.directory ? path_base_name(each->name) : NULL;
         if (other && (text_equals(other, name) ||
                       (hash_key(*each) == hash && find_same_file(names, key, other))))
             return each;

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "settings.h"
 
+/* A key with no directory is only a name, which is compared whole, and exactly. */
 struct key {
     struct directory *directory;
     const char *name; /* the whole path, but only its last component is compared */

@@ -53,6 +53,8 @@ static const char *place(const struct resolver *resolver, const char *listed, st
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error)
 {
     struct stat status;
+    if (resolver->against)
+        return !against_has(resolver->against, name);
     if (path_stat(resolver->base, name, &status, 0))
         return false;
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
@@ -197,7 +199,7 @@ char *resolver_find_form(const struct resolver *resolver, const char *name)
     char *found = xstrdup("");
     bool has_changed = false;
     for (const char *next; found && *name; name = next) {
-        next = next_component(name);
+        next = resolver->against ? name + strlen(name) : next_component(name);
         char *component = require_memory(strndup(name, (size_t)(next - name)));
         char *forms[] = {xstrdup(component), unicode_normalise(component, UNICODE_NFC),
                          unicode_normalise(component, UNICODE_NFD)};

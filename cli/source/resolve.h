@@ -2,11 +2,12 @@
 #ifndef SOURCE_RESOLVE_H
 #define SOURCE_RESOLVE_H
 
-#include "manifest/reader.h"
+#include "source/against.h"
 
-/* Set the first seven as they are wanted, and zero the rest. */
+/* Set the first eight as they are wanted, and zero the rest. */
 struct resolver {
-    int base; /* the directory that names start from */
+    int base;                /* the directory that names start from */
+    struct against *against; /* that stands in for it, or null */
     uint64_t strip_components;
     bool is_confined; /* names must stay inside the base */
     bool drops_buckets;

@@ -62,7 +62,7 @@ disk() {
     time-commands -p 'dd if=1GiB iflag=nocache count=0' 11 'crc32c 1GiB' 'crc32c --direct 1GiB' \
         'dd if=1GiB of=/dev/null iflag=direct bs=4M' 'xxhsum -H3 1GiB'
     time-commands -p 'find tree -type f | xargs drop-cache' 5 'rhash --crc32c -r tree' 'crc32c -r tree'
-    time-commands -p 'drop-cache medium/*' 9 'crc32c -r medium' 'crc32c -a md5 -r medium' 'find medium -type f | sort | xargs md5sum'
+    time-commands -p 'find medium -type f | xargs drop-cache' 9 'crc32c -r medium' 'crc32c -a md5 -r medium' 'find medium -type f | sort | xargs md5sum'
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }

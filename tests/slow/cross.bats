@@ -5,7 +5,7 @@ load ../helper
 build_for() {
     TARGET=$BUILD/cross-$1
     MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$TARGET" CC="$2" CFLAGS='-O2 -Werror' \
-        LDFLAGS=-static XXHASH=0 MD5=0 JSON=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice}}
+        LDFLAGS=-static XXHASH=0 MD5=0 JSON=0 UNICODE=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice,hash-suffixes}}
 }
 
 # Takes the kernels to expect, and then the emulator's command.
@@ -19,12 +19,16 @@ works_under() {
         assert_line "crc64nvme portable: $kind"
     done
     run -0 "$@" "$TARGET/tests/test-arithmetic"
+    for kind in $("$@" "$TARGET/crc32c" -a md5 --list-kernels 2>/dev/null); do
+        md5_kernel_is_right "$@" "$TARGET/tests/hash-suffixes" "$kind"
+    done
 
     make_file data 20000000
     try 0 "$@" "$TARGET/crc32c" -j2 -o m check data
     assert_equal "$(cat m)" "$CHECK  check"$'\n'"$(reference data)  data"
     printf '\xef\xbb\xbf%s\n' "SikfQQ==-3  data" | iconv -f UTF-8 -t UTF-16BE >wide
     try 0 "$@" "$TARGET/crc32c" -c --strict m wide
+    try 0 "$@" "$TARGET/crc32c" --expect="$(reference_etag data 1048576)" data
 }
 
 on_x86() {
@@ -34,6 +38,7 @@ on_x86() {
 @test "AArch64, with gcc" {
     build_for aarch64 aarch64-linux-gnu-gcc
     works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
+    assert_equal "$(qemu-aarch64 "$TARGET/crc32c" -a md5 --list-kernels | xargs)" "neon portable"
     assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32c crc32)" "three-way portable"
     assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32 crc32)" "one-way portable"
     try 0 qemu-aarch64 -cpu cortex-a72 "$TARGET/crc32c" --list-kernels
@@ -73,6 +78,10 @@ on_x86() {
     assert_line --index 0 three-way-clmul
     try 0 qemu-x86_64 -cpu Haswell "$TARGET/crc32c" --list-kernels
     assert_line --index 0 pclmul-128
+    try 0 qemu-x86_64 -cpu Haswell "$TARGET/crc32c" -a md5 --list-kernels
+    assert_lines avx2 sse2 portable
+    try 0 qemu-x86_64 -cpu Haswell,-xsave "$TARGET/crc32c" -a md5 --list-kernels
+    assert_lines sse2 portable
 }
 
 @test "x86-64, with clang" {
@@ -83,7 +92,8 @@ on_x86() {
 
 @test "the 512-bit kernels, on emulated vectors" {
     on_x86
-    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD/tests/test-emulated-512"
+    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD"/tests/{test-emulated-512,hash-suffixes-emulated}
+    md5_kernel_is_right hash-suffixes-emulated avx512
     for kind in lengths alignments guards splits long; do
         run -0 test-emulated-512 "$kind"
         assert_line "crc32c vpclmul-512-wide: $kind"

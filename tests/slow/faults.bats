@@ -58,6 +58,45 @@ with_fault() {
     sweep 'open stat read write close chmod fsync rename alloc thread' 'faulty -o sums check tree/large'
 }
 
+make_lane_work() {
+    mkdir many
+    make_file data 3000000
+    split -d -b 100003 data many/
+    md5sum many/* >m
+}
+
+@test "faults: MD5 in lanes" {
+    md5sum tree/large tree/check tree/sub/dog >m
+    echo "$(reference_etag tree/large 1048576)  tree/large" >>m
+    sweep 'open read close alloc thread' 'faulty -c --quiet m'
+}
+
+@test "a read error in one lane fails that file alone, and short reads fail none" {
+    make_lane_work
+    local call
+    for call in 20 35 50; do
+        try 1 with_fault "read:$call" -j1 -c --quiet m
+        assert_output --regexp '^many/[0-9]+: FAILED open or read$'
+    done
+    try 0 with_fault nuisance -c m
+}
+
+@test "a file that changes in one lane fails alone" {
+    make_lane_work
+    make_file many/15 4700000
+    md5sum many/* >m
+    try 1 with_fault resize:2:4700001 -j1 -c --quiet m
+    assert_output "many/15: FAILED"
+    assert_stderr_has "changed while it was read"
+}
+
+@test "MD5 of more than 4 GiB, in lanes" {
+    truncate -s 4100M huge
+    cat dog >>huge
+    try 0 crc32c -j1 -a md5 --no-names huge huge huge
+    assert_equal "$(uniq <<<"$output")" "$(openssl dgst -md5 -r huge | cut -c1-32)"
+}
+
 @test "a file that shrinks or grows mid-read has the sum of what it became, and a warning" {
     local jobs size
     for jobs in 1 4; do

@@ -56,6 +56,8 @@ direct_sees_damage() {
     for option in -j1 -j3 --direct; do
         try 0 crc32c "$option" --no-names mnt/small mnt/large
         assert_lines "$(reference source/small)" "$(reference source/large)"
+        try 0 crc32c "$option" -a md5 --untagged mnt/{small,large,small,small,small}
+        assert_output "$(md5sum mnt/{small,large,small,small,small})"
     done
 }
 

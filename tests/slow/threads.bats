@@ -43,6 +43,9 @@ spoil() {
         same_for_every_j -r --part-size=100K tree
         same_for_every_j -r -a md5 --part-size=100K tree
         same_for_every_j -c -w --audit=tree m gone m
+        { crc32c -r -a md5 --untagged tree; crc32c -r -a xxh128 --untagged tree; crc32c -r -a md5 --part-size=1M tree; } |
+            spoil "$seed" >m
+        same_for_every_j -c m
     done
 }
 
@@ -66,5 +69,7 @@ spoil() {
     make-test-tree tree 1 400 wild
     run -0 "$BUILD/tsan/crc32c" -j8 --buffer-size=2K --progress -r tree tree tree
     try_shell 1 "'$BUILD/tsan/crc32c' -j8 --buffer-size=2K -r tree >/dev/full"
+    assert_stderr "crc32c: write error: No space left on device"
+    try_shell 1 "'$BUILD/tsan/crc32c' -j8 -a md5 --part-size=100K -r tree >/dev/full"
     assert_stderr "crc32c: write error: No space left on device"
 }
