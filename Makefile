@@ -29,6 +29,7 @@ datadir ?= $(datarootdir)
 mandir ?= $(datarootdir)/man
 man1dir ?= $(mandir)/man1
 man3dir ?= $(mandir)/man3
+man5dir ?= $(mandir)/man5
 pkgconfigdir ?= $(libdir)/pkgconfig
 
 VERSION := $(shell sed -n 's/.*define CASTAGNOLI_VERSION "\(.*\)"/\1/p' lib/castagnoli.h)
@@ -169,6 +170,7 @@ $(call $1,644,$(BUILD)/libcastagnoli.pc,$(pkgconfigdir),libcastagnoli.pc)
 $(call $1,644,lib/castagnoli.h,$(includedir),castagnoli.h)
 $(call $1,644,man/crc32c.1,$(man1dir),crc32c.1)
 $(call $1,644,man/castagnoli.3,$(man3dir),castagnoli.3)
+$(call $1,644,man/crc32c.5,$(man5dir),crc32c.5)
 $(call $1,644,cli/completions/crc32c.bash,$(datadir)/bash-completion/completions,crc32c)
 $(call $1,644,cli/completions/crc32c.zsh,$(zshcompletiondir),_crc32c)
 $(call $1,644,cli/completions/crc32c.fish,$(datadir)/fish/vendor_completions.d,crc32c.fish)

@@ -83,6 +83,7 @@ peak_kib() {
 
 @test "the holes of a 1 TiB file are not read" {
     [[ -z ${POSIX_ONLY:-} ]] || skip "POSIX has no way to find holes"
+    [[ $(uname) == Linux ]] || skip "holes are not trusted on every system"
     truncate -s 1T huge || skip "this file system has no 1 TiB files"
     put check huge $((1 << 40))
     # rhash would need many minutes. This is the bitwise step's matrix, squared 43 times.

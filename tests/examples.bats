@@ -1,57 +1,111 @@
-# The examples in the man page and the README, as they are written there.
+# The recipes in the man page and the README, as they are written there: with no -e or pipefail.
 load helper
+
+# The cloud clients are played by one script, which describes the files in ../bucket.
+make_clients() {
+    mkdir ../bin
+    cat >../bin/aws <<'SCRIPT'
+#!/bin/bash
+[[ $* == *new-bucket* ]] || cd ../bucket || exit
+list() { rhash -r --printf="$1\n" "${2:-photos}"; }
+case "${0##*/} $*" in
+*put-object*) [[ ${*: -1} == "$(list '%B{crc32c}' big.iso)" ]] ;;
+*head-object*) list '{"ChecksumCRC32C": "%B{crc32c}", "ContentLength": %s}' "$6" ;;
+*list-objects-v2*) list '{"Key": "%p", "ETag": "%m"}' | jq -s '{Contents: .}' ;;
+*describe*) list '{"crc32c_hash": "%B{crc32c}"}' big.iso ;;
+gcloud*) list '{"type": "cloud_object", "metadata": {"name": "2026/%p", "crc32c": "%B{crc32c}"}}' | jq -s . ;;
+mc*) list '{"key": "%p", "etag": "%m"}' | sed 's|photos/||' ;;
+s5cmd*) list '{"key": "s3://bucket/%p", "etag": "%m"}' ;;
+esac
+SCRIPT
+    chmod +x ../bin/aws
+    for name in gcloud mc s5cmd; do ln -s aws "../bin/$name"; done
+    export PATH=$BATS_TEST_TMPDIR/bin:$PATH PARALLEL_HOME=$BATS_TEST_TMPDIR PARALLEL=--will-cite
+}
 
 setup() {
     enter_scratch
-    mkdir -p photos/sub backup stand-ins
+    mkdir -p photos/sub backup runs/{1,2} ../bucket
     cp check empty photos
     cp dog photos/sub
-    cp -r photos backup
-    make_file big.iso 20000000
-    # The cloud clients are played by scripts that print what the real ones would.
-    cat >stand-ins/aws <<SCRIPT
-#!/bin/sh
-[ "\$2" = list-objects-v2 ] || exec cat "$ROOT/tests/listings/s3/head-object.awscli2.20000000.json"
-printf '{"Contents": [{"Key": "photos/check", "ETag": "%s"}, {"Key": "photos/empty", "ETag": "%s"}, {"Key": "photos/sub/dog", "ETag": "%s"}]}' \\
-    $(md5sum check empty dog | cut -c1-32 | xargs)
-SCRIPT
-    cat >stand-ins/gcloud <<SCRIPT
-#!/bin/sh
-[ "\$2" = ls ] || exec echo '{"crc32c_hash": "$(unhex "$(reference big.iso)" | base64)", "size": 20000000}'
-printf 'gs://bucket/2026/photos/%s:\n  Hash (CRC32C):  %s\n' check $CHECK64 empty AAAAAA== sub/dog $DOG64
-SCRIPT
-    chmod +x stand-ins/*
-    export PATH=$PWD/stand-ins:$PATH PARALLEL_HOME=$BATS_TEST_TMPDIR PARALLEL=--will-cite
+    touch -d @1700000000.5 photos/{check,empty,sub/dog}
+    make_file big.iso 100000
+    local place
+    for place in backup runs/{1,2} ../bucket; do cp -a photos "$place"; done
+    cp big.iso ../bucket
+    for place in runs/*; do (cd "$place" && md5sum photos/{check,empty,sub/dog} >MD5SUMS); done
+    sha256sum photos/{check,empty,sub/dog} >SHA256SUMS
+    { echo $'name\tmd5'; rhash -r --printf='%p\t%m\n' photos; } >files.tsv
+    crc32c -r photos -u photos.sums --quiet
+    make_clients
 }
 
-@test "the man page's examples" {
-    try 0 bash -e -o pipefail -c "$(man_examples)"
-    assert_lines "photos/sub/dog: OK" "photos/sub/dog: OK" "photos.tar: OK" \
-        "big.iso: OK" photos/{check,empty,sub/dog}": OK" "big.iso: OK" {check,empty,sub/dog}": OK" \
-        "$(unhex "$(cat check dog | reference)" | base64)" "$(reference big.iso)" \
-        photos/{check,empty,sub/dog}": OK"
-    assert_stderr_matches 'summary: unchanged=3 .*summary: ok=3 '
+# Takes a recipe, and a change to make first, in a copy of this directory.
+succeeds_after() (
+    rm -rf ../copy && cp -a . ../copy && cd ../copy || return 2
+    eval "$2" || return 2
+    bash -c "$1" >../out 2>&1
+)
+
+@test "each recipe succeeds on a whole copy" {
+    local all recipe
+    mapfile -d '' all < <(recipes '')
+    assert [ "${#all[@]}" -ge 22 ]
+    for recipe in "${all[@]}"; do
+        succeeds_after "$recipe" true || fail "$recipe: $(cat ../out)"
+    done
 }
 
-@test "the recipes for GNU parallel, with many pieces" {
-    try_shell 0 "$(man_examples | grep -A1 '^seq' | sed 's/>> 30/>> 20/; s/G:1G/M:1M/')"
-    assert_output "$(reference big.iso)"
-
-    make-test-tree tree 1 50 even
-    crc32c -r tree >photos.sums
-    local recipe
-    recipe=$(man_examples | grep -e --pipe | sed 's/10000/7/')
-    try_shell 0 "$recipe"
-    assert_output "$(crc32c -c photos.sums)"
-    echo more >>tree/d0/f33
-    try_shell 1 "$recipe"
-    assert_line "tree/d0/f33: FAILED"
+@test "each recipe for a tree fails on a corrupt, a missing or an extra file" {
+    local all recipe tree change
+    mapfile -d '' all < <(recipes --audit)
+    assert [ "${#all[@]}" -ge 16 ]
+    for recipe in "${all[@]}"; do
+        case $recipe in
+        *86400* | *rsync*) continue ;;
+        *backup*) tree=backup/photos ;;
+        *runs*) tree=runs/1/photos ;;
+        *) tree=photos ;;
+        esac
+        for change in "rot $tree/sub/dog" "rm $tree/empty" "cp dog $tree/extra"; do
+            [[ $recipe != *--update* || $change != cp* ]] || continue
+            ! succeeds_after "$recipe" "$change" || fail "passed after $change: $recipe"
+            assert_regex "$(cat ../out)" '(dog|empty|extra): (FAILED|MISSING|NOT LISTED)'
+        done
+    done
 }
 
-@test "the README's examples" {
-    try 0 bash -e -o pipefail -c "$(readme_examples)"
-    assert_line "big.iso: OK"
-    assert_line "sub/dog: OK"
+@test "each recipe for a bucket fails if its client does" {
+    local all recipe
+    mapfile -d '' all < <(recipes bucket)
+    printf '#!/bin/sh\nexit 1\n' >../bin/aws
+    for recipe in "${all[@]}"; do
+        ! succeeds_after "$recipe" true || fail "passed: $recipe"
+    done
+}
+
+@test "the recipe for SSE-KMS fails an object whose HEAD fails, though its file is missing too" {
+    sed -i '2i [[ $* != *head-object*dog* ]] || exit 1' ../bin/aws
+    rm photos/sub/dog
+    try 1 bash -c "$(recipes read | tr -d '\0')"
+    assert_line "photos/sub/dog: FAILED not verifiable"
+}
+
+@test "thirty nights' scrubs read each file once" {
+    local night
+    for night in {20000..20029}; do
+        bash -c "date() { echo $((night * 86400)); }; $(recipes +%s | sed -z 's/--quiet//' | tr -d '\0')"
+    done >out
+    assert_equal "$(sort out)" "$(crc32c -c photos.sums)"
+}
+
+@test "the recipe for rsync restores what is rotten, and leaves what was edited" {
+    rot photos/sub/dog
+    try 0 bash -c "$(recipes rsync | tr -d '\0')"
+    run -0 cmp dog photos/sub/dog
+    echo edit >>photos/check
+    try 1 bash -c "$(recipes rsync | tr -d '\0')"
+    assert_output "photos/check: FAILED modified"
 }
 
 @test "the README's transcript" {
@@ -67,5 +121,5 @@ SCRIPT
         assert_regex "$(crc32c -a "$name" --no-names check)" "^$value"
         count=$((count + 1))
     done < <(sed -n '/^\.Sh ALGORITHMS/,/^\.El/{/^\.It [a-z]/p}' "$ROOT/man/crc32c.1")
-    assert_equal "$count" 8
+    assert_equal "$count" 13
 }

@@ -135,13 +135,13 @@ make_archive() {
     crc32c -r t -u m --quiet
 }
 
-man_examples() {
-    sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; s/\\(aq/'\''/g; p}}' \
-        "$ROOT/man/crc32c.1"
-}
-
-readme_examples() {
-    sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; /^...$/d; p}}' "$ROOT/README.md"
+# Prints each recipe of the man page and the README that holds this text, and a NUL after it.
+recipes() {
+    {
+        sed -n '/^\.Sh EXAMPLES/,/^\.Sh OPTIONS/{/^\.Bd/,/^\.Ed/{/^\.Bd/d; s/\\(aq/'\''/g; s/\\e/\\/g; p}}' \
+            "$ROOT/man/crc32c.1"
+        sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; s/^...$/.Ed/; p}}' "$ROOT/README.md"
+    } | sed -z 's/\n\.Ed\n/\x00/g' | grep -zF -e "$1"
 }
 
 # Root can read anything, unless it gives up the right to.

@@ -57,18 +57,6 @@ make_work() {
     for limit in 12 150; do try_shell 0 "ulimit -n $limit; crc32c -c m etags"; done
 }
 
-# bats test_tags=linux
-@test "many files are open at once, and small ones go on beside a long one" {
-    needs_strace
-    make-test-tree t 1 200 even
-    make_file t/a-long 20000000
-    trace openat,close,pread64 crc32c -j1 -a md5 -r t/a-long t/d0 >/dev/null
-    [[ $(kernels) != portable ]] || skip "this CPU has no vector kernel"
-    run -0 awk '/openat.*t\/d0\/f/ { most = ++open > most ? open : most } /close.*t\/d0\/f/ { open--; late = 1 }
-        /pread64.*a-long/ { during += late } END { print (most > 8), (during > 0) }' ../trace
-    assert_output "1 1"
-}
-
 @test "the search for an ETag's part size tries sixteen" {
     make_file data 40000000
     try 0 crc32c --expect="$(reference_etag data $((33 << 20)))" data

@@ -71,6 +71,19 @@ CASES
     assert_stderr_has " bytes=0 "
 }
 
+# released/1.2 holds what its new algorithms and --untagged wrote, with the same times.
+@test "1.2's manifests verify, and their stamps still hold" {
+    find data -type f -exec touch -d @1767225600.123456789 {} +
+    local manifest
+    for manifest in "$RELEASED"/1.2/*.sums; do verifies_whole '\n' "$manifest" --strict; done
+    cp "$RELEASED"/1.2/*.stamped .
+    for manifest in *.stamped; do
+        try 0 crc32c -c --strict -C data --audit=. "$manifest"
+        try 0 crc32c -r -C data -u "$manifest" --strict --summary
+        assert_stderr_matches "unchanged=21 .* bytes=0 "
+    done
+}
+
 @test "an abbreviation keeps the meaning that a release gave it" {
     try 0 crc32c --pr check
     assert_stderr_matches '^9 B  '

@@ -58,16 +58,17 @@ static bool is_inline(int fd)
            (map.extent_flags & DATA_INLINE);
 }
 
-/* ZFS has a cache of its own. */
+/* ZFS serves direct reads from a cache of its own, even where the kernel vouches for them. */
 static enum support support_for(int fd, const struct stat *status)
 {
     enum { TMPFS = 0x01021994, ZFS = 0x2fc12fc1, OVERLAY = 0x794c7630 };
     const enum support support = ask_kernel(fd);
     struct statfs system;
+    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || system.f_type == ZFS)
+        return SUPPORT_NONE;
     if (support != SUPPORT_UNKNOWN)
         return support;
-    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || system.f_type == ZFS ||
-        is_inline(fd))
+    if (is_inline(fd))
         return SUPPORT_NONE;
     /*
      * To anyone but root and the owner, mincore() says that everything is cached. An overlay may

@@ -42,7 +42,8 @@
 #ifdef F_FULLFSYNC
 #define HAVE_FULL_SYNC
 #endif
-#ifdef SEEK_HOLE
+/* A false hole is a wrong sum. macOS and FreeBSD before 14 have reported them (GNU bug 61386). */
+#if defined(SEEK_HOLE) && (defined(__linux__) || (defined(__FreeBSD__) && __FreeBSD__ >= 14))
 #define HAVE_HOLES
 #endif
 #ifdef MADV_HUGEPAGE

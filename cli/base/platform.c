@@ -89,7 +89,6 @@ mode_t platform_entry_type(const struct dirent *entry)
 #endif
 }
 
-/* SEEK_HOLE comes first: asked from inside data, macOS's SEEK_DATA may skip to the next data. */
 struct extent platform_find_data(int fd, uint64_t offset)
 {
 #ifdef HAVE_HOLES

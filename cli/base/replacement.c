@@ -95,7 +95,8 @@ char *replacement_target(const char *start)
 /* Only root may give a file away, and some file systems have neither owners nor modes. */
 static bool is_done_or_impossible(int result)
 {
-    return result == 0 || errno == EPERM || errno == EINVAL || errno == ENOTSUP;
+    return result == 0 || errno == EPERM || errno == EACCES || errno == EINVAL ||
+           errno == ENOTSUP || errno == ENOSYS;
 }
 
 static bool inherit(int fd, const struct stat *existing)

@@ -203,11 +203,6 @@ void file_end_chunks(struct file *file, struct buffer buffer)
 
 /* ---- Reading in order */
 
-bool file_shows_storage(const struct file *file)
-{
-    return file->hasher.access != ACCESS_ONCE && file->input.size > INPUT_LARGE_BYTES;
-}
-
 static void fail_to_copy(struct file *file)
 {
     job_end(file->job, STATUS_COPY_FAILED, (struct error){"write error", errno});

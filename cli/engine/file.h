@@ -63,9 +63,6 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 /* Call it once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);
 
-/* Whether the time of each read says how fast the storage is. A stream's reads say nothing. */
-bool file_shows_storage(const struct file *file);
-
 static inline bool file_gains_by_lanes(const struct file *file)
 {
     return file->hasher.access != ACCESS_ONCE &&

@@ -207,27 +207,38 @@ void pool_wake_or_spawn(struct pool *pool)
 
 /* ---- Lanes */
 
+/* Lanes keep step, so their read-ahead comes in bursts, which the credit has to cover. */
+#define FIRST_CREDIT ((int64_t)(10 * MILLISECOND))
+#define MOST_CREDIT ((int64_t)(200 * MILLISECOND))
+#define MOST_DEBT ((int64_t)(250 * MILLISECOND))
+
 /*
  * Lanes save the time that hashing one stream at a time would take, and waiting spends it. A lone
- * lane must wait for under a quarter of that to be widened, as a second stream may make a disk
- * seek. If lanes run into debt, they go back to one, and the debt keeps them there for a while.
+ * stream is judged more harshly, since a second may make a disk seek at every turn. It earns a
+ * quarter as much, and a wait as long as a seek counts many times.
  */
+static int64_t credit_for(const struct pool *pool, uint64_t bytes, const struct sample *sample)
+{
+    enum { SEEK_WEIGHT = 25 };
+    const uint64_t saved = bytes * 3 / 2; /* in nanoseconds: one MD5 runs at about 0.7 GB/s */
+    const uint64_t wait = sample->wait_time / MAX(sample->in_flight / MAX(pool->cpus, 1), 1);
+    const uint64_t seek = wait - MIN(wait, 2 * MILLISECOND);
+    return pool->width > 1 ? (int64_t)saved - (int64_t)wait
+                           : (int64_t)(saved / 4) - (int64_t)(wait + SEEK_WEIGHT * seek);
+}
+
+/* Lanes that run into debt go back to one, and a larger debt keeps them there for a while. */
 static void weigh_lanes(struct pool *pool, uint64_t bytes, const struct sample *sample)
 {
-    const int64_t most_credit = 20 * MILLISECOND;
-    const int64_t most_debt = 100 * MILLISECOND;
-    const uint64_t saved = bytes * 3 / 2; /* in nanoseconds: one MD5 runs at about 0.7 GB/s */
-    const size_t waiters = MAX(sample->in_flight / MAX(pool->cpus, 1), 1);
-    pool->credit +=
-        (int64_t)(pool->width > 1 ? saved : saved / 4) - (int64_t)(sample->wait_time / waiters);
-    pool->credit = MAX(MIN(pool->credit, most_credit), -most_debt);
+    const int64_t credit = pool->credit + credit_for(pool, bytes, sample);
+    pool->credit = MAX(MIN(credit, MOST_CREDIT), -MOST_DEBT);
     if (pool->credit < 0 && pool->width > 1) {
         pool->width = 1;
-        pool->credit = -most_debt;
+        pool->credit = -MOST_DEBT;
     } else if (pool->credit > 0 && bytes > 0) {
         if (pool->most_threads == 0)
             find_limits(pool);
-        pool->credit += pool->width == 1 && pool->most_lanes > 1 ? most_credit / 4 : 0;
+        pool->credit += pool->width == 1 ? FIRST_CREDIT : 0;
         pool->width = MIN(2 * pool->width, pool->most_lanes);
     }
 }
@@ -254,15 +265,15 @@ static void take_back_buffer(struct pool *pool, struct buffer *buffer)
 
 /* ---- Reads in flight */
 
-void pool_await_turn(struct pool *pool, struct worker *worker, enum load load)
+void pool_await_turn(struct pool *pool, struct worker *worker)
 {
-    if (pool->reading < pool_depth(pool, load) && pool->parked[load] > 0)
+    if (pool->reading < pool_depth(pool, LOAD_SEQUENTIAL) && pool->parked > 0)
         pthread_cond_broadcast(&pool->read_ended);
     pool->reading--;
-    pool->parked[load]++;
-    while (pool->reading >= pool_depth(pool, load))
+    pool->parked++;
+    while (pool->reading >= pool_depth(pool, LOAD_SEQUENTIAL))
         sleep_until(pool, worker, &pool->read_ended);
-    pool->parked[load]--;
+    pool->parked--;
     pool->reading++;
 }
 
@@ -314,6 +325,6 @@ void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work)
         return;
     take_back_buffer(pool, &worker->lanes.wide_buffer);
     pool->reading--;
-    if (pool_parked(pool) > 0)
+    if (pool->parked > 0)
         pthread_cond_broadcast(&pool->read_ended);
 }

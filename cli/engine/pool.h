@@ -46,7 +46,7 @@ struct pool {
     size_t idle;
     size_t coming; /* woken or started, but not yet running */
     size_t reading;
-    size_t parked[LOAD_KINDS];
+    size_t parked;
     struct depth depths[LOAD_KINDS];
     size_t width;   /* how many lanes a worker may advance */
     int64_t credit; /* how long reads may yet wait before it falls to one, in nanoseconds */
@@ -89,28 +89,29 @@ static inline bool pool_is_waiting(const struct pool *pool, enum load load)
     return pool->width == 1 && pool->depths[load].is_waiting;
 }
 
-static inline size_t pool_parked(const struct pool *pool)
-{
-    return pool->parked[LOAD_SCATTERED] + pool->parked[LOAD_SEQUENTIAL];
-}
-
 static inline bool pool_may_read(const struct pool *pool, enum load load)
 {
-    return pool->reading + pool->parked[load] < pool_depth(pool, load);
+    return pool->reading + (load == LOAD_SEQUENTIAL ? pool->parked : 0) < pool_depth(pool, load);
 }
 
 /* If reads don't wait, the CPUs are the limit, and a worker that isn't reading uses one too. */
 static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 {
     return pool_is_waiting(pool, load) ||
-           pool->count - pool->idle - pool_parked(pool) < pool_depth(pool, load);
+           pool->count - pool->idle - pool->parked < pool_depth(pool, load);
 }
 
-/* How many lanes the worker may have now. For more than one, it is lent a buffer. */
+/* How many lanes the worker may advance now. For more than one, it is lent a buffer. */
 size_t pool_width(struct pool *pool, struct worker *worker);
 
+/* How many a batch may fill. On slow storage that is none, and each file is read straight through. */
+static inline size_t pool_room(struct pool *pool, struct worker *worker)
+{
+    return pool_width(pool, worker) > 1 ? pool->most_lanes : pool->credit >= 0;
+}
+
 /* Parks a worker that has lanes, while more reads are in flight than the depth allows. */
-void pool_await_turn(struct pool *pool, struct worker *worker, enum load load);
+void pool_await_turn(struct pool *pool, struct worker *worker);
 
 /*
  * Starts a read's clock. For a worker with no lanes, ask pool_may_read() first. One that has some

@@ -157,6 +157,17 @@ updates() {
     peak -r million old-million -u copies/million.moved
 }
 
+records() {
+    echo "Two lists of a million entries, and of a tenth of that; --json; and one shard of ten"
+    tac million.sums >million.reversed
+    tac tenth.sums >tenth.reversed
+    time-commands 5 'sort million.sums | diff - <(sort million.reversed)' \
+        'crc32c -c million.sums --against=million.reversed --audit=million --quiet' \
+        'crc32c -c tenth.sums --against=tenth.reversed --audit=tenth --quiet'
+    peak -c million.sums --against=million.reversed --audit=million
+    time-commands 21 'crc32c -c tree.sums' 'crc32c -c tree.sums --json' 'crc32c -c tree.sums --shard=1/10'
+}
+
 buffers() {
     echo "The read buffer"
     time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
@@ -174,7 +185,7 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file trees pipes small parts algorithms published md5 listings updates buffers scale
+(($# > 0)) || set -- file trees pipes small parts algorithms published md5 listings updates records buffers scale
 for section; do
     "$section"
     echo

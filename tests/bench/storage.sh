@@ -55,6 +55,8 @@ one_head() {
     for options in '-a crc32c' '-a xxh3' '-a md5' '-a md5 --part-size=8M'; do
         on_mount latency=500,seek=8000 5 "crc32c -j1 $options -r mnt/large" "crc32c $options -r mnt/large"
     done
+    echo "The same: 100 files of 1.2 MB"
+    on_mount latency=500,seek=8000 3 'crc32c -j1 -a md5 -r mnt/medium' 'crc32c -a md5 -r mnt/medium'
 }
 
 disk() {

@@ -85,9 +85,31 @@ make_lane_work() {
     make_lane_work
     make_file many/15 4700000
     md5sum many/* >m
-    try 1 with_fault resize:2:4700001 -j1 -c --quiet m
-    assert_output "many/15: FAILED"
+    try 1 with_fault resize:40:4700001 -j1 -c --quiet m
+    assert_output --regexp '^many/[0-9]+: FAILED$'
     assert_stderr_has "changed while it was read"
+}
+
+@test "many files are open at once, and small ones go on beside a long one" {
+    [[ $(crc32c -a md5 --list-kernels) != portable ]] || skip "this CPU has no vector kernel"
+    make_lane_work
+    cp tree/large long
+    cat many/* long >/dev/null
+    FAULT_MARK=mark LD_PRELOAD=$BUILD/tests/faults.so FAULT=pause-name:many/29 \
+        crc32c -j1 -a md5 long long long many/* >out 3>&- &
+    wait_until test -e mark
+    local open
+    open=$(readlink /proc/$!/fd/*)
+    rm mark
+    wait $!
+    assert [ "$(grep -c -e many -e long <<<"$open")" -gt 4 ]
+    assert_regex "$open" long
+}
+
+@test "--direct is refused on ZFS, whatever the kernel says of it" {
+    crc32c --direct tree/large || skip "this file system has no direct reads"
+    try 1 with_fault zfs --direct tree/large
+    assert_stderr_has "cannot bypass the cache"
 }
 
 @test "MD5 of more than 4 GiB, in lanes" {

@@ -21,6 +21,17 @@ does_the_main_job() {
     try 0 "$1" check
     assert_output "$CHECK  check"
     try 0 "$1" -c <<<"$output"
+    # The README's examples that need no cloud client
+    local all recipe
+    mkdir -p photos backup
+    cp check photos
+    cp -r photos backup
+    sha256sum photos/check >SHA256SUMS
+    mapfile -d '' all < <(recipes crc32c | tail -zn "$(grep -c '^...sh$' <(sed -n '/^## Examples/,/^## [^E]/p' "$ROOT/README.md"))" | grep -zv bucket)
+    assert [ "${#all[@]}" -ge 3 ]
+    for recipe in "${all[@]}"; do
+        [[ $recipe == *SHA256* && -n ${2:-} ]] || try 0 env PATH="$(dirname "$(realpath "$1")"):$PATH" bash -c "$recipe"
+    done
 }
 
 # Builds the man page's example as C and as C++, with the flags that pkg-config gives.
@@ -43,7 +54,7 @@ links_a_program() {
     assert_equal "$(git -C source status --porcelain)" ""
     does_the_main_job prefix/bin/crc32c
     PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib links_a_program
-    assert_equal "$(find prefix ! -type d | wc -l)" 11
+    assert_equal "$(find prefix ! -type d | wc -l)" 12
     build -C source uninstall PREFIX="$PWD/prefix"
     assert_equal "$(find prefix ! -type d)" ""
 }
@@ -78,7 +89,7 @@ links_a_program() {
     build -C source deb
     local package
     package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb
-    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjson-c5$'
+    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjson-c5, libutf8proc[0-9]$'
     dpkg-deb --extract "$package" unpacked
     does_the_main_job unpacked/usr/bin/crc32c
 
@@ -96,7 +107,7 @@ links_a_program() {
     unpack_tarball
     build -C source CC=musl-gcc CFLAGS='-O2 -Werror' LDFLAGS=-static PKG_CONFIG=false
     local binary=source/build/crc32c
-    does_the_main_job "$binary"
+    does_the_main_job "$binary" without-libraries
     refute_regex "$(readelf -d "$binary")" NEEDED
     assert_equal "$("$binary" -j4 -r source/cli source/build)" "$(crc32c -j1 -r source/cli source/build)"
     for option in --algorithm=xxh3 --compare; do
@@ -105,10 +116,23 @@ links_a_program() {
     done
     try 1 "$binary" -c < <(crc32c check; crc32c -a xxh3 dog)
     assert_stderr_has "crc32c: dog: this crc32c was built without xxHash"
-    try 1 "$binary" -a md5 check
-    assert_stderr_has "built without MD5"
+    try 0 "$binary" -c < <(md5sum check)
+    try 1 "$binary" -a sha256 check
+    assert_stderr_has "built without SHA"
+    try 1 "$binary" -c <<<"$CHECK  café"
+    assert_stderr_has "needs utf8proc"
     try 1 "$binary" -c "$ROOT/tests/listings/gcs/ls.json"
     assert_stderr_has "built without JSON"
+}
+
+@test "MD5=0 leaves out libcrypto, and MD5=1 needs none" {
+    unpack_tarball
+    build -C source CFLAGS=-O0 MD5=0 build/crc32c
+    try 1 source/build/crc32c -a sha1 check
+    assert_stderr_has "built without SHA"
+    run -0 make -n -C source MD5=1 PKG_CONFIG=false
+    run -2 make -n -C source SHA=1 PKG_CONFIG=false
+    assert_output --partial "Can't find libcrypto 3 or later"
 }
 
 @test "a build of 1.0 verifies a stamped manifest, be it unfinished" {

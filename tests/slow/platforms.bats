@@ -7,16 +7,21 @@ setup() {
     command -v zig >/dev/null || skip "there is no zig on the PATH or in TOOLS_PREFIX/bin"
     export ZIG_GLOBAL_CACHE_DIR=$BUILD/zig-cache ZIG_LOCAL_CACHE_DIR=$BUILD/zig-cache
     unset MAKEFLAGS MAKELEVEL CFLAGS
+    # Apple's otool prints a library's path, and then the name to load it by.
+    mkdir tools
+    printf '#!/bin/bash\nprintf "%%s:\\n/opt/stable/%%s\\n" "$2" "${2##*/}"\n' >tools/otool
+    chmod +x tools/otool
+    PATH=$PWD/tools:$PATH
     # The optional libraries are loaded at run time, so this system's headers will do for any.
     mkdir -p include/openssl
-    ln -s /usr/include/xxhash.h include
+    ln -s /usr/include/{xxhash,utf8proc}.h include
     ln -sf /usr/include/openssl/*.h "/usr/include/$(cc -dumpmachine)"/openssl/*.h include/openssl
 }
 
 # Builds and installs for a target, which must draw no warning. Leaves the commands in `log`.
 build_for() {
     make -j"$(nproc)" -C "$ROOT" BUILD="$PWD/build" CC="zig cc -target $1" AR="zig ar" \
-        CPPFLAGS="-isystem $PWD/include" XXHASH=1 MD5=1 JSON=1 PREFIX="$PWD/prefix" install >log 2>errors ||
+        CPPFLAGS="-isystem $PWD/include" XXHASH=1 SHA=1 JSON=1 UNICODE=1 PREFIX="$PWD/prefix" install >log 2>errors ||
         fail "$(cat errors)"
     assert_equal "$(cat errors)" ""
     run -0 grep -aoh "$2" prefix/bin/crc32c
@@ -48,7 +53,7 @@ links_as_apple_would() {
 
 @test "macOS on Intel" {
     build_for x86_64-macos vpclmul-512
-    run -0 grep -aoh '/libxxhash\.0\.dylib' prefix/bin/crc32c
+    run -0 grep -aoh '/opt/stable/libxxhash\.dylib' prefix/bin/crc32c
     links_as_apple_would x86_64
 }
 

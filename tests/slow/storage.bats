@@ -232,3 +232,13 @@ mount_exfat() {
     wait $!
     assert_equal "$(entries source/m)" "$CHECK  check"$'\n'"$DOG  dog"
 }
+
+@test "-o and --update work on fusefat, which has no chmod" {
+    truncate -s 16M image
+    mkfs.vfat image >/dev/null 2>&1 || skip "can't make a FAT file system"
+    fusefat -o rw+ image mnt >/dev/null 2>&1 3>&- || skip "fusefat can't mount here"
+    try 0 crc32c check -o mnt/sums
+    try 0 crc32c dog -u mnt/sums
+    try 0 crc32c -c mnt/sums
+    assert_lines "check: OK" "dog: OK"
+}

@@ -5,6 +5,7 @@
  *     resize:N:SIZE   the file of the Nth pread is first given this size
  *     pause-CALL:N    the Nth open or pread waits until the mark has been removed
  *     pause-name:NAME so does the first open of that name, and with pause-stat its first stat
+ *     zfs             every file system says that it is ZFS
  *     nuisance        reads and writes are in turn interrupted, not ready, short and whole
  *
  * When a fault strikes, it creates the file that FAULT_MARK names.
@@ -17,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 /* Declares a stand-in under another C name, so that it can't clash with libc's declaration. */
@@ -146,6 +148,14 @@ STAND_IN(int, fstatat64, int at, const char *path, void *to, int flags)
     FIND_REAL(fstatat64);
     pause_at_name("pause-stat:", path);
     return strikes("stat", EIO) ? -1 : real(at, path, to, flags);
+}
+
+STAND_IN(int, fstatfs64, int fd, struct statfs *system)
+{
+    FIND_REAL(fstatfs64);
+    const int result = real(fd, system);
+    system->f_type = fault_for("zfs") ? 0x2fc12fc1 : system->f_type;
+    return result;
 }
 
 #define OPENING(name)                                                                              \
