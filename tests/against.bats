@@ -97,6 +97,10 @@ gives() {
     printf '%s\n' "$CHECK  d/caf"$'\xc3\xa9' "$DOG  d/x" >b
     try 0 crc32c -c --against=b --audit=. <<<"$CHECK  d/cafe"$'\xcc\x81\n'"$DOG  d\\x"
     try 1 crc32c -c --against=b <<<"$DOG  d/x"$'\n'"$DOG  d\\x"
+    echo "$DOG  d\\x " >b
+    try 0 crc32c -c --against=b --audit=. <<<"$DOG  d/x"
+    try 1 crc32c -c --against=b --strict <<<"$DOG  d/x"
+    try 1 crc32c -c --against=b <<<"$DOG  d/x"$'\n'"$DOG  d\\x "
 }
 
 @test "a second list that is damaged, incomplete, empty or of two minds fails the check" {

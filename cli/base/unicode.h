@@ -1,4 +1,4 @@
-/* The normal forms of UTF-8 text, through utf8proc. macOS stores accents apart from their letters. */
+/* UTF-8 text and its normal forms. macOS may store an accent apart from its letter. */
 #ifndef BASE_UNICODE_H
 #define BASE_UNICODE_H
 

@@ -6,17 +6,16 @@
 #include "digest/md5.h"
 
 #ifdef XXHASH_FILE
-#define XXHASH(name) .ops = &name##_ops
+#define XXHASH(name) &name##_ops, NULL
 #else
-#define XXHASH(name) .why_absent = "this crc32c was built without xxHash, which needs libxxhash"
+#define XXHASH(name) NULL, "this crc32c was built without xxHash, which needs libxxhash"
 #endif
 
 #ifdef SHA_FILE
-#define SHA(name) .is_in_coreutils = true, .ops = &name##_ops
+#define SHA(name) &name##_ops, NULL, .is_in_coreutils = true
 #else
 #define SHA(name)                                                                                  \
-    .is_in_coreutils = true,                                                                       \
-    .why_absent = "this crc32c was built without SHA, which needs libcrypto"
+    NULL, "this crc32c was built without SHA, which needs libcrypto", .is_in_coreutils = true
 #endif
 
 /* clang-format off */

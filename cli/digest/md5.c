@@ -129,7 +129,7 @@ static void update(void *stream, const void *data, size_t size)
     run_portable(&task, 1, task.size);
 }
 
-/* The padding is a one bit, then zeros, and then the stream's length in bits, which ends a block. */
+/* The padding is a one bit, then zeros, and the stream's length in bits, which ends a block. */
 static void finish(void *state, uint8_t *digest)
 {
     struct md5 *stream = state;

@@ -35,8 +35,8 @@ typedef uint32_t VECTOR __attribute__((vector_size(4 * WIDTH)));
  * square, we swap the two off-diagonal corners of each 2 x 2 square in it, then those of each
  * 4 x 4 square, and so on. Only little-endian CPUs have vector kernels.
  */
-#define UPPER(i, side) ((i) & (side) ? WIDTH + (i) - (side) : (i))
-#define LOWER(i, side) ((i) & (side) ? WIDTH + (i) : ((i) + (side)) % WIDTH)
+#define UPPER(i, side) ((i) + (i) / (side) % 2 * (WIDTH - (side)))
+#define LOWER(i, side) ((UPPER(i, side) + (side)) % (2 * WIDTH))
 #define SWAP_CORNERS(side)                                                                         \
     UNROLL                                                                                         \
     for (size_t i = 0; i < 16; i++) {                                                              \

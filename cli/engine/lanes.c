@@ -1,4 +1,4 @@
-/* Takes files through the steps in file.h: a small one at once, and the others a round at a time. */
+/* Takes files through the steps in file.h: a small one at once, the others in rounds. */
 #include "engine/lanes.h"
 
 #include "base/memory.h"

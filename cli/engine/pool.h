@@ -104,7 +104,7 @@ static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 /* How many lanes the worker may advance now. For more than one, it is lent a buffer. */
 size_t pool_width(struct pool *pool, struct worker *worker);
 
-/* How many a batch may fill. On slow storage that is none, and each file is read straight through. */
+/* How many a batch may fill. On slow storage that is none, so files are read straight through. */
 static inline size_t pool_room(struct pool *pool, struct worker *worker)
 {
     return pool_width(pool, worker) > 1 ? pool->most_lanes : pool->credit >= 0;

@@ -13,7 +13,8 @@
 static const char *const names[] = {"Key", "name", "Path", "key", "url", NULL};
 static const char *const sizes[] = {"Size", "ContentLength", "ObjectSize", "size", NULL};
 static const char *const etags[] = {"ETag", "etag", NULL};
-static const char *const encodings[] = {"ContentEncoding", "content_encoding", "contentEncoding", NULL};
+static const char *const encodings[] = {
+    "ContentEncoding", "content_encoding", "contentEncoding", NULL};
 static const char *const encryptions[] = {"ServerSideEncryption", "server_side_encryption", NULL};
 static const char *const retirements[] = {
     "noncurrent_time", "timeDeleted", "soft_delete_time", "softDeleteTime", NULL};
@@ -226,7 +227,7 @@ static bool read_offers(json_object *record, struct object *object, struct offer
     return false;
 }
 
-/* Takes the fastest value that can be used. If there is none, returns why; or null, for no cause. */
+/* Takes the fastest value that can be used. If there is none, it may return why. */
 static const char *read_record(json_object *record, const struct algorithm *wanted,
                                struct object *object, struct offers *offers)
 {

@@ -16,10 +16,9 @@ enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_FORMS, NOT
 static void note_once(struct advice *advice, enum note note, const char *name)
 {
     static const char *const texts[] = {
-        [NOTE_RESPELLED] =
-            "the list spells this name another way, as it may later ones; --strict forbids that",
-        [NOTE_LEFT_DIRECTORY] = "a link leads out of the --directory, as later ones may; --strict "
-                                "forbids that",
+        [NOTE_RESPELLED] = "respelt from the list, as later names may be; --strict forbids that",
+        [NOTE_LEFT_DIRECTORY] =
+            "a link leads out of the --directory, as later ones may; --strict forbids that",
         [NOTE_DIRECTORY] = "to read the files under a directory, use -r",
         [NOTE_FORMS] = "its other Unicode normal form was not looked for, which needs utf8proc",
         [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",

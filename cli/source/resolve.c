@@ -154,10 +154,12 @@ enum {
 /* BagIt's three escapes. Returns the byte that the text starts with one for, or 0. */
 static char bagit_escape(const char *text)
 {
-    return strncasecmp(text, "%25", 3) == 0   ? '%'
-           : strncasecmp(text, "%0A", 3) == 0 ? '\n'
-           : strncasecmp(text, "%0D", 3) == 0 ? '\r'
-                                              : '\0';
+    static const char *const escapes[][2] = {{"%25", "%"}, {"%0A", "\n"}, {"%0D", "\r"}};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        if (strncasecmp(text, escapes[i][0], strlen(escapes[i][0])) == 0)
+            return escapes[i][1][0];
+    }
+    return '\0';
 }
 
 static unsigned ways_to_respell(const char *listed, enum spelling spelling)
@@ -191,6 +193,12 @@ static char *respell(const char *listed, unsigned ways)
     }
     *to = '\0';
     return name;
+}
+
+char *respell_fully(const char *listed, enum spelling spelling)
+{
+    const unsigned ways = ways_to_respell(listed, spelling);
+    return ways != 0 ? respell(listed, ways) : NULL;
 }
 
 /* Each component may have a form of its own, as when macOS adds a file to a tree from Linux. */

@@ -39,6 +39,9 @@ bool resolver_lacks(const struct resolver *resolver, const char *name, struct er
 /* Returns a new name, if a resolved one means no file but does in other normal forms; or null. */
 char *resolver_find_form(const struct resolver *resolver, const char *name);
 
+/* Returns a new name, respelt in every way that suits it; or null, if none does. */
+char *respell_fully(const char *listed, enum spelling spelling);
+
 void resolver_free(struct resolver *resolver);
 
 #endif

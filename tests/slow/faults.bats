@@ -85,8 +85,8 @@ make_lane_work() {
     make_lane_work
     make_file many/15 4700000
     md5sum many/* >m
-    try 1 with_fault resize:40:4700001 -j1 -c --quiet m
-    assert_output --regexp '^many/[0-9]+: FAILED$'
+    try 1 with_fault resize:2:4700001 -j1 -a md5 -c --quiet m
+    assert_output "many/15: FAILED"
     assert_stderr_has "changed while it was read"
 }
 
