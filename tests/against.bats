@@ -106,7 +106,7 @@ gives() {
 @test "a second list that is damaged, incomplete, empty or of two minds fails the check" {
     echo "$CHECK  f" >a
     local list
-    for list in "$CHECK  f"$'\n'"$DOG  f" "$CHECK  f"$'\ng64b3fb7  b' "$CHECK  f"$'\n364b' '' \
+    for list in "$CHECK  f"$'\n'"$CHECK  g"$'\n'"$DOG  g" "$CHECK  f"$'\ng64b3fb7  b' "$CHECK  f"$'\n364b' '' \
         "{\"IsTruncated\": true, \"items\": [{\"name\": \"f\", \"crc32c\": \"$CHECK\"}]}"; do
         try 1 crc32c -c a --against=<(printf %s "$list")
     done
