@@ -12,6 +12,15 @@ as_stamped() { crc32c -r t -u ../stamped --quiet && cat ../stamped && rm ../stam
 as_gcs() { rhash -r --printf='{"name": "%p", "size": "%s", "md5Hash": "%{crc32c}", "md5": "%m", "crc32c": "%{crc32c}"}\n' t; }
 as_gsutil() { rhash -r --printf='gs://k/%p:\n  Hash (crc32c): %B{crc32c}\n  Hash (md5): %B{md5}\n' t; }
 
+# Takes a verdict, and two lists of the one name `f`, which is no file. The order must not matter.
+gives() {
+    run --separate-stderr crc32c -c <(echo "$2") --against=<(echo "$3")
+    assert_equal "$2, $3: $output" "$2, $3: f: $1"
+    assert_equal "$status" "$([[ $1 == OK ]]; echo $?)"
+    run --separate-stderr crc32c -c <(echo "$3") --against=<(echo "$2")
+    assert_equal "$3, $2: $output" "$3, $2: f: $1"
+}
+
 @test "two lists give the verdicts that the first gives on the second's files" {
     local seed files file group first second expected
     for seed in ${SEEDS:-1 2}; do
@@ -43,15 +52,6 @@ as_gsutil() { rhash -r --printf='gs://k/%p:\n  Hash (crc32c): %B{crc32c}\n  Hash
             done
         done
     done
-}
-
-# Takes a verdict, and two lists of the one name `f`, which is no file. The order must not matter.
-gives() {
-    run --separate-stderr crc32c -c <(echo "$2") --against=<(echo "$3")
-    assert_equal "$2, $3: $output" "$2, $3: f: $1"
-    assert_equal "$status" "$([[ $1 == OK ]]; echo $?)"
-    run --separate-stderr crc32c -c <(echo "$3") --against=<(echo "$2")
-    assert_equal "$3, $2: $output" "$3, $2: f: $1"
 }
 
 @test "values compare only in one algorithm and count of parts" {

@@ -90,7 +90,7 @@ bytes_read() {
     try 1 crc32c -c <(tail -n 1 m)
     assert_stderr_has "an ETag is no MD5 under SSE-KMS"
     try 1 crc32c -c <(tac m)
-    refute_regex "$stderr" SSE-KMS
+    refute_stderr_has SSE-KMS
     local jobs
     for jobs in 1 2 8; do
         try 0 crc32c -j"$jobs" -c m

@@ -49,6 +49,10 @@ assert_stderr_matches() {
     assert_regex "$stderr" "$1"
 }
 
+refute_stderr_has() {
+    [[ $stderr != *"$1"* ]] || fail "standard error has '$1': $stderr"
+}
+
 assert_lines() {
     assert_output "$(printf '%s\n' "$@")"
 }

@@ -41,7 +41,7 @@ without_seconds() {
 }
 
 @test "every line parses, for any name, and agrees with the text, the summary and the status" {
-    local seed file name options keys=ok,failed,missing,unreadable,unverifiable,unlisted
+    local seed file name options
     for seed in ${SEEDS:-1 2}; do
         RANDOM=$seed
         rm -rf t
@@ -56,10 +56,10 @@ without_seconds() {
             esac
         done < <(find t -type f -print0 | sort -z)
         for options in -w --quiet; do
-            try_shell 1 "crc32c -c m --audit=t --summary $options >text"
-            assert_equal "$(crc32c -c m --audit=t --json "$options" 2>/dev/null | tee json | tail -n 1 |
-                jq -r "[.success, (. as \$s | \"$keys\" | split(\",\")[] | \"\(.)=\(\$s[.])\")] | join(\" \")")" \
-                "false $(sed -n 's/.*summary: \(.*\) bytes.*/\1/p' <<<"$stderr")"
+            try_shell 1 "crc32c -c m --audit=t $options >text"
+            try_shell 1 "crc32c -c m --audit=t --summary --json $options >json"
+            assert_stderr_has "summary: $(jq -r 'select(.success == false) | del(.type, .success, .seconds) |
+                to_entries | map("\(.key)=\(.value)") | join(" ")' json) seconds="
             run -0 iconv -f UTF-8 -t UTF-32 json -o /dev/null
             jq -r 'select(.type == "file") | "\(.name_base64 // (.name | @base64)) \(.result)"' json |
                 while read -r name file; do

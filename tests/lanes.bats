@@ -72,8 +72,3 @@ make_work() {
     trace /open crc32c -a md5 check
     refute_regex "$(cat ../trace)" 'crypto'
 }
-
-@test "--benchmark covers each MD5 kernel" {
-    try 0 crc32c --benchmark
-    assert_equal "$(awk '$1 == "md5" && $2 !~ /^[0-9]/ { print $2 }' <<<"$output")" "$(kernels)"
-}

@@ -138,7 +138,7 @@ NFC=$'caf\xc3\xa9' NFD=$'cafe\xcc\x81'
     rhash --printf='%p %C\n' "${names[@]}" | sed 's/^a b/"a b"/; $a ; made 20261226\n# on 20261226' >list.SFV
     try 0 crc32c -c list.SFV
     assert_lines "${names[@]/%/: OK}"
-    refute_regex "$stderr" improperly
+    refute_stderr_has improperly
     rot 'a b'
     try 1 crc32c -c list.SFV --ignore-missing
     rm '#1 hit.mp3'

@@ -41,7 +41,7 @@ $(BUILD)/tests/decide-moves: $(call objects,tests/tools/decide-moves.c cli/updat
 	@mkdir -p $(@D)
 	$(link) -pthread -ldl $(LDLIBS)
 
-$(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c cli/digest/md5.c)
+$(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c cli/digest/md5.c lib/cpu.c)
 	@mkdir -p $(@D)
 	$(link)
 
@@ -63,7 +63,7 @@ $(BUILD)/tests/test-emulated-512: $(wildcard lib/x86/vpclmul_512*.c lib/*.h lib/
 		-DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h -include simde/x86/clmul.h \
 		-o $@ $(filter-out %.h,$^)
 
-$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c $(wildcard cli/digest/md5*)
+$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c $(wildcard cli/digest/md5*) lib/cpu.c
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O1 -DEMULATE_AVX512 -Wno-psabi -o $@ $(filter %.c,$^)
 

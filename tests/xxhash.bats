@@ -85,7 +85,7 @@ their_value() {
 @test "--benchmark has a row for each kernel and each xxHash" {
     try 0 crc32c --benchmark
     assert_line --index 0 --regexp '16 B .* 1 MiB$'
-    for name in $(crc32c --list-kernels) "${!VARIANT[@]}"; do
+    for name in $(crc32c --list-kernels; crc32c -a md5 --list-kernels) sha256 "${!VARIANT[@]}"; do
         assert_line --regexp "(^| )$name( +[0-9]+\.[0-9]){8}$"
     done
 }

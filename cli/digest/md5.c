@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "digest/algorithm.h"
 
+#include <cpu.h>
 #include <stdlib.h>
 
 /* ---- The kernels */
@@ -44,7 +45,7 @@ static const size_t strides[4] = {1, 5, 3, 7};
 #define REGISTER "+r"
 #include "digest/md5_kernel.h"
 
-#if defined(__x86_64__)
+#if defined(CPU_IS_X86)
 #define KERNEL run_sse2
 #define WIDTH 4
 #define TARGET
@@ -60,18 +61,23 @@ static const size_t strides[4] = {1, 5, 3, 7};
 /* Where no CPU has AVX-512, the tests let the compiler split these vectors into narrow ones. */
 #define KERNEL run_avx512
 #define WIDTH 16
-#ifdef EMULATE_AVX512
+#if defined(EMULATE_AVX512)
 #define TARGET
-#define REGISTER "+m"
-#define HAS_AVX512 true
+#elif defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21
+#define TARGET __attribute__((target("avx512f,evex512")))
 #else
 #define TARGET __attribute__((target("avx512f")))
+#endif
+#ifdef EMULATE_AVX512
+#define REGISTER "+m"
+#define AVX512_NEEDS CPU_PROBED
+#else
 #define REGISTER "+v"
-#define HAS_AVX512 __builtin_cpu_supports("avx512f")
+#define AVX512_NEEDS CPU_AVX512
 #endif
 #include "digest/md5_kernel.h"
 
-#elif defined(__AARCH64EL__)
+#elif defined(CPU_IS_ARM)
 #define KERNEL run_neon
 #define WIDTH 4
 #define TARGET
@@ -82,17 +88,20 @@ static const size_t strides[4] = {1, 5, 3, 7};
 const struct md5_kernel *md5_kernel(size_t index)
 {
     static const struct md5_kernel kernels[] = {
-#if defined(__x86_64__)
+#if defined(CPU_IS_X86)
         {"avx512", 32, run_avx512},
         {"avx2", 16, run_avx2},
         {"sse2", 8, run_sse2},
-#elif defined(__AARCH64EL__)
+#elif defined(CPU_IS_ARM)
         {"neon", 8, run_neon},
 #endif
         {"portable", 2, run_portable},
     };
-#ifdef __x86_64__
-    index += HAS_AVX512 ? 0 : __builtin_cpu_supports("avx2") ? 1 : 2;
+#ifdef CPU_IS_X86
+    static _Atomic uint32_t features; /* kept, as a virtual machine is slow to answer */
+    if (features == 0)
+        features = castagnoli_cpu_features() | CPU_PROBED;
+    index += features & AVX512_NEEDS ? 0 : features & CPU_AVX2 ? 1 : 2;
 #endif
     return index < COUNT_OF(kernels) ? &kernels[index] : NULL;
 }

@@ -168,9 +168,9 @@ sees_damage_in_bucket() {
     cp dog photos/gone
     try_shell 1 "$check"
     failures "photos/gone: NOT LISTED"
-    for client in 'mc stat --json store' 's5cmd --json head s3:/'; do
-        try 0 crc32c --expect="$($client/versioned/photos/dog)" dog
-        try 1 crc32c --expect="$($client/versioned/photos/dog)" check
+    for client in {'mc stat --json store','s5cmd --json head s3:/'}/versioned/photos/dog; do
+        try 0 crc32c --expect="$($client)" dog
+        try 1 crc32c --expect="$($client)" check
     done
 }
 

@@ -9,7 +9,10 @@ setup() {
     unset MAKEFLAGS MAKELEVEL CFLAGS
     # Apple's otool prints a library's path, and then the name to load it by.
     mkdir tools
-    printf '#!/bin/bash\nprintf "%%s:\\n/opt/stable/%%s\\n" "$2" "${2##*/}"\n' >tools/otool
+    cat >tools/otool <<'SCRIPT'
+#!/bin/sh
+printf '%s:\n/opt/stable/%s\n' "$2" "${2##*/}"
+SCRIPT
     chmod +x tools/otool
     PATH=$PWD/tools:$PATH
     # The optional libraries are loaded at run time, so this system's headers will do for any.
