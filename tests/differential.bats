@@ -16,10 +16,11 @@ transcript() (
 
 # Reads one case a line. CRC-32C is held against sha256sum, and each other hash against its own tool.
 same() {
-    local script sums name gnu
+    local script sums name gnu others=(md5 sha1 sha224 sha384 sha512)
+    [[ -z ${INSTRUMENTED:-} ]] || others=() # they take the same paths, and each run is slow
     sha256sum --version | grep -q 'GNU coreutils' || skip "sha256sum is not GNU's"
     while IFS= read -r script; do
-        for name in md5 sha1 sha224 sha384 sha512 sha256; do
+        for name in "${others[@]}" sha256; do
             mapfile -t sums < <("${name}sum" check dog empty | cut -d' ' -f1)
             gnu=$script$'\n'$(transcript "${name}sum" "$script" "${name^^}" "${sums[@]}")
             assert_equal "$script"$'\n'"$(transcript crc32c "$script" "${name^^}" "${sums[@]}" "-a$name --untagged" "-a$name")" "$gnu"

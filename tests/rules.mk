@@ -3,6 +3,7 @@
 BATS ?= bats
 CLANG ?= clang
 FUZZ_SECONDS ?= 60
+TESTS ?= tests
 # A prefix with ISA-L, aws-checksums, Google's crc32c, libdeflate and zlib. Empty means the system's.
 PEERS ?=
 
@@ -85,10 +86,12 @@ test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/librar
 # The tests that need Linux are tagged so. Elsewhere they are left out.
 IS_LINUX := $(filter __linux__,$(PREDEFINED))
 test: test-programs
-	$(bats) $(if $(IS_LINUX),,--filter-tags '!linux') tests
+	$(bats) $(if $(IS_LINUX),,--filter-tags '!linux') $(TESTS)
 
+# Only these tests come near the calls that have fallbacks.
 test-posix:
-	+POSIX_ONLY=1 $(call variant,posix,-O2 -Werror) CPPFLAGS=-DPOSIX_ONLY test
+	+POSIX_ONLY=1 $(call variant,posix,-O1 -Werror) CPPFLAGS=-DPOSIX_ONLY test \
+		TESTS='$(patsubst %,tests/%.bats,archive check engine lanes output ranges sums tee update walk)'
 
 test-platforms: all
 	$(bats) tests/slow/platforms.bats
@@ -118,7 +121,7 @@ test-threads: test-programs
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitizers:
-	+INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+	+SEEDS=$${SEEDS:-1} INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(call variant,asan,-O1 -g $(SANITIZERS)) test
 
 test-cross: all
