@@ -161,16 +161,13 @@ void path_tidy(char *path)
 {
     char *const start = path + (path[0] == '/');
     char *to = start;
-    for (const char *from = start; *(from += strspn(from, "/"));) {
-        const size_t length = strcspn(from, "/");
-        if (length != 1 || *from != '.') {
-            if (to > start)
-                *to++ = '/';
-            memmove(to, from, length);
-            to += length;
-        }
-        from += length;
+    for (const char *from = start; *from; from++) {
+        const bool starts_component = to == start || to[-1] == '/';
+        const bool is_dot = from[0] == '.' && (from[1] == '/' || from[1] == '\0');
+        if (!starts_component || !(*from == '/' || is_dot))
+            *to++ = *from;
     }
+    to -= to > start && to[-1] == '/';
     *to = '\0';
 }
 

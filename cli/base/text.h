@@ -18,7 +18,7 @@ static inline bool text_is_blank(char c)
 
 static inline size_t text_leading_blanks(const char *text)
 {
-    return strspn(text, TEXT_BLANKS);
+    return text_is_blank(*text) ? strspn(text, TEXT_BLANKS) : 0;
 }
 
 /* The length without the blanks and line ends that trail it. */

@@ -5,6 +5,7 @@
 #include "base/size.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -78,8 +79,10 @@ struct digest_text digest_format(const struct digest *digest, enum encoding enco
 
 static bool digit_value(char digit, enum encoding encoding, uint32_t *value)
 {
-    if (encoding == ENCODING_HEX && digit >= 'A' && digit <= 'F')
-        digit = (char)(digit - 'A' + 'a');
+    if (encoding == ENCODING_HEX) {
+        *value = (uint32_t)(digit & 0xf) + (digit > '9' ? 9 : 0);
+        return isxdigit((uint8_t)digit);
+    }
     const char *digits = radixes[encoding].digits;
     const char *found = memchr(digits, digit, (size_t)1 << radixes[encoding].bits);
     if (found)

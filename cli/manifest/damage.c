@@ -224,6 +224,8 @@ static enum item read_damaged_sum(struct reader *reader, char *text)
 /* rclone writes so for an object that has no MD5 or SHA. A title may be indented as far. */
 enum item damage_read_blank_value(struct reader *reader, char *text)
 {
+    if (text[0] != ' ')
+        return ITEM_UNKNOWN;
     const size_t blanks = strspn(text, " ");
     size_t column = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {

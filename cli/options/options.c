@@ -173,8 +173,8 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->progress = given & OPTION(PROGRESS)      ? PROGRESS_ALWAYS
                          : given & OPTION(NO_PROGRESS) ? PROGRESS_NEVER
                                                        : PROGRESS_AUTOMATIC;
-    /* A copy must keep its order, and a comparison is timed. */
-    if (settings->tee || settings->mode == MODE_COMPARE)
+    /* A copy must keep its order, --compare is timed, and --against reads no files. */
+    if (settings->tee || settings->mode == MODE_COMPARE || settings->against)
         settings->jobs = 1;
 }
 

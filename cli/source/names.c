@@ -70,7 +70,7 @@ uint64_t hash_text(uint64_t hash, const char *text)
 static uint64_t hash_key(struct key key)
 {
     if (!key.directory)
-        return hash_text(0, key.name);
+        return mix(castagnoli_crc32c(0, key.name, strlen(key.name)));
     uint64_t hash = mix((uintptr_t)key.directory);
     const char *name = path_base_name(key.name);
     char *caseless = text_is_ascii(name) ? NULL : unicode_normalise(name, UNICODE_CASELESS);
@@ -80,39 +80,52 @@ static uint64_t hash_key(struct key key)
     return hash;
 }
 
+static uint8_t tag_of(uint64_t hash)
+{
+    return (uint8_t)(hash >> 56 | 1);
+}
+
+static bool is_same_key(const struct names *names, struct key key, uint64_t hash, struct key other)
+{
+    if (!key.directory || other.directory != key.directory)
+        return other.directory == key.directory && text_equals(other.name, key.name);
+    const char *name = path_base_name(other.name);
+    return text_equals(name, path_base_name(key.name)) ||
+           (hash_key(other) == hash && find_same_file(names, key, name));
+}
+
 void *names_find(const struct names *names, const struct key_table *table, struct key key)
 {
-    const uint64_t hash = hash_key(key);
-    const char *name = path_base_name(key.name);
-    struct key *each;
-    for (size_t i = (size_t)hash; table->slots && (each = table->slots[i & (table->capacity - 1)]);
-         i++) {
-        if (!key.directory && !each->directory && text_equals(each->name, key.name))
-            return each;
-        const char *other =
-            key.directory && each->directory == key.directory ? path_base_name(each->name) : NULL;
-        if (other && (text_equals(other, name) ||
-                      (hash_key(*each) == hash && find_same_file(names, key, other))))
-            return each;
+    const uint64_t hash = table->count > 0 ? hash_key(key) : 0;
+    const size_t mask = table->capacity - 1;
+    for (size_t i = (size_t)hash & mask; table->count > 0 && table->tags[i] != 0;
+         i = (i + 1) & mask) {
+        if (table->tags[i] == tag_of(hash) && is_same_key(names, key, hash, *table->slots[i]))
+            return table->slots[i];
     }
     return NULL;
 }
 
 static void insert(const struct key_table *table, struct key *record)
 {
-    size_t i = (size_t)hash_key(*record);
-    while (table->slots[i & (table->capacity - 1)])
-        i++;
-    table->slots[i & (table->capacity - 1)] = record;
+    const uint64_t hash = hash_key(*record);
+    size_t i = (size_t)hash & (table->capacity - 1);
+    while (table->tags[i] != 0)
+        i = (i + 1) & (table->capacity - 1);
+    table->slots[i] = record;
+    table->tags[i] = tag_of(hash);
 }
 
 void names_add(struct key_table *table, struct key *record)
 {
+    enum { AHEAD = 16 };
     if (table->count == table->capacity / 2) {
         const struct key_table old = *table;
         table->capacity = MAX(2 * old.capacity, 64);
-        table->slots = xcalloc(table->capacity, sizeof(struct key *));
+        table->slots = xcalloc(table->capacity, sizeof(struct key *) + sizeof *table->tags);
+        table->tags = (uint8_t *)(table->slots + table->capacity);
         for (size_t i = 0; i < old.capacity; i++) {
+            __builtin_prefetch(old.slots[MIN(i + AHEAD, old.capacity - 1)]);
             if (old.slots[i])
                 insert(table, old.slots[i]);
         }

@@ -30,6 +30,7 @@ struct directory {
 /* A hash table of records that each start with their key. Zero it to start. */
 struct key_table {
     struct key **slots;
+    uint8_t *tags;   /* a few bits of each one's hash, which spare most looks at other records */
     size_t capacity; /* a power of two */
     size_t count;
 };

@@ -67,7 +67,8 @@ bool resolver_lacks(const struct resolver *resolver, const char *name, struct er
  * ---- Claims, so that one file never answers for two entries with different names
  *
  * Every check pays for these, though few lists need them. So a claim is only the hash of a tidied
- * name, which takes no system call, and there is a limit that fits in 8 MiB.
+ * name, which takes no system call, and there is a limit that fits in 8 MiB. A stand-in for the
+ * files keeps the exact claims itself.
  */
 
 enum { MOST_CLAIMS = 750000 };
@@ -116,7 +117,7 @@ static void claim_exact(struct resolver *resolver, const char *name, struct erro
 {
     if (resolver->has_respelled && has_claim(resolver, claim_of(CLAIM_RESPELLED, name)))
         refusal->reason = "this file has already answered for another entry, whose own is missing";
-    else if (resolver->exact_count++ < MOST_CLAIMS)
+    else if (!resolver->against && resolver->exact_count++ < MOST_CLAIMS)
         add_claim(resolver, claim_of(CLAIM_EXACT, name));
 }
 
@@ -126,7 +127,8 @@ static bool claim_respelled(struct resolver *resolver, const char *name, const c
 {
     const uint64_t by_any = claim_of(CLAIM_RESPELLED, name);
     const uint64_t by_this = hash_text(by_any, listed);
-    if (has_claim(resolver, claim_of(CLAIM_EXACT, name)) ||
+    if ((resolver->against ? against_is_claimed(resolver->against, name)
+                           : has_claim(resolver, claim_of(CLAIM_EXACT, name))) ||
         (has_claim(resolver, by_any) && !has_claim(resolver, by_this)))
         return false;
     if (resolver->exact_count > MOST_CLAIMS) {

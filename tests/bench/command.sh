@@ -159,12 +159,15 @@ updates() {
 
 records() {
     echo "Two lists of a million entries, and of a tenth of that; --json; and one shard of ten"
-    tac million.sums >million.reversed
-    tac tenth.sums >tenth.reversed
-    time-commands 5 'sort million.sums | diff - <(sort million.reversed)' \
-        'crc32c -c million.sums --against=million.reversed --audit=million --quiet' \
-        'crc32c -c tenth.sums --against=tenth.reversed --audit=tenth --quiet'
-    peak -c million.sums --against=million.reversed --audit=million
+    awk 'BEGIN { srand(1); for (i = 0; i < 1000000; i++)
+        printf "%04x%04x  photos/%04d/IMG_%07d.jpg\n", rand() * 65536, rand() * 65536, i / 1000, i }' >a.list
+    head -n 100000 a.list >a-tenth.list
+    shuf --random-source=1GiB a.list >shuffled.list
+    local options='--audit=. --quiet'
+    time-commands 5 'sort a.list | diff - <(sort a.list)' 'sort -k2 a.list | diff - <(sort -k2 a.list)' \
+        "crc32c -c a.list --against=a.list $options" "crc32c -c a.list --against=shuffled.list $options" \
+        "crc32c -c a-tenth.list --against=a-tenth.list $options"
+    peak -c a.list --against=shuffled.list --audit=.
     time-commands 21 'crc32c -c tree.sums' 'crc32c -c tree.sums --json' 'crc32c -c tree.sums --shard=1/10'
 }
 
