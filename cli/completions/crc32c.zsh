@@ -31,17 +31,17 @@ _arguments -s -S \
     '--tee[copy input to stdout; sums go to stderr or -o]' \
     '(-u --update)'{-u+,--update=}'[add new files, follow moves, and take edits]:manifest:_files' \
     '--prune[drop the entries of files that are gone]' \
-    '--accept[take the operands sums as they now are]' \
+    '--accept[take the sums of the operands as they now are]' \
     '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
     '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 xxh32 xxh64 xxh3 xxh128)' \
-    '--compare[run CRC-32C and each xxHash, and time them]' \
+    '--compare[time CRC-32C and xxHash; compares no files]' \
     '--benchmark[time each algorithm and kernel in memory]' \
     '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \
     '--buffer-size=[read SIZE bytes at a time]:size: ' \
     '--direct[read from the device, not from the page cache]' \
-    '--kernel=[use this CRC kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
+    '--kernel=[use this CRC or MD5 kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
     '--list-kernels[list the usable kernels, the default first]' \
     '--untagged[write any algorithm as md5sum and sha256sum do]' \
     '--against=[let a second list stand in for the files]:list:_files' \

@@ -23,7 +23,10 @@ enum { CACHE_PADDING = 128 };
 /* Memory is saturated long before this many copy from it. */
 enum { MOST_CPUS = 32 };
 
-/* It is aligned, so that what a thread writes for each block is on cache lines of its own. */
+/*
+ * It is aligned, so that what a thread writes for each block is on cache lines of its own. That is
+ * for machines with many cores: on two, a shared count of bytes was no slower.
+ */
 struct worker {
     _Alignas(CACHE_PADDING) struct lanes lanes;
     size_t batch_size;
