@@ -37,6 +37,7 @@ every_kernel() {
 
 @test "every kernel: one input over 4 GiB" {
     (($(getconf LONG_BIT) == 64)) || skip "a 32-bit process can't map 4 GiB"
+    [[ -z ${INSTRUMENTED:-} ]] || skip "it takes minutes in an instrumented build"
     every_kernel huge
 }
 

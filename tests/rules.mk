@@ -120,9 +120,10 @@ test-threads: test-programs
 	$(bats) tests/slow/threads.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+# With -g, gcc takes a minute to track the variables of the unrolled MD5 kernels.
 test-sanitizers:
 	+SEEDS=$${SEEDS:-1} INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
-		$(call variant,asan,-O1 -g $(SANITIZERS)) test
+		$(call variant,asan,-O1 -g1 $(SANITIZERS)) test
 
 test-cross: all
 	$(bats) tests/slow/cross.bats

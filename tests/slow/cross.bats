@@ -14,7 +14,7 @@ works_under() {
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
-    for kind in ${KINDS:-lengths alignments guards splits long}; do
+    for kind in ${KINDS:-alignments guards splits long}; do # `guards` takes every length too
         run -0 "$@" "$TARGET/tests/test-kernels" "$kind"
         assert_line "crc64nvme portable: $kind"
     done

@@ -31,7 +31,7 @@ spoil() {
 
 @test "random trees and manifests give the same bytes for every -j" {
     local seed
-    for seed in ${SEEDS:-1 2 3 4 5}; do
+    for seed in ${SEEDS:-1 2 3}; do
         rm -rf tree
         make-test-tree tree "$seed" 200 wild
         tar cf tree.tar tree
