@@ -28,6 +28,12 @@ is_intended() {
     [[ $old == 1.0:*"improperly formatted"* || $old == 1.0:*"no properly formatted"* ]] && return
     # Under --strict --ignore-missing, 1.0 passed over a file whose listed name had gained a blank.
     [[ $old == 1.0:* && $new == *"--strict takes the name as it is spelt"* ]] && return
+    # After one line with a single space, 1.0 took the second space of the others for the name's.
+    [[ $old == 1.0:* && $new == *"respelt from the list"* && $(head -1 list) != *[\ ][\ *]* ]] && return
+    # --ignore-missing passes over a missing file, whether or not it has a checksum.
+    [[ $old == 1.0:*"has no checksum for it"* && $new == *"no file was verified"* ]] && return
+    # A list that could not be read at all gets no audit after it.
+    [[ $old == *"no properly formatted"* && $new == *"not audited"* ]] && return
     # Of two new files with a gone entry's sum, the one that has its stamp is the one that moved.
     [[ $(diff -a ../{old,new}.out) == *"< "*renamed*": NEW"*"> "*renamed*": MOVED from"* ]] && return
     # JSON whose record has no name fails as that, where 1.1 failed it line by line.
@@ -142,7 +148,7 @@ meaning_of() {
 }
 
 @test "checks of random lists, whole and spoilt, with random options" {
-    local seed options writer odds
+    local seed options writer odds spoiling
     for seed in ${SEEDS:-1 2 3}; do
         RANDOM=$seed
         rm -rf t
@@ -151,7 +157,8 @@ meaning_of() {
         make-test-tree t/even "$seed" 12 even
         for writer in 'crc32c -r '{,--tag,-b,--base64,-axxh128,--part-size=1M}' t' as_{gcloud,values,sfv,json}' t/even'; do
             for odds in 1000 80 30 30; do
-                $writer | spoil "$RANDOM" "$odds" >list
+                spoiling=$RANDOM # a pipeline's own RANDOM ignores the seed
+                $writer | spoil "$spoiling" "$odds" >list
                 pick 5 --strict --quiet -w --ignore-missing --audit=t/even -C. -j3 --strip-components=1
                 agrees -c "${options[@]}" list
             done
