@@ -126,11 +126,10 @@ static size_t skip_taken(const struct move_index *index, size_t start)
     return found;
 }
 
-/* The first entry that is not below these facts, or null. */
-static struct entry *find_from(const struct moves *moves, const struct facts *facts,
-                               struct search search)
+/* The place of the first entry that is not below these facts. */
+static size_t lower_bound(const struct move_index *index, const struct facts *facts,
+                          struct search search)
 {
-    const struct move_index *index = &moves->indexes[search.order];
     size_t low = 0;
     for (size_t high = index->entries.count; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -139,29 +138,37 @@ static struct entry *find_from(const struct moves *moves, const struct facts *fa
         else
             high = middle;
     }
-    low = search.wanted == FREE_ENTRY ? skip_taken(index, low) : low;
-    return low < index->entries.count ? index->entries.items[low] : NULL;
+    return low;
+}
+
+/* Whether there is an entry at this place, and it has all that is searched for but the time. */
+static bool is_alike(const struct move_index *index, size_t place, const struct facts *facts,
+                     struct search search)
+{
+    const enum field *last = orders[search.order];
+    while (*last != search.last && last[1] != FIELD_TIME)
+        last++;
+    return place < index->entries.count &&
+           compare(index->entries.items[place], facts, search.order, *last) == 0;
 }
 
 /* Times are equal if they differ only in precision, so each precision takes a search of its own. */
 static struct entry *find(const struct moves *moves, struct facts facts, struct search search)
 {
-    struct search up_to_time = search;
-    for (const enum field *field = orders[search.order]; *field != search.last; field++)
-        up_to_time.last = search.last == FIELD_TIME ? *field : search.last;
-    struct entry *entry = find_from(moves, &facts, up_to_time);
-    if (!entry || compare(entry, &facts, search.order, up_to_time.last) != 0)
-        return NULL;
+    const struct move_index *index = &moves->indexes[search.order];
     const struct stamp stamp = facts.stamp;
-    for (size_t i = 0; search.last == FIELD_TIME; i++) {
-        if (!stamp_earliest_match(stamp, i, &facts.stamp))
-            return NULL;
-        entry = find_from(moves, &facts, search);
-        if (entry && compare(entry, &facts, search.order, up_to_time.last) == 0 &&
-            stamp_matches(entry->stamp, stamp))
+    const bool is_timed = search.last == FIELD_TIME;
+    for (size_t i = 0; !is_timed || stamp_earliest_match(stamp, i, &facts.stamp); i++) {
+        const size_t first = lower_bound(index, &facts, search);
+        const size_t place = search.wanted == FREE_ENTRY ? skip_taken(index, first) : first;
+        if (is_alike(index, place, &facts, search) &&
+            (!is_timed || stamp_matches(index->entries.items[place]->stamp, stamp)))
+            return index->entries.items[place];
+        /* The other precisions give earlier times, so they can only find an earlier entry. */
+        if (!is_timed || first == 0 || !is_alike(index, first - 1, &facts, search))
             break;
     }
-    return entry;
+    return NULL;
 }
 
 static struct entry *find_lookalike(const struct moves *moves, const struct new_file *file,
