@@ -89,12 +89,13 @@ static bool has_claim(const struct resolver *resolver, uint64_t claim)
     return resolver->claims && *find_claim(resolver, claim) != 0;
 }
 
+/* The table grows fourfold, since the old one adds to the peak: by 2 MiB, not 4, at the limit. */
 static void add_claim(struct resolver *resolver, uint64_t claim)
 {
     const size_t capacity = resolver->claim_capacity;
     if (resolver->claim_count == capacity / 4 * 3) {
         uint64_t *old = resolver->claims;
-        resolver->claim_capacity = MAX(2 * capacity, 64);
+        resolver->claim_capacity = MAX(4 * capacity, 64);
         resolver->claims = xcalloc(resolver->claim_capacity, sizeof *old);
         for (size_t i = 0; i < capacity; i++)
             *find_claim(resolver, old[i]) = old[i];
