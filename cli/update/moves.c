@@ -141,31 +141,38 @@ static size_t lower_bound(const struct move_index *index, const struct facts *fa
     return low;
 }
 
-/* Whether there is an entry at this place, and it has all that is searched for but the time. */
-static bool is_alike(const struct move_index *index, size_t place, const struct facts *facts,
-                     struct search search)
+/* The entry at this place, if there is one, and it has all that is searched for but the time. */
+static struct entry *alike_at(const struct move_index *index, size_t place,
+                              const struct facts *facts, struct search search)
 {
     const enum field *last = orders[search.order];
     while (*last != search.last && last[1] != FIELD_TIME)
         last++;
-    return place < index->entries.count &&
-           compare(index->entries.items[place], facts, search.order, *last) == 0;
+    struct entry *entry = place < index->entries.count ? index->entries.items[place] : NULL;
+    return entry && compare(entry, facts, search.order, *last) == 0 ? entry : NULL;
+}
+
+static struct entry *alike_from(const struct move_index *index, size_t first,
+                                const struct facts *facts, struct search search)
+{
+    return alike_at(index, search.wanted == FREE_ENTRY ? skip_taken(index, first) : first, facts,
+                    search);
 }
 
 /* Times are equal if they differ only in precision, so each precision takes a search of its own. */
 static struct entry *find(const struct moves *moves, struct facts facts, struct search search)
 {
     const struct move_index *index = &moves->indexes[search.order];
+    if (search.last != FIELD_TIME)
+        return alike_from(index, lower_bound(index, &facts, search), &facts, search);
     const struct stamp stamp = facts.stamp;
-    const bool is_timed = search.last == FIELD_TIME;
-    for (size_t i = 0; !is_timed || stamp_earliest_match(stamp, i, &facts.stamp); i++) {
+    for (size_t i = 0; stamp_earliest_match(stamp, i, &facts.stamp); i++) {
         const size_t first = lower_bound(index, &facts, search);
-        const size_t place = search.wanted == FREE_ENTRY ? skip_taken(index, first) : first;
-        if (is_alike(index, place, &facts, search) &&
-            (!is_timed || stamp_matches(index->entries.items[place]->stamp, stamp)))
-            return index->entries.items[place];
+        struct entry *entry = alike_from(index, first, &facts, search);
+        if (entry && stamp_matches(entry->stamp, stamp))
+            return entry;
         /* The other precisions give earlier times, so they can only find an earlier entry. */
-        if (!is_timed || first == 0 || !is_alike(index, first - 1, &facts, search))
+        if (first == 0 || !alike_at(index, first - 1, &facts, search))
             break;
     }
     return NULL;
