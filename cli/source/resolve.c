@@ -101,8 +101,9 @@ static void add_claim(struct resolver *resolver, uint64_t claim)
             *find_claim(resolver, old[i]) = old[i];
         free(old);
     }
-    resolver->claim_count += !has_claim(resolver, claim);
-    *find_claim(resolver, claim) = claim;
+    uint64_t *slot = find_claim(resolver, claim);
+    resolver->claim_count += *slot == 0;
+    *slot = claim;
 }
 
 static uint64_t claim_of(uint64_t seed, const char *name)
