@@ -114,3 +114,11 @@ gives() {
     assert_output ""
     try 0 crc32c -c a --against=<(printf '%s\n' 'CRC32C  File' "$CHECK  f" "$CHECK64  ./f" "MD5 (f) = $MD5") --audit=.
 }
+
+@test "a second list that gives one name two sizes fails the check" {
+    local record="{\"name\": \"g\", \"crc32c\": \"$CHECK\", \"size\": 9}"
+    echo "$CHECK  g" >a
+    try 0 crc32c -c a --against=<(echo "$record $record")
+    try 1 crc32c -c a --against=<(echo "$record ${record/: 9/: 8}")
+    assert_stderr_has "two different values"
+}

@@ -24,7 +24,7 @@ load helper
         "XXH3_0123456789abcdef  dog" "$DOG64-12  dog" "gs://bucket/dog:"; do
         for ((length = 1; length < ${#last}; length++)); do
             printf '%s\n%s' "$CHECK64  check" "${last:0:length}" >m
-            ! crc32c -c m &>/dev/null || fail "passed: ${last:0:length}"
+            fails crc32c -c m &>/dev/null || fail "passed: ${last:0:length}"
         done
     done
     printf '%s\n%s' "$CHECK  check" "0a72" >m

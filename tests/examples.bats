@@ -47,6 +47,13 @@ succeeds_after() (
     bash -c "$1" >../out 2>&1
 )
 
+# xargs turns a command's status 1 into 123.
+fails_after() {
+    local status=0
+    succeeds_after "$@" || status=$?
+    [[ $status == 1 || ($status == 123 && $1 == *xargs*) ]]
+}
+
 @test "each recipe succeeds on a whole copy" {
     local all recipe
     mapfile -d '' all < <(recipes '')
@@ -69,7 +76,7 @@ succeeds_after() (
         esac
         for change in "rot $tree/sub/dog" "rm $tree/empty" "cp dog $tree/extra"; do
             [[ $recipe != *--update* || $change != cp* ]] || continue
-            ! succeeds_after "$recipe" "$change" || fail "passed after $change: $recipe"
+            fails_after "$recipe" "$change" || fail "passed after $change: $recipe"
             assert_regex "$(cat ../out)" '(dog|empty|extra): (FAILED|MISSING|NOT LISTED)'
         done
     done
@@ -80,7 +87,7 @@ succeeds_after() (
     mapfile -d '' all < <(recipes bucket)
     printf '#!/bin/sh\nexit 1\n' >../bin/aws
     for recipe in "${all[@]}"; do
-        ! succeeds_after "$recipe" true || fail "passed: $recipe"
+        fails_after "$recipe" true || fail "passed: $recipe"
     done
 }
 

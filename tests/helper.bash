@@ -24,6 +24,26 @@ setup() {
     enter_scratch
 }
 
+# A test that fails may not have reached its `wait`.
+end_background_runs() {
+    local pid command
+    jobs -rl >"$BATS_TEST_TMPDIR/jobs"
+    while read -r _ pid command; do
+        [[ $command != *crc32c* ]] || kill -KILL "$pid" 2>/dev/null || true
+    done <"$BATS_TEST_TMPDIR/jobs"
+}
+
+teardown() {
+    end_background_runs
+}
+
+# Whether a command ends with status 1. A crash or a time-out is no such failure.
+fails() {
+    local status=0
+    "$@" || status=$?
+    ((status == 1))
+}
+
 # Runs a command with its two outputs apart, in $output and $stderr, and asserts its status.
 try() {
     local expected=$1

@@ -152,7 +152,7 @@ MANIFEST
     local whole="{\"Contents\": [$RECORD, $RECORD], \"Prefix\": null}" length
     try 0 crc32c -c <<<"$whole"
     for ((length = 1; length < ${#whole}; length++)); do
-        ! crc32c -c <<<"${whole:0:length}" &>/dev/null || fail "passed: ${whole:0:length}"
+        fails crc32c -c <<<"${whole:0:length}" &>/dev/null || fail "passed: ${whole:0:length}"
     done
 }
 

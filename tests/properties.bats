@@ -27,10 +27,10 @@ check_mutations() {
     mapfile -t mutated <../mutations
     for line in "${mutated[@]}"; do
         printf '%s\n' "$good" "$line" >../m
-        ! crc32c -c --strict ../m &>/dev/null || fail "passed under --strict: $line"
+        fails crc32c -c --strict ../m &>/dev/null || fail "passed under --strict: $line"
         if has_entry_shape "$line"; then
-            ! crc32c -c ../m &>/dev/null || fail "passed: $line"
-            ! crc32c -c --status ../m &>/dev/null || fail "passed under --status: $line"
+            fails crc32c -c ../m &>/dev/null || fail "passed: $line"
+            fails crc32c -c --status ../m &>/dev/null || fail "passed under --status: $line"
             count=$((count + 1))
         fi
     done </dev/null
@@ -67,7 +67,7 @@ check_mutations() {
         printf World >"t/$place/sub/b c+é.txt"
         jq -sc '. as $all | paths as $path | $all | delpaths([$path])' whole >variants
         while read -r filter; do
-            ! crc32c -c -C t --audit=. <<<"$filter" &>/dev/null || fail "passed: $filter"
+            fails crc32c -c -C t --audit=. <<<"$filter" &>/dev/null || fail "passed: $filter"
             count=$((count + 1))
         done <variants
     done <<'LISTINGS'
@@ -105,7 +105,7 @@ as_shown() {
                 corrupt) cat kept dog >"$file" ;;
                 swap) cp "$other" "$file" ;;
                 esac
-                ! crc32c -c --quiet m >out 2>/dev/null || fail "passed: $change $file"
+                fails crc32c -c --quiet m >out 2>/dev/null || fail "passed: $change $file"
                 mv kept "$file"
                 [[ $(<out) == "$(as_shown "$file"): FAILED"* ]] || fail "not named: $change $file: $(<out)"
             done

@@ -2,6 +2,7 @@
 load helper
 
 teardown() {
+    end_background_runs
     in_tmux kill-server 2>/dev/null || true
 }
 

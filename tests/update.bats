@@ -346,7 +346,7 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
         echo '# A remark' >>m
         cp m edited
     } >names
-    ! wait $! || fail "the update succeeded"
+    fails wait $! || fail "the update succeeded"
     assert_regex "$(<err)" 'something else has changed it meanwhile'
     run -0 cmp m edited
 }

@@ -7,6 +7,7 @@ setup() {
 }
 
 teardown() {
+    end_background_runs
     local point
     for point in mnt upper; do
         ! mountpoint -q "$point" || umount "$point" 2>/dev/null || fusermount3 -u "$point"
