@@ -10,7 +10,7 @@
 
 enum { ZERO = 1, TAG = 2, BASE64 = 4, BINARY = 8, SIDECAR = 16, ALGORITHM_SHIFT = 5 };
 
-/* Bytes that go through a pipe, a piece each time that the reader would wait. */
+/* Bytes that go through a pipe, a piece before each read. */
 struct feed {
     const uint8_t *data;
     size_t size;
