@@ -65,10 +65,8 @@ endif
 # One is used if it is found; FEATURE=0 leaves it out, and FEATURE=1 insists on it.
 OPTIONAL := XXHASH:libxxhash:0.8:xxhash:xxhash.h:cli/digest/xxhash.c \
 	SHA:libcrypto:3:crypto:openssl/sha.h:cli/digest/sha.c \
-	JSON:json-c:0.15:json-c:json_tokener.h:cli/manifest/json_value.c \
+	JSON:jansson:2.7:jansson:jansson.h:cli/manifest/json_value.c \
 	UNICODE:libutf8proc:2:utf8proc:utf8proc.h:cli/base/unicode.c
-# MD5 is always built in, but MD5=0 is also a way to leave libcrypto out.
-SHA ?= $(filter 0,$(MD5))
 field = $(word $1,$(subst :, ,$2))
 ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
 is_found = $(shell $(PKG_CONFIG) --atleast-version=$(call field,3,$1) $(call field,2,$1) 2>/dev/null \

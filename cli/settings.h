@@ -37,6 +37,7 @@ struct output_ids {
     struct file_id replaced;  /* the file that -o will replace */
     struct file_id temporary; /* and the one that will replace it */
     struct file_id copy;      /* where --tee's copy goes, if that can be read back */
+    const char *manifest; /* of an update, with links followed. Each save makes it a new file. */
 };
 
 struct settings {
@@ -68,12 +69,13 @@ struct settings {
     uint64_t shard_count;
 
     const struct algorithm *algorithm;
-    const char *kernel; /* null for the best */
+    algorithm_set chosen; /* by -a */
+    const char *kernel;   /* null for the best */
     size_t buffer_size;
     struct object expected;
+    struct digests typed;         /* the values of --expect, unless that is a record */
     const char *why_unverifiable; /* if --expect's record has no usable value */
 
-    bool is_algorithm_chosen;
     bool name_list_has_nuls;
 
     /* The options of the same names */
@@ -105,6 +107,19 @@ static inline bool settings_verify(const struct settings *settings)
     return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT;
 }
 
+static inline bool settings_allow(const struct settings *settings,
+                                  const struct algorithm *algorithm)
+{
+    return settings->chosen == 0 || (settings->chosen & algorithm_bit(algorithm));
+}
+
+/* The algorithms of a run that prints sums. */
+static inline algorithm_set settings_computed(const struct settings *settings)
+{
+    return settings->mode == MODE_COMPARE ? algorithms_compared()
+                                          : algorithm_bit(settings->algorithm);
+}
+
 /* Whether listed names must stay inside -C's directory. */
 static inline bool settings_confine_names(const struct settings *settings)
 {
@@ -121,8 +136,5 @@ static inline bool settings_list_names_on_stdin(const struct settings *settings)
 {
     return settings->name_list && text_equals(settings->name_list, "-");
 }
-
-#define INPUT_IS_OUTPUT_TEXT "an input cannot also be the --output file"
-#define INPUT_IS_COPY_TEXT "an input cannot also be the file that --tee writes to"
 
 #endif

@@ -17,7 +17,7 @@ enum outcome {
     OUTCOME_SKIPPED,   /* a special file there */
     OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
     OUTCOME_ELSEWHERE, /* a file of another shard */
-    OUTCOME_MALFORMED, /* a line; its cause, if any, is the kind of list that it suggests */
+    OUTCOME_MALFORMED, /* a line */
     OUTCOME_NOTE,
     OUTCOME_LIST_END,
     OUTCOME_NONE, /* the run's own output, or a file whose verdict comes later */
@@ -59,9 +59,21 @@ struct verdict {
     const struct digest *expected;
     const struct digest *actual;
     enum stamp_evidence stamp;
+    bool may_be_edit; /* of a mismatch: nothing shows that it is damage */
 };
 
-#define CHANGED_TEXT "the file changed while it was read"
+#define NO_VERDICT ((struct verdict){.outcome = OUTCOME_NONE})
+
+static inline struct verdict verdict_of_error(const char *name, const char *reason, int number)
+{
+    return (struct verdict){OUTCOME_ERROR, name, .cause = {reason, number}};
+}
+
+static inline bool verdict_fails(struct verdict verdict)
+{
+    return verdict.outcome >= FIRST_FAILING_OUTCOME;
+}
+
 #define ROT_TEXT "the bytes changed while the size and time did not"
 
 struct totals {

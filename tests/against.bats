@@ -122,3 +122,32 @@ gives() {
     try 1 crc32c -c a --against=<(echo "$record ${record/: 9/: 8}")
     assert_stderr_has "two different values"
 }
+
+@test "an audit's root outlasts the look-ups of other shards" {
+    echo "$CHECK  t/a" >a
+    printf "$CHECK  t/%s\n" a x y >b
+    local shard
+    for shard in 1 2; do
+        crc32c -c a --against=b --audit=t --ignore-missing --shard=$shard/2 >>out || assert_equal $? 1
+    done
+    assert_equal "$(sort out)" $'t/a: OK\nt/x: NOT LISTED\nt/y: NOT LISTED'
+}
+
+@test "a name that the second list misspells draws a note, and is audited where it belongs" {
+    printf '%s\n' "$CHECK  d/a%25b" "$DOG  d\\x" >b
+    try 1 crc32c -c --against=b --audit=d <<<"$CHECK  d/a%b"
+    assert_lines "d/a%b: OK" "d/x: NOT LISTED"
+    assert_stderr_has "d/a%b: note: respelt"
+}
+
+@test "an untagged MD5 that differs is not outvoted by a CRC" {
+    try 1 crc32c -c --against=<(printf '%s  f\n' "$CHECK" "${MD5/2/3}") \
+        <<<"{\"name\": \"f\", \"crc32c\": \"$CHECK\", \"md5\": \"$MD5\"}"
+    assert_output "f: FAILED"
+}
+
+@test "multipart values that differ may be of two part sizes" {
+    try 1 crc32c -c <(echo "$MD5-6  f") --against=<(echo "${MD5/2/3}-6  f")
+    assert_stderr_has "parts of different sizes"
+    refute_stderr_has KMS
+}

@@ -276,7 +276,7 @@ keeps_sum() {
     touch "$lock"
     chmod 444 "$lock"
     try 1 without_privilege crc32c -r t -u m
-    assert_stderr "crc32c: m: cannot take the lock file $lock: Permission denied; if no update is running, remove that file"
+    assert_stderr "crc32c: $lock: cannot take this lock file; if no update is running, remove it: Permission denied"
 }
 
 @test "an SFV or a hashdeep list is refused as what it is" {

@@ -109,7 +109,7 @@ load helper
 @test "a bad --expect value is a usage error that lists the forms" {
     local value
     for value in '' ' ' 0x 000000g 000000000 0x4waSgw== 4waSgw 4waSgx== AAAAAA==- AAAAAA==-0 \
-        AAAAAA==-10001 00000000-1 crc32c= md5=AAAAAA== crc32c=AAAAAA==,crc32c=4waSgw==; do
+        AAAAAA==-10001 00000000-1 crc32c= md5=AAAAAA==; do
         try 1 crc32c --expect="$value" empty
         assert_output ""
         assert_stderr_has "8 hex digits (0x allowed), or in base64"

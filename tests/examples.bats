@@ -54,6 +54,15 @@ fails_after() {
     [[ $status == 1 || ($status == 123 && $1 == *xargs*) ]]
 }
 
+# The tree that a recipe verifies.
+tree_of() {
+    case $1 in
+    *backup*) echo backup/photos ;;
+    *runs*) echo runs/1/photos ;;
+    *) echo photos ;;
+    esac
+}
+
 @test "each recipe succeeds on a whole copy" {
     local all recipe
     mapfile -d '' all < <(recipes '')
@@ -63,17 +72,27 @@ fails_after() {
     done
 }
 
+# released/1.2/recipes has those of its README and manual, with an empty line between each two.
+@test "each recipe that 1.2 gave still succeeds on a whole copy, and fails on a rotten one" {
+    local all recipe
+    mapfile -d '' all < <(sed -z 's/\n\n/\x00/g' "$ROOT/tests/released/1.2/recipes")
+    assert_equal "${#all[@]}" 24
+    for recipe in "${all[@]}"; do
+        rm -f photos.sums
+        [[ $recipe == *'-o photos.sums'* ]] || crc32c -r photos -u photos.sums --quiet
+        succeeds_after "$recipe" true || fail "$recipe: $(cat ../out)"
+        [[ $recipe == *--audit* && $recipe != *86400* && $recipe != *rsync* ]] || continue
+        fails_after "$recipe" "rot $(tree_of "$recipe")/sub/dog" || fail "passed: $recipe"
+    done
+}
+
 @test "each recipe for a tree fails on a corrupt, a missing or an extra file" {
     local all recipe tree change
     mapfile -d '' all < <(recipes --audit)
     assert [ "${#all[@]}" -ge 16 ]
     for recipe in "${all[@]}"; do
-        case $recipe in
-        *86400* | *rsync*) continue ;;
-        *backup*) tree=backup/photos ;;
-        *runs*) tree=runs/1/photos ;;
-        *) tree=photos ;;
-        esac
+        [[ $recipe != *86400* && $recipe != *rsync* ]] || continue
+        tree=$(tree_of "$recipe")
         for change in "rot $tree/sub/dog" "rm $tree/empty" "cp dog $tree/extra"; do
             [[ $recipe != *--update* || $change != cp* ]] || continue
             fails_after "$recipe" "$change" || fail "passed after $change: $recipe"

@@ -17,7 +17,7 @@ without_seconds() {
     parts=$(reference_composite check 4 | cut -d- -f1 | base64 -d | od -An -tx1 | tr -d ' ')-3
     assert_lines \
         '{"type":"file","name":"t/check","result":"ok","algorithm":"crc32c","expected":"e3069283","actual":"e3069283"}' \
-        '{"type":"file","name":"t/sub/dog","result":"failed","algorithm":"crc32c","expected":"0a72a4df","actual":"'"$(reference t/sub/dog)"'","stamp":"same"}' \
+        '{"type":"file","name":"t/sub/dog","result":"failed","algorithm":"crc32c","expected":"0a72a4df","actual":"'"$(reference t/sub/dog)"'","stamp":"same","reason":"the bytes changed while the size and time did not"}' \
         '{"type":"file","name":"c","result":"missing","reason":"No such file or directory"}' \
         '{"type":"file","name":"check","result":"ok","algorithm":"crc32c","expected":"'"$parts"'","actual":"'"$parts"'"}' \
         '{"type":"error","name":"m","line":7,"reason":"the last line is cut short; the list looks truncated"}' \
@@ -82,8 +82,17 @@ without_seconds() {
     ends_with 0 '[true]' -c m --quiet
     ends_with 1 '["file","error","summary"]' -c m --strict
     ends_with 1 '["error","summary"]' -c gone
-    ends_with 1 '["summary"]' -c m -C gone
-    ends_with 1 '["summary"]' -u m check
+    ends_with 1 '["error","summary"]' -c m -C gone
+    ends_with 1 '["error","summary"]' -u m check
+    ends_with 1 '["error","summary"]' --expect="$CHECK" -o gone/out check
+    try_shell 1 'crc32c -c m --json --summary 2>/dev/full | tail -n 1 | jq .success'
+    assert_output false
+}
+
+@test "a record has the reason that the message gives" {
+    try 1 crc32c -c --json <<<"{\"name\": \"check\", \"size\": 8, \"crc32c\": \"$CHECK\"}"
+    assert_equal "$(jq -r '.reason // empty' <<<"$output")" "expected 8 bytes, found 9"
+    assert_stderr_has "check: expected 8 bytes, found 9"
 }
 
 @test "an interrupted run ends with its summary" {
@@ -96,4 +105,13 @@ without_seconds() {
         wait $! || true
     } >m
     assert_equal "$(tail -n 1 out | jq -c '[.type, .success, .ok]')" '["summary",false,1]'
+}
+
+@test "a signal ends a run whose last words nobody reads" {
+    mkfifo silent full
+    echo "$CHECK  silent" >m
+    exec 8<>full
+    dd if=/dev/zero of=full bs=4096 oflag=nonblock 2>/dev/null || true
+    try_shell 124 'timeout -k 30 0.3 crc32c -c m --json --summary >&8 2>&8'
+    exec 8>&-
 }

@@ -67,7 +67,7 @@ spoil() {
         assert_output ""
         assert_stderr_has "$2"
     }
-    refused ae8b14860a799888 "xxh64 or xxh3 or crc64nvme"
+    refused ae8b14860a799888 "crc64nvme or xxh64 or xxh3"
     refused None "give the whole JSON"
     refused null "give the whole JSON"
     refused '{"ETag": "a' "it stops short"

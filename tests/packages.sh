@@ -6,7 +6,7 @@ set -eu
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev make pkg-config libxxhash-dev libssl-dev libjson-c-dev libutf8proc-dev ;;
+    build) echo gcc libc6-dev make pkg-config libxxhash-dev libssl-dev libjansson-dev libutf8proc-dev ;;
     test) echo bats bats-assert bats-support jq openssl parallel rhash rsync strace time tmux xxhash ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
@@ -32,7 +32,7 @@ is_installed() {
     gcc | libc6-dev) has "${CC:-cc}" ;;
     libxxhash-dev) has pkg-config && pkg-config --exists libxxhash ;;
     libssl-dev) has pkg-config && pkg-config --exists libcrypto ;;
-    libjson-c-dev) has pkg-config && pkg-config --exists json-c ;;
+    libjansson-dev) has pkg-config && pkg-config --exists jansson ;;
     libutf8proc-dev) has pkg-config && pkg-config --exists libutf8proc ;;
     xxhash) has xxhsum ;;
     bats-*) has bats ;;
@@ -52,9 +52,9 @@ done
 if ! has apt-get; then
     echo "These are missing (by Debian's names):$missing" >&2
     case $(uname -s) in
-    Darwin) echo "Run: brew install pkgconf xxhash openssl@3 json-c utf8proc
+    Darwin) echo "Run: brew install pkgconf xxhash openssl@3 jansson utf8proc
 The tests also need: brew install bats-core bats-core/bats-core/bats-assert bash coreutils gnu-sed jq parallel rhash tmux" ;;
-    FreeBSD) echo "Run: pkg install gmake pkgconf xxhash json-c utf8proc
+    FreeBSD) echo "Run: pkg install gmake pkgconf xxhash jansson utf8proc
 The tests also need: pkg install bats-core coreutils gsed jq parallel rhash rsync tmux; and bats-assert" ;;
     esac >&2
     exit 0

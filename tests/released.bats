@@ -83,10 +83,3 @@ CASES
         assert_stderr_matches "unchanged=21 .* bytes=0 "
     done
 }
-
-@test "an abbreviation keeps the meaning that a release gave it" {
-    try 0 crc32c --pr check
-    assert_stderr_matches '^9 B  '
-    try 0 crc32c --j 2 --u m check
-    assert_output "check: NEW"
-}

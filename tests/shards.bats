@@ -86,3 +86,11 @@ add_up() {
         assert_equal "$(grep -o 't/d0/f[0-9]*>' ../trace | tr -d '>' | sort)" "$(grep -o 't/d0/f[0-9]*' out | sort)"
     done
 }
+
+@test "a good list of missing files is not called malformed in any shard" {
+    local shard
+    for shard in 1 2; do
+        try 1 crc32c -c --ignore-missing --shard=$shard/2 <<<"$CHECK  gone"
+        assert_stderr "crc32c: 'standard input': no file was verified"
+    done
+}

@@ -268,5 +268,29 @@ MANIFEST
     try 1 crc32c -c <<<"$DOG  backup/2026/in/pup"
     assert_stderr_has "found with --strip-components=2"
     try_shell 0 'crc32c check SUMS >SUMS'
-    assert_stderr "crc32c: SUMS: warning: the results are being written to this file, so its line will never verify"
+    assert_stderr "crc32c: SUMS: note: left out, as the results are being written to this file"
+    assert_equal "$(<SUMS)" "$CHECK  check"
+}
+
+@test "one file does not answer for two names, however the way to it is spelt" {
+    mkdir t
+    cp check t/a
+    ln -s t alias
+    local exact misspelt
+    for exact in alias/a t/../t/a "$PWD/t/a" t/a; do
+        for misspelt in 't/a ' 'alias\a'; do
+            try 0 crc32c -c <<<"$CHECK  $misspelt"
+            try 1 crc32c -c <<<"$CHECK  $exact"$'\n'"$CHECK  $misspelt"
+            try 1 crc32c -c <<<"$CHECK  $misspelt"$'\n'"$CHECK  $exact"
+        done
+    done
+}
+
+@test "a name is found in a form that is neither NFC nor NFD, as HFS+ stores it" {
+    local hfs=$'e\xcc\x81\xe2\x89\xa0b' nfc=$'\xc3\xa9\xe2\x89\xa0b'
+    mkdir "$hfs"
+    cp dog "$hfs/$hfs"
+    try 0 crc32c -c <<<"$DOG  $nfc/$nfc"
+    try 1 crc32c -c --ignore-missing <<<"$CHECK  check"$'\n'"$CHECK  $nfc/$nfc"
+    assert_line "$hfs/$hfs: FAILED"
 }

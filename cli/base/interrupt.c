@@ -12,6 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* How long a write may hold up the end. */
+enum { PATIENCE_SECONDS = 2 };
+
 /* Every signal that POSIX says ends a process, except those that mean a bug in it. */
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTERM, SIGUSR1,
                                     SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPROF};
@@ -20,27 +23,57 @@ static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTER
 static const char *_Atomic registered_paths[INTERRUPT_SLOTS];
 static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
-    void (*run)(void *context, enum output_state state);
-    void *context;
+    struct last_acts acts;
     sigset_t signals;
-    atomic_bool is_due;
+    atomic_int number; /* of the signal that has come, or 0 */
 } handling;
 
-void interrupt_tidy(void)
+static void remove_files(void)
 {
     for (size_t slot = 0; slot < INTERRUPT_SLOTS; slot++) {
         const char *path = registered_paths[slot];
         if (path)
             unlink(path);
     }
+}
+
+void interrupt_tidy(void)
+{
+    remove_files();
     status_line_erase();
+}
+
+static void unblock(int number)
+{
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    pthread_sigmask(SIG_UNBLOCK, &one, NULL);
+}
+
+static void die(int unused)
+{
+    (void)unused;
+    remove_files();
+    if (signal(handling.number, SIG_DFL) != SIG_ERR && raise(handling.number) == 0)
+        unblock(handling.number);
+    _exit(EXIT_FAILURE);
+}
+
+/* From now on, the process dies of its signal in a moment, whatever it is waiting for. */
+static void set_deadline(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = die}, NULL);
+    unblock(SIGALRM);
+    alarm(PATIENCE_SECONDS);
 }
 
 static void tidy_and_die(int number)
 {
+    handling.number = number;
+    set_deadline();
     interrupt_tidy();
-    if (signal(number, SIG_DFL) == SIG_ERR || raise(number) != 0)
-        _exit(EXIT_FAILURE);
+    die(number);
 }
 
 void interrupt_watch(void)
@@ -81,8 +114,7 @@ void interrupt_register(enum interrupt_slot slot, const char *path)
 /* It gives up, because the thread that has the lock may be writing to a pipe that nobody reads. */
 static bool wait_for_output(void)
 {
-    enum { MOST_MILLISECONDS = 2000 };
-    for (int waited = 0; waited < MOST_MILLISECONDS; waited++) {
+    for (int waited = 0; waited < PATIENCE_SECONDS * 1000; waited++) {
         if (pthread_mutex_trylock(&output_lock) == 0)
             return true;
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
@@ -95,21 +127,20 @@ static void *await_signal(void *unused)
     int number;
     if (sigwait(&handling.signals, &number) != 0)
         return unused;
-    handling.is_due = true;
-    handling.run(handling.context, wait_for_output() ? OUTPUT_LOCKED : OUTPUT_BLOCKED);
-    sigset_t this_one;
-    sigemptyset(&this_one);
-    sigaddset(&this_one, number);
+    handling.number = number;
+    const bool may_speak = wait_for_output();
+    handling.acts.save(handling.acts.context);
+    set_deadline();
+    if (may_speak)
+        handling.acts.speak(handling.acts.context);
     tidy_and_die(number);
-    pthread_sigmask(SIG_UNBLOCK, &this_one, NULL);
     return unused;
 }
 
-void interrupt_handle(void (*handler)(void *context, enum output_state state), void *context)
+void interrupt_handle(struct last_acts acts)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    handling.run = handler;
-    handling.context = context;
+    handling.acts = acts;
     sigemptyset(&handling.signals);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction current;
@@ -127,7 +158,7 @@ void interrupt_handle(void (*handler)(void *context, enum output_state state), v
 
 void interrupt_lock_output(void)
 {
-    while (handling.is_due)
+    while (handling.number != 0)
         pause();
     pthread_mutex_lock(&output_lock);
 }

@@ -17,15 +17,19 @@ void interrupt_register(enum interrupt_slot slot, const char *path);
 /* Creates a file that must not exist yet, and registers it as the temporary. */
 int interrupt_create_temporary(const char *path);
 
-/* Whether a handler has the lock on output. It can't get that if a write is blocked. */
-enum output_state { OUTPUT_LOCKED, OUTPUT_BLOCKED };
+/* What is done at a signal. Only saving is waited for: a write may block for ever. */
+struct last_acts {
+    void (*save)(void *context);
+    void (*speak)(void *context); /* with the lock on output, if that can be had */
+    void *context;
+};
 
 /*
- * From now on, INT, TERM and HUP first call `handler`. It runs on a thread of its own, because any
+ * From now on, INT, TERM and HUP first run these. They run on a thread of their own, because any
  * other may be blocked, so call this before other threads start. If that thread can't start, the
  * signals act as before.
  */
-void interrupt_handle(void (*handler)(void *context, enum output_state state), void *context);
+void interrupt_handle(struct last_acts acts);
 
 /*
  * A thread holds this lock while it writes results or messages, and the handler waits for it. Once

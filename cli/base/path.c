@@ -138,23 +138,26 @@ bool path_is_same_entry(const char *directory, const char *path, const char *oth
     return is_same;
 }
 
-long path_count_entries(int directory, const char *path, const char *const *names)
+bool path_each_entry(int directory, const char *path, bool (*take)(void *context, const char *name),
+                     void *context)
 {
     const int fd = path_open(directory, path, O_RDONLY | O_DIRECTORY);
     DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
     if (!stream) {
         io_discard(fd);
-        return -1;
+        return false;
     }
-    long count = 0;
-    errno = 0;
-    for (const struct dirent *entry; (names || count == 0) && (entry = readdir(stream));) {
-        count += !names && !text_equals(entry->d_name, ".") && !text_equals(entry->d_name, "..");
-        for (size_t i = 0; names && names[i]; i++)
-            count += text_equals(entry->d_name, names[i]);
-    }
-    const bool is_read = errno == 0;
-    return closedir(stream) == 0 && is_read ? count : -1;
+    const struct dirent *entry;
+    do {
+        errno = 0;
+        entry = readdir(stream);
+    } while (entry && (text_equals(entry->d_name, ".") || text_equals(entry->d_name, "..") ||
+                       take(context, entry->d_name)));
+    const int error = entry ? 0 : errno;
+    if (closedir(stream) != 0)
+        return false;
+    errno = error;
+    return error == 0;
 }
 
 void path_tidy(char *path)

@@ -19,8 +19,9 @@ int path_open_beneath(int directory, const char *path, int flags);
 /* As realpath(), for a path that starts from `directory`, or if that is null, the current one. */
 char *path_real(const char *directory, const char *path);
 
-/* How many of `names`, up to a null, a directory lists; with none, whether it lists any. Or -1. */
-long path_count_entries(int directory, const char *path, const char *const *names);
+/* Gives `take` each name that a directory lists, until that returns false. Fails with errno. */
+bool path_each_entry(int directory, const char *path, bool (*take)(void *context, const char *name),
+                     void *context);
 
 /* Drops `.` components, and doubled and final slashes. */
 void path_tidy(char *path);

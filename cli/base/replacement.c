@@ -46,6 +46,12 @@ bool replacement_is_ours(const char *name)
     return text_ends_with(name, letters);
 }
 
+bool replacement_is_lock(const char *name)
+{
+    return replacement_is_temporary(name) &&
+           text_is_made_of(name + strlen(TEMPORARY_PREFIX), "0123456789abcdef");
+}
+
 /* Fills in the XXXXXX at the end of `path`. */
 static int create_temporary(char *path)
 {
@@ -162,4 +168,5 @@ void replacement_free(struct replacement *replacement)
         unlink(replacement->temporary);
     replacement_keep_temporary(replacement);
     free(replacement->target);
+    replacement->target = NULL;
 }

@@ -18,6 +18,9 @@ bool replacement_is_temporary(const char *name);
 /* Whether the name also has the check that only our own temporary files have. */
 bool replacement_is_ours(const char *name);
 
+/* Whether the name is of the form that replacement_lock_path() gives. */
+bool replacement_is_lock(const char *name);
+
 /* Returns the new path of a lock file for `target`. It is named as a temporary file is. */
 char *replacement_lock_path(const char *target);
 

@@ -20,57 +20,36 @@
 
 /* clang-format off */
 const struct algorithm algorithm_crc32c = {
-    "crc32c", "CRC32C", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32C, .parts = PARTS_COMPOSITE,
+    ID_CRC32C, "crc32c", "CRC32C", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32C, .parts = PARTS_COMPOSITE,
     .writes_untagged = true, .is_compared = true,
     .lookalike = "zlib's CRC-32 (try -a crc32), or XXH32 (try -a xxh32)"};
 const struct algorithm algorithm_crc64nvme = {
-    "crc64nvme", "CRC64NVME", "", 8, .is_crc = true, .crc = CASTAGNOLI_CRC64NVME};
+    ID_CRC64NVME, "crc64nvme", "CRC64NVME", "", 8, .is_crc = true, .crc = CASTAGNOLI_CRC64NVME};
 const struct algorithm algorithm_crc32 = {
-    "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
+    ID_CRC32, "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
     .lookalike = "CRC-32C (try -a crc32c)"};
 const struct algorithm algorithm_md5 = {
-    "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .has_lanes = true, .is_in_coreutils = true};
-static const struct algorithm xxh32 = {"xxh32", "XXH32", "", 4, XXHASH(xxh32), .is_compared = true};
-static const struct algorithm xxh64 = {
-    "xxh64", "XXH64", "", 8, XXHASH(xxh64), .is_compared = true,
+    ID_MD5, "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .has_lanes = true, .is_in_coreutils = true};
+static const struct algorithm xxh32 = {ID_XXH32, "xxh32", "XXH32", "", 4, XXHASH(xxh32), .is_compared = true};
+const struct algorithm algorithm_xxh64 = {
+    ID_XXH64, "xxh64", "XXH64", "", 8, XXHASH(xxh64), .is_compared = true,
     .lookalike = "a CRC-64 (try -a crc64nvme), or XXH3 (try -a xxh3)"};
-static const struct algorithm xxh3 = {"xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
-static const struct algorithm xxh128 = {"xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
-static const struct algorithm sha1 = {"sha1", "SHA1", "", 20, SHA(sha1), .parts = PARTS_COMPOSITE};
-static const struct algorithm sha224 = {"sha224", "SHA224", "", 28, SHA(sha224)};
+const struct algorithm algorithm_xxh3 = {
+    ID_XXH3, "xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
+static const struct algorithm xxh128 = {ID_XXH128, "xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
+static const struct algorithm sha1 = {ID_SHA1, "sha1", "SHA1", "", 20, SHA(sha1), .parts = PARTS_COMPOSITE};
+static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, SHA(sha224)};
 static const struct algorithm sha256 = {
-    "sha256", "SHA256", "", 32, SHA(sha256), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE3 (try b3sum)"};
-static const struct algorithm sha384 = {"sha384", "SHA384", "", 48, SHA(sha384)};
+    ID_SHA256, "sha256", "SHA256", "", 32, SHA(sha256), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE3 (try b3sum)"};
+static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, SHA(sha384)};
 static const struct algorithm sha512 = {
-    "sha512", "SHA512", "", 64, SHA(sha512), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE2 (try b2sum)"};
+    ID_SHA512, "sha512", "SHA512", "", 64, SHA(sha512), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE2 (try b2sum)"};
+
+const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
+    &algorithm_crc32c, &algorithm_crc64nvme, &algorithm_crc32,
+    &xxh32, &algorithm_xxh64, &algorithm_xxh3, &xxh128,
+    &algorithm_md5, &sha1, &sha224, &sha256, &sha384, &sha512};
 /* clang-format on */
-
-const struct algorithm *const algorithms[ALGORITHM_COUNT] = {&algorithm_crc32c,
-                                                             &xxh32,
-                                                             &xxh64,
-                                                             &xxh3,
-                                                             &xxh128,
-                                                             &algorithm_crc64nvme,
-                                                             &algorithm_crc32,
-                                                             &algorithm_md5,
-                                                             &sha1,
-                                                             &sha224,
-                                                             &sha256,
-                                                             &sha384,
-                                                             &sha512};
-
-size_t algorithm_index(const struct algorithm *algorithm)
-{
-    size_t index = 0;
-    while (algorithms[index] != algorithm)
-        index++;
-    return index;
-}
-
-algorithm_set algorithm_bit(const struct algorithm *algorithm)
-{
-    return (algorithm_set)1 << algorithm_index(algorithm);
-}
 
 algorithm_set algorithms_of_size(size_t size)
 {
@@ -97,13 +76,12 @@ algorithm_set algorithms_compared(void)
     return set;
 }
 
-algorithm_set algorithm_alternatives(const struct algorithm *algorithm)
+algorithm_set algorithms_usable(algorithm_set set)
 {
-    algorithm_set set = 0;
-    algorithm_set others = algorithms_of_size(algorithm->size) & ~algorithm_bit(algorithm);
-    for (const struct algorithm *each; (each = algorithm_take(&others));)
-        set |= algorithm_load(each) ? 0 : algorithm_bit(each);
-    return set;
+    algorithm_set usable = 0;
+    for (const struct algorithm *each; (each = algorithm_take(&set));)
+        usable |= algorithm_load(each) ? 0 : algorithm_bit(each);
+    return usable;
 }
 
 static bool is_spelling_of(const char *text, size_t length, const char *name)
@@ -127,13 +105,6 @@ const struct algorithm *algorithm_named(const char *text, size_t length)
             return algorithms[i];
     }
     return NULL;
-}
-
-bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b)
-{
-    if (!b || a->is_crc != b->is_crc)
-        return !b || a->is_crc;
-    return algorithm_index(a) < algorithm_index(b);
 }
 
 const char *algorithm_kernel(const struct algorithm *algorithm, size_t index)

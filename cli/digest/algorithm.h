@@ -6,7 +6,25 @@
 
 #include <stdbool.h>
 
-enum { ALGORITHM_COUNT = 13, DIGEST_MAX_BYTES = 64 };
+enum { DIGEST_MAX_BYTES = 64 };
+
+/* From the fastest to verify with. */
+enum algorithm_id {
+    ID_CRC32C,
+    ID_CRC64NVME,
+    ID_CRC32,
+    ID_XXH32,
+    ID_XXH64,
+    ID_XXH3,
+    ID_XXH128,
+    ID_MD5,
+    ID_SHA1,
+    ID_SHA224,
+    ID_SHA256,
+    ID_SHA384,
+    ID_SHA512,
+    ALGORITHM_COUNT,
+};
 
 /* A hash that is no CRC, and so must see its bytes in order. */
 struct hash_ops {
@@ -28,6 +46,7 @@ extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops
 enum part_rule { PARTS_NONE, PARTS_COMPOSITE, PARTS_ETAG };
 
 struct algorithm {
+    enum algorithm_id id;
     const char *name;           /* for -a */
     const char *tag;            /* in tagged lines */
     const char *prefix;         /* of the value in untagged lines */
@@ -44,16 +63,18 @@ struct algorithm {
     bool is_compared; /* by --compare */
 };
 
-extern const struct algorithm algorithm_crc32c, algorithm_crc64nvme, algorithm_crc32, algorithm_md5;
+extern const struct algorithm algorithm_crc32c, algorithm_crc64nvme, algorithm_crc32, algorithm_md5,
+    algorithm_xxh64, algorithm_xxh3;
 
-/* The faster come first, but for the two lesser CRCs: bare hex of their widths is xxHash's. */
 extern const struct algorithm *const algorithms[ALGORITHM_COUNT];
-
-size_t algorithm_index(const struct algorithm *algorithm);
 
 /* A set of algorithms has a bit for each. */
 typedef uint32_t algorithm_set;
-algorithm_set algorithm_bit(const struct algorithm *algorithm);
+
+static inline algorithm_set algorithm_bit(const struct algorithm *algorithm)
+{
+    return (algorithm_set)1 << algorithm->id;
+}
 
 /* Removes the first algorithm from a set, and returns it; or null, if the set is empty. */
 const struct algorithm *algorithm_take(algorithm_set *set);
@@ -62,14 +83,17 @@ const struct algorithm *algorithm_take(algorithm_set *set);
 algorithm_set algorithms_of_size(size_t size);
 algorithm_set algorithms_compared(void);
 
-/* The others of its size that can be used. This loads their libraries. */
-algorithm_set algorithm_alternatives(const struct algorithm *algorithm);
+/* Those of a set that can be used. This loads their libraries. */
+algorithm_set algorithms_usable(algorithm_set set);
 
 /* By its name or tag, in any letter case, with or without hyphens; or null. */
 const struct algorithm *algorithm_named(const char *text, size_t length);
 
 /* Whether `a` is faster to verify with than `b`, which may be null. */
-bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b);
+static inline bool algorithm_is_better(const struct algorithm *a, const struct algorithm *b)
+{
+    return !b || a->id < b->id;
+}
 
 /* The names of the kernels that this CPU can run it with, the best first; and then null. */
 const char *algorithm_kernel(const struct algorithm *algorithm, size_t index);

@@ -125,7 +125,7 @@ void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_s
 }
 
 static struct digest closest_crc(const struct crc_parts *parts, uint64_t file_size,
-                                 const struct digest *expected)
+                                 const struct digest *expected, bool wants_count)
 {
     struct digest closest = crc_parts_whole(parts, file_size);
     for (size_t i = 0; i < parts->plan->count; i++) {
@@ -133,21 +133,22 @@ static struct digest closest_crc(const struct crc_parts *parts, uint64_t file_si
         if (parts_count(layout, file_size) > layout->most_parts)
             continue;
         struct digest composite = crc_parts_composite(parts, file_size, layout);
-        if (expected->parts == 0)
+        if (!wants_count)
             composite.parts = 0;
         if (digest_equals(&composite, expected))
             return composite;
-        if (expected->parts > 0 && closest.parts == 0)
+        if (wants_count && closest.parts == 0)
             closest = composite;
     }
     return closest;
 }
 
-struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected)
+struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected,
+                           bool wants_count)
 {
     const struct algorithm *algorithm = trial->candidate.algorithm;
     if (trial->crc_parts.plan)
-        return closest_crc(&trial->crc_parts, file_size, expected);
+        return closest_crc(&trial->crc_parts, file_size, expected, wants_count);
     if (algorithm->is_crc)
         return digest_of_crc(algorithm, trial->crc);
 
@@ -157,9 +158,21 @@ struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct
             begin_part(trial, 0);
         end_part(trial, trial->count - 1, trial->state);
         algorithm->ops->update(trial->state, trial->digests, trial->count * algorithm->size);
-        digest.parts = expected->parts > 0 ? (uint32_t)trial->count : 0;
+        digest.parts = wants_count ? (uint32_t)trial->count : 0;
     }
     algorithm->ops->finish(trial->state, digest.bytes);
+    return digest;
+}
+
+struct digest trial_hash(const struct algorithm *algorithm, const void *data, size_t size)
+{
+    struct trial trial = {0};
+    struct md5_batch batch = {0};
+    trial_begin(&trial, (struct candidate){.algorithm = algorithm}, NULL, NULL);
+    trial_update(&trial, 0, (struct block){data, size, &batch});
+    md5_batch_run(&batch);
+    const struct digest digest = trial_finish(&trial, size, &(struct digest){0}, false);
+    trial_free(&trial);
     return digest;
 }
 

@@ -65,10 +65,14 @@ void trial_extend(const struct trial *trial, struct piece *piece, struct block b
 void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size);
 
 /*
- * Returns the value. A CRC with a plan has several: then this is the one that equals `expected`,
- * or else the first of its kind, plain or multipart.
+ * Returns the value, with its count of parts if that is wanted. A CRC with a plan has several: then
+ * this is the one that equals `expected`, or else the first of its kind, plain or multipart.
  */
-struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected);
+struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected,
+                           bool wants_count);
+
+/* The plain value of bytes at hand. */
+struct digest trial_hash(const struct algorithm *algorithm, const void *data, size_t size);
 
 void trial_free(struct trial *trial);
 

@@ -1,11 +1,7 @@
 /* Which candidates there are, which of them each read tries, and which value is the result. */
 #include "digest/hasher.h"
 
-#include "base/clock.h"
 #include "base/macros.h"
-#include "base/memory.h"
-
-#include <string.h>
 
 static bool sums_parts(const struct hash_request *request)
 {
@@ -15,8 +11,8 @@ static bool sums_parts(const struct hash_request *request)
 bool hasher_can_split(const struct hash_request *request)
 {
     const struct digest *digest = &request->expected.digest;
-    return request->extras == 0 && (digest->algorithm->is_crc || sums_parts(request) ||
-                                    digest->parts > 1 || digest->may_lack_count);
+    return digest->algorithm->is_crc || sums_parts(request) || digest->parts > 1 ||
+           digest->may_lack_count;
 }
 
 struct error hasher_check_size(const struct hash_request *request, uint64_t size)
@@ -94,7 +90,7 @@ static void list_candidates(struct hasher *hasher)
         *next++ = (struct candidate){algorithm, hasher->plan.layouts[i]};
     if (layouts == 0 || (expected->parts == 0 && !sums_parts(hasher->request)))
         *next++ = (struct candidate){.algorithm = algorithm};
-    for (algorithm_set others = hasher->request->alternatives; others != 0;)
+    for (algorithm_set others = expected->alternatives; others != 0;)
         *next++ = (struct candidate){.algorithm = algorithm_take(&others)};
     hasher->candidate_count = (size_t)(next - hasher->candidates);
 }
@@ -131,7 +127,8 @@ static void heed_favourite(struct hasher *hasher, uint64_t size)
 
 static void favour(const struct hasher *hasher, size_t index)
 {
-    if (hasher->request->alternatives != 0 && favourite != hasher->candidates[index].algorithm)
+    if (hasher->request->expected.digest.alternatives != 0 &&
+        favourite != hasher->candidates[index].algorithm)
         favourite = hasher->candidates[index].algorithm;
 }
 
@@ -166,17 +163,15 @@ struct error hasher_begin(struct hasher *hasher, const struct hash_request *requ
     hasher->knows_parts = request->expected.part_ends != NULL;
     hasher->end = 1;
     size = size == SIZE_UNKNOWN && request->expected.has_size ? request->expected.size : size;
-    if (request->goal != GOAL_COMPARE) {
-        const struct error error = may_be_multipart(request) ? plan_parts(hasher, size) : NO_ERROR;
-        if (error_is_set(error))
-            return error;
-        list_candidates(hasher);
-        if (hasher->plan.count > 0 && !request->expected.digest.algorithm->is_crc)
-            heed_history(hasher, history, size);
-        else if (request->alternatives != 0)
-            heed_favourite(hasher, size);
-    }
-    if (access == ACCESS_ONCE || history->is_retry || request->extras != 0)
+    const struct error error = may_be_multipart(request) ? plan_parts(hasher, size) : NO_ERROR;
+    if (error_is_set(error))
+        return error;
+    list_candidates(hasher);
+    if (hasher->plan.count > 0 && !request->expected.digest.algorithm->is_crc)
+        heed_history(hasher, history, size);
+    else if (request->expected.digest.alternatives != 0)
+        heed_favourite(hasher, size);
+    if (access == ACCESS_ONCE || history->is_retry)
         hasher->end = hasher->candidate_count;
     hasher_restart(hasher);
     return NO_ERROR;
@@ -187,91 +182,64 @@ struct error hasher_begin(struct hasher *hasher, const struct hash_request *requ
 void hasher_restart(struct hasher *hasher)
 {
     const bool has_plan = hasher->plan.count > 0 || hasher->access == ACCESS_IN_PIECES;
-    struct trial *next = hasher->trials;
     for (size_t i = hasher->first; i < hasher->end; i++)
-        trial_begin(next++, hasher->candidates[i], has_plan ? &hasher->plan : NULL, hasher->kernel);
-    for (algorithm_set extras = hasher->request->extras; extras != 0;)
-        trial_begin(next++, (struct candidate){.algorithm = algorithm_take(&extras)}, NULL,
-                    hasher->kernel);
-    hasher->trial_count = (size_t)(next - hasher->trials);
-    memset(hasher->nanoseconds, 0, hasher->trial_count * sizeof *hasher->nanoseconds);
+        trial_begin(&hasher->trials[i - hasher->first], hasher->candidates[i],
+                    has_plan ? &hasher->plan : NULL, hasher->kernel);
 }
 
 struct trial *hasher_piecewise(struct hasher *hasher)
 {
-    return hasher->access == ACCESS_IN_PIECES && hasher->trial_count == 1 &&
+    return hasher->access == ACCESS_IN_PIECES && hasher->end - hasher->first == 1 &&
                    trial_takes_pieces(&hasher->trials[0])
                ? &hasher->trials[0]
                : NULL;
 }
 
-/* The first algorithm to read a block pays to bring it into the cache, so they take turns. */
-static void update_and_time(struct hasher *hasher, uint64_t offset, struct block block)
-{
-    const size_t first = hasher->blocks_timed++;
-    uint64_t before = clock_now();
-    for (size_t step = 0; step < hasher->trial_count; step++) {
-        const size_t i = (first + step) % hasher->trial_count;
-        trial_update(&hasher->trials[i], offset, block);
-        const uint64_t after = clock_now();
-        hasher->nanoseconds[i] += after - before;
-        before = after;
-    }
-}
-
 void hasher_update(struct hasher *hasher, uint64_t offset, struct block block)
 {
-    if (hasher->request->goal == GOAL_COMPARE) {
-        update_and_time(hasher, offset, block);
-        return;
-    }
-    for (size_t i = 0; i < hasher->trial_count; i++)
+    for (size_t i = 0; i < hasher->end - hasher->first; i++)
         trial_update(&hasher->trials[i], offset, block);
 }
 
-static void finish_extras(struct hasher *hasher, uint64_t size, struct hash_result *result)
-{
-    const size_t first = hasher->end - hasher->first;
-    result->extra_count = hasher->trial_count - first;
-    result->extras = xcalloc(result->extra_count, sizeof *result->extras);
-    for (size_t i = first; i < hasher->trial_count; i++)
-        result->extras[i - first] = (struct extra_value){
-            trial_finish(&hasher->trials[i], size, &(struct digest){0}), hasher->nanoseconds[i]};
-}
-
-enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result *result)
+/* Returns whether a candidate of this read has the expected value. */
+static bool finish_trials(struct hasher *hasher, uint64_t size, struct hash_result *result)
 {
     const struct hash_request *request = hasher->request;
     struct digest expected = request->expected.digest;
-    expected.parts |= sums_parts(request); /* any count, to get the multipart value */
-    result->has_guessed_parts = !hasher->knows_parts;
-    if (request->extras != 0)
-        finish_extras(hasher, size, result);
-
+    const bool wants_count = sums_parts(request) || expected.parts > 0;
     for (size_t i = hasher->first; i < hasher->end; i++) {
         const struct candidate *candidate = &hasher->candidates[i];
         expected.algorithm = candidate->algorithm;
         const struct digest digest =
-            trial_finish(&hasher->trials[i - hasher->first], size, &expected);
-        result->is_match = request->goal == GOAL_VERIFY && digest_equals(&digest, &expected);
-        if (result->is_match || i == hasher->likeliest)
+            trial_finish(&hasher->trials[i - hasher->first], size, &expected, wants_count);
+        const bool is_match = request->goal == GOAL_VERIFY && digest_equals(&digest, &expected);
+        if (is_match || i == hasher->likeliest)
             result->digest = digest;
-        if (!result->is_match)
+        if (!is_match)
             continue;
         if (digest.parts > 1 && candidate->parts.size > 0 && candidate->parts.longer == 0)
             result->matched_part_size = candidate->parts.size;
         favour(hasher, i);
-        return PASS_DONE;
+        return true;
     }
+    return false;
+}
+
+enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result *result)
+{
+    if (hasher->first == hasher->end)
+        return PASS_DONE;
+    result->has_guessed_parts = !hasher->knows_parts;
+    result->is_match = finish_trials(hasher, size, result);
+    hasher->first = hasher->end;
+    if (result->is_match)
+        return PASS_DONE;
     if (hasher->must_wait)
         return PASS_LATER;
     favour(hasher, hasher->end < hasher->candidate_count ? hasher->end : 0);
-    if (hasher->end == hasher->candidate_count)
-        return PASS_DONE;
-    hasher->first = hasher->end;
     hasher->end = hasher->candidate_count;
     hasher_restart(hasher);
-    return PASS_AGAIN;
+    return hasher->first < hasher->end ? PASS_AGAIN : PASS_DONE;
 }
 
 void hasher_free(struct hasher *hasher)

@@ -1,5 +1,5 @@
 /*
- * Turns the bytes of one input into the values that were asked for.
+ * Turns the bytes of one input into one value.
  *
  * To verify a value, the hasher lists the candidates that could explain it. The first read of the
  * file tries the likeliest, and one more read tries all the rest. A pipe gets them all at once.
@@ -16,26 +16,18 @@
 
 #define SIZE_UNKNOWN UINT64_MAX
 
-/* The other three are the whole file, the record's part size, and the one that last matched. */
-enum { MOST_TRIALS = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 3 };
+/* The other two are the record's part size, and the one that last matched. */
+enum { MOST_TRIALS = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 2 };
 
 enum hash_goal {
-    GOAL_SUM,     /* of `expected`, only the algorithm and the part size are set */
-    GOAL_VERIFY,  /* where the bytes could have several values, look for the expected one */
-    GOAL_COMPARE, /* compute only the extras, and time each */
+    GOAL_SUM,    /* of `expected`, only the algorithm and the part size are set */
+    GOAL_VERIFY, /* where the bytes could have several values, look for the expected one */
 };
 
 struct hash_request {
     enum hash_goal goal;
-    algorithm_set extras; /* whose plain values are wanted as well */
     struct object expected;
     const struct part_sizes *part_sizes; /* to try before the usual ones; or null */
-    algorithm_set alternatives;          /* that the expected value may be of instead */
-};
-
-struct extra_value {
-    struct digest digest;
-    uint64_t nanoseconds;
 };
 
 struct hash_result {
@@ -43,8 +35,7 @@ struct hash_result {
     bool is_match;              /* it is the expected value */
     bool has_guessed_parts;     /* no part size that was given could be right */
     uint64_t matched_part_size; /* which is worth trying first on later files; or 0 */
-    struct extra_value *extras; /* allocated, in the order of the algorithms */
-    size_t extra_count;
+    uint64_t nanoseconds;       /* for --compare */
 };
 
 /* What the files before this one have shown. */
@@ -57,6 +48,7 @@ struct history {
 /* How an input can be read. */
 enum access { ACCESS_ONCE, ACCESS_AGAIN, ACCESS_IN_PIECES };
 
+/* Of several, the later counts. */
 enum pass {
     PASS_DONE,
     PASS_AGAIN, /* read the input again from its start */
@@ -66,7 +58,6 @@ enum pass {
 /* Set `kernel`, zero the rest, and use it for one input after another. */
 struct hasher {
     const char *kernel; /* --kernel, or null for each CRC's best */
-    size_t blocks_timed;
 
     /* Of the current input */
     const struct hash_request *request;
@@ -76,10 +67,8 @@ struct hasher {
     size_t likeliest; /* whose value is shown if none matches */
     bool must_wait;   /* before a second read */
     bool knows_parts;
-    size_t first, end;  /* the candidates that this read tries */
-    size_t trial_count; /* those, and then the extras */
+    size_t first, end; /* the candidates that this read tries; none, once there is a result */
     struct trial trials[MOST_TRIALS];
-    uint64_t nanoseconds[MOST_TRIALS];
     struct candidate candidates[MOST_TRIALS];
     struct part_plan plan;
 };

@@ -1,4 +1,4 @@
-/* Checksum values, and their text: hex, base64, S3's `VALUE-N`, and the forms that people paste. */
+/* Checksum values, and their text: hex, base64, and S3's `VALUE-N`. */
 #ifndef DIGEST_VALUE_H
 #define DIGEST_VALUE_H
 
@@ -13,10 +13,18 @@ struct digest {
     const struct algorithm *algorithm;
     uint32_t parts;                  /* of a multipart value; 0 for a plain one */
     enum encoding encoding;          /* as it was read */
-    bool is_labelled;                /* something named its algorithm, such as a tag */
+    algorithm_set alternatives;      /* that it may as well be of */
+    bool is_labelled;                /* a tag or a label named its algorithm */
+    bool is_assumed;                 /* nothing but its form suggested its algorithm */
     bool is_etag;                    /* so it may be no MD5 at all */
     bool may_lack_count;             /* it looks plain, but the object has parts */
     uint8_t bytes[DIGEST_MAX_BYTES]; /* big-endian */
+};
+
+/* The values of a record or a header that has several. */
+struct digests {
+    size_t count;
+    struct digest items[ALGORITHM_COUNT + 1];
 };
 
 /* What a list, or --expect, says of a file's bytes. Zeroed, it says nothing. */
@@ -38,18 +46,8 @@ struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc);
 uint64_t digest_to_crc(const struct digest *digest);
 bool digest_equals(const struct digest *a, const struct digest *b);
 
-/* Whether it is bare hex, whose algorithm was taken from its width or from -a. */
-static inline bool digest_is_guessed(const struct digest *digest)
-{
-    return digest->encoding == ENCODING_HEX && !digest->is_etag && !digest->is_labelled;
-}
-
-/* Whether it may as well be an MD5 as an XXH128, unless -a says which. */
-static inline bool digest_is_ambiguous(const struct digest *digest)
-{
-    return digest->algorithm->size == algorithm_md5.size && !digest->is_etag &&
-           !digest->is_labelled;
-}
+/* Fails if there is no room. */
+bool digests_add(struct digests *digests, const struct digest *digest);
 
 /* Returns the length of the text, which is padded to a multiple of 4 and has no NUL. */
 size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text);
@@ -61,21 +59,7 @@ struct digest_text digest_format(const struct digest *digest, enum encoding enco
 bool digest_parse(const char *text, size_t length, const struct algorithm *algorithm,
                   struct digest *digest);
 
-/* Reads a value of `algorithm` as people paste it: in quotes, after `0x`, or with a label. */
-bool digest_parse_pasted(const char *text, size_t length, const struct algorithm *algorithm,
-                         struct digest *digest);
-
-/*
- * The same for a value whose form tells its algorithm. Four bytes are CRC-32C, eight in base64 are
- * CRC-64/NVME, sixteen are MD5, and more are SHA. Of several labelled values, it takes the fastest.
- */
-bool digest_recognise(const char *text, size_t length, struct digest *digest);
-
-/* Reads a CRC or an xxHash of up to 64 bits, whose leading zeros printf's %x has dropped. */
-bool digest_parse_short(const char *text, size_t length, const struct algorithm *algorithm,
-                        struct digest *digest);
-
-/* The algorithm that a header or a JSON field holds, going by its name; or null. */
-const struct algorithm *digest_label(const char *label, size_t length);
+/* The same, but it sets no algorithm, and returns those that the value could be of. */
+algorithm_set digest_decode(const char *text, size_t length, struct digest *digest);
 
 #endif

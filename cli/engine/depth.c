@@ -93,6 +93,18 @@ static bool can_bear_seeks(const struct depth *depth, uint64_t time)
     return depth->now > 1 || time - depth->start >= REST_FOR_EACH_LOST * seek;
 }
 
+/*
+ * Two streams on a disk are as slow as twenty, so halving alone would never find that out. Every
+ * other descent therefore goes straight down to one.
+ */
+static size_t fewer_to_try(struct depth *depth, double gain)
+{
+    const bool is_new_descent = gain == 0;
+    if (is_new_descent && depth->load == LOAD_SEQUENTIAL)
+        depth->descents++;
+    return depth->descents % 2 == 1 ? 1 : depth->now / 2;
+}
+
 /* `gain` is that of the trial that has just been kept, or 0. */
 static size_t next_to_try(struct depth *depth, uint64_t time, double gain, size_t cpus, size_t most)
 {
@@ -111,10 +123,8 @@ static size_t next_to_try(struct depth *depth, uint64_t time, double gain, size_
     if (!depth->is_waiting)
         return cpus;
     depth->tries_fewer = depth->now > 1 && (depth->tries_fewer || depth->now >= most);
-    /* Two streams on a disk are as slow as twenty, so halving alone would never find that out. */
-    depth->tries_one ^= depth->tries_fewer && gain == 0 && depth->load == LOAD_SEQUENTIAL;
     if (depth->tries_fewer)
-        return depth->tries_one ? 1 : depth->now / 2;
+        return fewer_to_try(depth, gain);
     /* Small files make a disk seek anyway, so the first step can be a long one. */
     const bool is_promising =
         gain >= WORTH_MANY_MORE || (depth->now == 1 && depth->load == LOAD_SCATTERED);

@@ -49,7 +49,7 @@ struct depth {
     size_t before_trial; /* or 0, if `now` is settled */
     double rate_before;  /* work a nanosecond, averaged over some periods; or 0 */
     bool tries_fewer;    /* the way that the next trial goes */
-    bool tries_one;      /* a trial of fewer goes straight down to one */
+    size_t descents;     /* how many series of trials of fewer have begun */
     uint64_t rest;       /* from a trial that fails to the next */
     uint64_t next_trial;
 

@@ -60,29 +60,33 @@ static bool prepare_input(struct file *file)
     return true;
 }
 
-static bool prepare_hasher(struct file *file, enum visit visit, const struct history *history)
+static bool prepare_hashers(struct file *file, enum visit visit, const struct history *history)
 {
-    const struct hash_request *request = &file->job->request.hash;
+    struct job *job = file->job;
     const struct input *input = &file->input;
     /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
     const bool copies = file->settings->tee;
     if (!copies && input->size > INPUT_LARGE_BYTES &&
-        !check(file, hasher_check_size(request, input->size)))
+        !check(file, hashers_check_size(job, input->size)))
         return false;
-    const bool splits = visit == VISIT_ALONE && input->is_positional && hasher_can_split(request);
-    const enum access access = copies || !input->has_size ? ACCESS_ONCE
-                               : splits                   ? ACCESS_IN_PIECES
-                                                          : ACCESS_AGAIN;
-    file->hasher.kernel = file->settings->kernel;
-    return check(file, hasher_begin(&file->hasher, request,
-                                    input->has_size ? input->size : SIZE_UNKNOWN, access, history));
+    if (copies || !input->has_size)
+        file->access = ACCESS_ONCE;
+    else if (visit == VISIT_ALONE && input->is_positional && hashers_can_split(job))
+        file->access = ACCESS_IN_PIECES;
+    else
+        file->access = ACCESS_AGAIN;
+    file->hashers.kernel = file->settings->kernel;
+    file->hashers.is_timed = file->settings->mode == MODE_COMPARE;
+    return check(file,
+                 hashers_begin(&file->hashers, job, input->has_size ? input->size : SIZE_UNKNOWN,
+                               file->access, history));
 }
 
 static void begin_pass(struct file *file)
 {
     file->offset = file->data_end = 0;
     file->is_at_end = file->came_at_once = file->is_short = false;
-    file->split = hasher_piecewise(&file->hasher);
+    file->split = hasher_piecewise(file->hashers.items[0]);
 }
 
 enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
@@ -100,7 +104,7 @@ enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
     file->job = job;
     file->offset = 0;
     file->pass = PASS_AGAIN;
-    if (!prepare_input(file) || !prepare_hasher(file, visit, history))
+    if (!prepare_input(file) || !prepare_hashers(file, visit, history))
         return file_close(file);
     begin_pass(file);
     return SLOT_RUNNING;
@@ -196,7 +200,7 @@ void file_end_chunks(struct file *file, struct buffer buffer)
         file->is_short = read_byte_at(file, input->size - 1, buffer) == 0;
     if (file->is_short) {
         file->offset = 0;
-        hasher_restart(&file->hasher);
+        hasher_restart(file->hashers.items[0]);
     }
     file->split = NULL;
 }
@@ -238,7 +242,7 @@ void file_take(struct file *file, struct block block)
         if (copies)
             platform_enlarge_pipe(STDOUT_FILENO);
     }
-    hasher_update(&file->hasher, file->offset, block);
+    hashers_update(&file->hashers, file->offset, block);
     file->came_at_once = file->offset == 0 && block.size == file->input.size;
     file->offset += block.size;
 }
@@ -266,11 +270,13 @@ bool file_end_pass(struct file *file)
 {
     struct job *job = file->job;
     if (!file->is_at_end || !job_is_pending(job) || !check_size(file, file->offset) ||
-        !check(file, hasher_check_size(&job->request.hash, file->offset)))
+        !check(file, hashers_check_size(job, file->offset)))
         return false;
-    file->pass = hasher_finish(&file->hasher, file->offset, &job->result.hash);
+    file->pass = hashers_finish(&file->hashers, file->offset);
     if (file->pass != PASS_AGAIN) {
-        job->result.has_changed = !file->came_at_once && input_has_changed(&file->input);
+        if (!file->came_at_once && input_has_changed(&file->input))
+            job_end(job, STATUS_CHANGED,
+                    (struct error){.reason = "the file changed while it was read"});
         return false;
     }
     file->input.is_positional = true;

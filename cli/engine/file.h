@@ -1,5 +1,5 @@
 /*
- * One job's file, from open to close: an input and its hasher. It is passive: a lane calls each
+ * One job's file, from open to close: an input and its hashers. It is passive: a lane calls each
  * step, lends it a buffer, and runs the batch of MD5 after a read. It knows nothing of threads.
  *
  *     file_open
@@ -15,6 +15,7 @@
 #ifndef ENGINE_FILE_H
 #define ENGINE_FILE_H
 
+#include "engine/hashers.h"
 #include "engine/open.h"
 
 /* A stretch of a split file, which one thread reads. */
@@ -44,7 +45,8 @@ struct file {
     size_t chunks_out;   /* claimed, and not yet merged */
     bool is_short;       /* the file ended before its size, so its chunks are of no use */
 
-    struct hasher hasher;
+    enum access access;
+    struct hashers hashers;
 };
 
 /* Returns as open_job() does. */
@@ -65,15 +67,15 @@ void file_end_chunks(struct file *file, struct buffer buffer);
 
 static inline bool file_gains_by_lanes(const struct file *file)
 {
-    return file->hasher.access != ACCESS_ONCE &&
-           file->hasher.trials[0].candidate.algorithm->has_lanes;
+    return file->access != ACCESS_ONCE &&
+           file->hashers.items[0]->trials[0].candidate.algorithm->has_lanes;
 }
 
 /* Whether its size says that there is more to read. A stream's says nothing. */
 static inline bool file_promises_more(const struct file *file)
 {
-    return file->hasher.access != ACCESS_ONCE && file->offset < file->input.size &&
-           !file->is_at_end && job_is_pending(file->job);
+    return file->access != ACCESS_ONCE && file->offset < file->input.size && !file->is_at_end &&
+           job_is_pending(file->job);
 }
 
 /* Reads the next block into the buffer. Returns its size, or 0 when the file is over. */

@@ -27,14 +27,14 @@ static void keep_file(struct lanes *lanes, struct file *file)
 
 static void free_file(struct file *file)
 {
-    hasher_free(&file->hasher);
+    hashers_free(&file->hashers);
     free(file);
 }
 
 /* A split file ends with whichever worker is last, which must not collect the others' files. */
 void lanes_release(struct lanes *lanes, struct file *file)
 {
-    if (file->hasher.access == ACCESS_IN_PIECES)
+    if (file->access == ACCESS_IN_PIECES)
         free_file(file);
     else
         keep_file(lanes, file);

@@ -5,6 +5,8 @@
 #include "engine/open.h"
 
 #include "base/io.h"
+#include "engine/hashers.h"
+#include "source/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,29 +45,6 @@ static void check_directory(struct job *job, const struct settings *settings, st
                                                  "--strict forbids"});
     else
         job->result.has_left_directory = true;
-}
-
-/* ---- The run's own output would have a sum that is stale at once, or would never end */
-
-static void check_outputs(struct job *job, const struct settings *settings,
-                          const struct stat *status)
-{
-    const struct output_ids *outputs = &settings->outputs;
-    const bool is_walked = job->request.origin == ORIGIN_WALKED;
-    const bool is_redirect = file_id_matches(outputs->redirect, status);
-    /* Another hard link keeps the old bytes when -o's file is replaced, so it is summed. */
-    const bool is_replaced = file_id_matches(outputs->replaced, status) &&
-                             (status->st_nlink == 1 || !is_walked ||
-                              path_is_same_entry(settings->directory, job->name, settings->output));
-    /* Of several hard links, there is no telling which one the shell opened. */
-    job->result.is_output =
-        is_redirect && S_ISREG(status->st_mode) && (!is_walked || status->st_nlink > 1);
-    if (file_id_matches(outputs->temporary, status) || (is_walked && (is_replaced || is_redirect)))
-        job_end(job, STATUS_OWN_OUTPUT, NO_ERROR);
-    else if (is_replaced)
-        job_fail(job, INPUT_IS_OUTPUT_TEXT, 0);
-    else if (file_id_matches(outputs->copy, status))
-        job_fail(job, INPUT_IS_COPY_TEXT, 0);
 }
 
 /* ---- Opening */
@@ -107,7 +86,7 @@ static enum slot_state classify(struct job *job, const struct stat *status)
     if (!input_is_large_file(status))
         return SLOT_RUNNING;
     job->planned_bytes = (uint64_t)status->st_size;
-    return hasher_can_split(&job->request.hash) ? SLOT_PARALLEL : SLOT_SEQUENTIAL;
+    return hashers_can_split(job) ? SLOT_PARALLEL : SLOT_SEQUENTIAL;
 }
 
 /* Even opening a FIFO or a device has effects, so a file of unknown type is looked at first. */
@@ -131,6 +110,16 @@ static enum slot_state plan(struct job *job, const struct settings *settings)
     }
     request->is_known_regular |= S_ISREG(status.st_mode);
     return classify(job, &status);
+}
+
+static void check_outputs(struct job *job, const struct settings *settings,
+                          const struct stat *status)
+{
+    const struct own_file own =
+        own_file(settings, job->name, status, job->request.origin == ORIGIN_WALKED);
+    if (own.is_left_out || own.reason)
+        job_end(job, own.is_left_out ? STATUS_OWN_OUTPUT : STATUS_UNREADABLE,
+                (struct error){.reason = own.reason});
 }
 
 static enum slot_state fail_to_open(struct job *job)

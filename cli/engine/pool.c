@@ -243,15 +243,15 @@ static void weigh_lanes(struct pool *pool, uint64_t bytes, const struct sample *
     }
 }
 
-size_t pool_width(struct pool *pool, struct worker *worker)
+void pool_lend_buffer(struct pool *pool, struct worker *worker)
 {
     struct buffer *buffer = &worker->lanes.wide_buffer;
-    if (pool->width > 1 && !buffer->bytes && pool->wide_buffers_lent < MIN(pool->cpus, MOST_CPUS)) {
-        if (pool->wide_buffer_count > 0)
-            *buffer = pool->wide_buffers[--pool->wide_buffer_count];
-        pool->wide_buffers_lent += buffer->bytes || take_buffer(pool, buffer, WIDE_BUFFER_BYTES);
-    }
-    return buffer->bytes ? pool->width : 1;
+    if (pool->width == 1 || buffer->bytes || pool->wide_buffers_lent >= MIN(pool->cpus, MOST_CPUS))
+        return;
+    if (pool->wide_buffer_count > 0)
+        *buffer = pool->wide_buffers[--pool->wide_buffer_count];
+    if (buffer->bytes || take_buffer(pool, buffer, WIDE_BUFFER_BYTES))
+        pool->wide_buffers_lent++;
 }
 
 static void take_back_buffer(struct pool *pool, struct buffer *buffer)

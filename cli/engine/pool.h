@@ -104,13 +104,21 @@ static inline bool pool_can_use_more(const struct pool *pool, enum load load)
            pool->count - pool->idle - pool->parked < pool_depth(pool, load);
 }
 
-/* How many lanes the worker may advance now. For more than one, it is lent a buffer. */
-size_t pool_width(struct pool *pool, struct worker *worker);
+/* Several lanes need a wide buffer. This lends the worker one, if lanes are wide and one is left. */
+void pool_lend_buffer(struct pool *pool, struct worker *worker);
+
+/* How many lanes the worker may advance now. */
+static inline size_t pool_width(const struct pool *pool, const struct worker *worker)
+{
+    return worker->lanes.wide_buffer.bytes ? pool->width : 1;
+}
 
 /* How many a batch may fill. On slow storage that is none, so files are read straight through. */
-static inline size_t pool_room(struct pool *pool, struct worker *worker)
+static inline size_t pool_room(const struct pool *pool, const struct worker *worker)
 {
-    return pool_width(pool, worker) > 1 ? pool->most_lanes : pool->credit >= 0;
+    if (pool_width(pool, worker) > 1)
+        return pool->most_lanes;
+    return pool->credit >= 0 ? 1 : 0;
 }
 
 /* Parks a worker that has lanes, while more reads are in flight than the depth allows. */

@@ -36,16 +36,20 @@ bool gcloud_is_value(const char *text)
     return parse_value(text, &(struct digest){0}) != NULL;
 }
 
-enum item gcloud_read_value(struct reader *reader, char *text)
+bool gcloud_read_value(struct text_list *list, char *text)
 {
     struct object object = {0};
-    if (reader->gcloud.kind == GCLOUD_VALUES && text[0] == '\t' && text[1] != '\0')
-        return give_object(reader, text + 1, &object);
-    const char *name = parse_value(text, &object.digest);
+    const bool lacks_value =
+        list->gcloud.kind == GCLOUD_VALUES && text[0] == '\t' && text[1] != '\0';
+    const char *name = lacks_value ? text + 1 : parse_value(text, &object.digest);
     if (!name)
-        return ITEM_UNKNOWN;
-    reader->gcloud.kind = GCLOUD_VALUES;
-    return give_object(reader, name, &object);
+        return false;
+    list->gcloud.kind = GCLOUD_VALUES;
+    list->reader->is_bucket = true;
+    struct listed entry = entry_of(list->reader, name, &object);
+    entry.is_key = true;
+    give_object(list->reader, &entry);
+    return true;
 }
 
 /* ---- A listing */
@@ -75,40 +79,39 @@ bool gcloud_is_start_of_heading(const char *text)
     return false;
 }
 
-static enum item begin_object(struct reader *reader, const char *name)
+static void begin_object(struct text_list *list, const char *name, bool is_key)
 {
-    struct gcloud *gcloud = &reader->gcloud;
-    const bool has_passed_url = gcloud->has_passed_url;
+    struct gcloud *gcloud = &list->gcloud;
     const char *colon = strrchr(name, ':');
+    list->reader->is_bucket = true;
+    if (gcloud->has_passed_url)
+        give_notice(list->reader, OUTCOME_ERROR,
+                    "an earlier line is a folder: " UNLISTED_FOLDER_TEXT);
     free(gcloud->name);
-    reader->offers.count = 0;
-    *gcloud = (struct gcloud){GCLOUD_LISTING,
-                              require_memory(strndup(name, colon ? (size_t)(colon - name) : 0)),
-                              .is_open = true, .has_passed_object = gcloud->has_passed_object};
-    return has_passed_url ? give_notice(reader, OUTCOME_ERROR,
-                                        "an earlier line is a folder: " UNLISTED_FOLDER_TEXT)
-                          : ITEM_NOTHING;
+    *gcloud = (struct gcloud){
+        GCLOUD_LISTING, require_memory(strndup(name, colon ? (size_t)(colon - name) : 0)),
+        .is_open = true, .is_key = is_key, .has_passed_object = gcloud->has_passed_object};
 }
 
-static enum item end_object(struct reader *reader)
+static void end_object(struct text_list *list)
 {
-    reader->gcloud.is_open = false;
-    const enum item item = give_object(reader, reader->gcloud.name, &reader->gcloud.object);
-    reader->entry.offers = &reader->offers;
-    return item;
+    struct gcloud *gcloud = &list->gcloud;
+    struct listed entry = entry_of(list->reader, gcloud->name, &gcloud->object);
+    entry.values = &gcloud->values;
+    entry.is_key = gcloud->is_key;
+    gcloud->is_open = false;
+    give_object(list->reader, &entry);
 }
 
-enum item gcloud_look_back(struct reader *reader, const char *text)
+void gcloud_look_back(struct text_list *list, const char *text)
 {
-    struct gcloud *gcloud = &reader->gcloud;
-    const bool is_over =
-        gcloud->is_open && (!text || gcloud_is_heading(text) || gcloud_is_value(text));
-    if (is_over && end_object(reader) == ITEM_ENTRY)
-        return ITEM_ENTRY;
-    if (!gcloud->has_passed_object || !text || !gcloud_is_value(text))
-        return ITEM_NOTHING;
-    gcloud->has_passed_object = false;
-    return give_notice(reader, OUTCOME_ERROR, "an earlier line is an object with no checksum");
+    struct gcloud *gcloud = &list->gcloud;
+    if (gcloud->is_open && (!text || gcloud_is_heading(text) || gcloud_is_value(text)))
+        end_object(list);
+    if (gcloud->has_passed_object && text && gcloud_is_value(text)) {
+        gcloud->has_passed_object = false;
+        give_notice(list->reader, OUTCOME_ERROR, "an earlier line is an object with no checksum");
+    }
 }
 
 /* Returns the `#` of a name that ends as `ls -a` ends it, with a generation; or null. */
@@ -118,20 +121,22 @@ static char *find_generation(const char *name)
     return mark && mark[1] != '\0' && text_is_made_of(mark + 1, "0123456789") ? mark : NULL;
 }
 
-static enum item read_checksum(struct reader *reader, const char *value)
+static void read_checksum(struct text_list *list, const char *value)
 {
-    struct gcloud *gcloud = &reader->gcloud;
-    if (!gcloud->is_open || gcloud->has_checksum_field)
-        return give_notice(reader, OUTCOME_ERROR, "a checksum with no object's name above it");
+    struct gcloud *gcloud = &list->gcloud;
+    struct digest digest;
+    if (!gcloud->is_open || gcloud->has_checksum_field) {
+        give_notice(list->reader, OUTCOME_ERROR, "a checksum with no object's name above it");
+        return;
+    }
     gcloud->has_checksum_field = true;
-    if (!digest_parse_pasted(value, strlen(value), &algorithm_crc32c, &gcloud->object.digest))
-        gcloud->object.digest.algorithm = NULL;
-    gcloud->object.digest.is_labelled = true;
-    if (gcloud->object.digest.algorithm)
-        offers_add(&reader->offers, &gcloud->object.digest);
+    if (guess_known_value(value, strlen(value), &algorithm_crc32c, &digest)) {
+        gcloud->object.digest = digest;
+        digests_add(&gcloud->values, &digest);
+    }
     /* A generation comes later, and so does the MD5, which only a comparison of lists wants. */
-    return find_generation(gcloud->name) || reader->settings->against ? ITEM_NOTHING
-                                                                      : end_object(reader);
+    if (!find_generation(gcloud->name) && !list->reader->settings->against)
+        end_object(list);
 }
 
 /* Only this field tells a version from an object that has `#` and digits in its own name. */
@@ -154,15 +159,13 @@ static const char *take_field(char *text, const char *label)
     return text + text_leading_blanks(text);
 }
 
-static void read_field(struct reader *reader, char *text)
+static void read_field(struct gcloud *gcloud, char *text)
 {
-    struct gcloud *gcloud = &reader->gcloud;
     struct digest md5;
     const char *value = take_field(text, "Hash (md5):");
-    if (value && digest_parse(value, strlen(value), &algorithm_md5, &md5)) {
-        md5.is_labelled = true;
-        offers_add(&reader->offers, &md5);
-    } else if ((value = take_field(text, "Content-Length:")))
+    if (value && digest_parse(value, strlen(value), &algorithm_md5, &md5))
+        digests_add(&gcloud->values, &md5);
+    else if ((value = take_field(text, "Content-Length:")))
         gcloud->object.has_size = size_parse(value, UNITS_NONE, &gcloud->object.size);
     else if ((value = take_field(text, "Content-Encoding:")))
         gcloud->object.is_gzipped = text_equals(value, "gzip");
@@ -173,37 +176,39 @@ static void read_field(struct reader *reader, char *text)
 }
 
 /* A URL with no colon is all that `ls` shows of a subfolder or, without -L, of an object. */
-static enum item read_bare_url(struct reader *reader, char *url)
+static void read_bare_url(struct reader *reader, char *url)
 {
     url[text_trimmed_length(url)] = '\0';
-    if (!text_ends_with(url, "/"))
-        return give_unverifiable(reader, name_without_bucket(url),
-                                 NO_CHECKSUM_TEXT "; list with -L");
-    reader->notice = (struct verdict){OUTCOME_ERROR, url, .cause.reason = UNLISTED_FOLDER_TEXT};
-    return ITEM_NOTICE;
+    const struct listed entry =
+        damaged_entry(reader, name_without_bucket(url), NO_CHECKSUM_TEXT "; list with -L");
+    if (text_ends_with(url, "/"))
+        give_error(reader, url, UNLISTED_FOLDER_TEXT);
+    else
+        give_entry(reader, &entry);
 }
 
-enum item gcloud_read_listing(struct reader *reader, char *text)
+bool gcloud_read_listing(struct text_list *list, char *text)
 {
     const bool is_indented = text_is_blank(text[0]);
-    const bool is_in_listing = reader->gcloud.kind == GCLOUD_LISTING;
+    const bool is_in_listing = list->gcloud.kind == GCLOUD_LISTING;
     text += text_leading_blanks(text);
-    const char *name = parse_heading(text);
-    if (name)
-        return begin_object(reader, name);
-    const char *checksum = take_field(text, "Hash (crc32c):");
-    if (checksum)
-        return read_checksum(reader, checksum);
     const bool is_url = text_starts_with(text, URL_SCHEME);
-    if (is_url && (is_indented || is_in_listing))
-        return read_bare_url(reader, text);
-    /* At the margin of another list, a URL is a title. */
-    reader->gcloud.has_passed_url |= is_url;
-    if (is_in_listing && is_indented)
-        read_field(reader, text);
-    /* Fields are indented, but the JSON of an access list may close at the margin. */
-    return is_in_listing && (is_indented || text_is_made_of(text, "[]{},") ||
-                             text_starts_with(text, "TOTAL: "))
-               ? ITEM_NOTHING
-               : ITEM_UNKNOWN;
+    const char *name = parse_heading(text);
+    const char *checksum = take_field(text, "Hash (crc32c):");
+    if (name) {
+        begin_object(list, name, is_url);
+    } else if (checksum) {
+        read_checksum(list, checksum);
+    } else if (is_url && (is_indented || is_in_listing)) {
+        read_bare_url(list->reader, text);
+    } else if (is_in_listing && is_indented) {
+        read_field(&list->gcloud, text);
+    } else {
+        /* At the margin of another list, a URL is a title. */
+        list->gcloud.has_passed_url |= is_url;
+        /* Fields are indented, but the JSON of an access list may close at the margin. */
+        return is_in_listing &&
+               (text_is_made_of(text, "[]{},") || text_starts_with(text, "TOTAL: "));
+    }
+    return true;
 }

@@ -21,7 +21,7 @@ static const char *const retirements[] = {
 /* In the first of these groups, a multipart value may lack its count. */
 static const char *const countless_groups[] = {"Checksum", "CopyObjectResult", NULL};
 static const char *const other_groups[] = {"Hashes", "checksum", NULL};
-/* digest_label() knows the algorithms of these. The second are looked for only in a group. */
+/* guess_label() knows the algorithms of these. The second are looked for only in a group. */
 static const char *const values[] = {
     "ChecksumCRC32C", "ChecksumCRC64NVME", "ChecksumCRC32", "ChecksumXXHASH64", "ChecksumXXHASH3",
     "ChecksumXXHASH128", "ChecksumMD5", "ChecksumSHA1", "ChecksumSHA256", "ChecksumSHA512",
@@ -42,23 +42,23 @@ static const char *const *const page_members[] = {
         "RequestCharged", "ResponseMetadata", NULL}};
 /* clang-format on */
 
-static json_object *first_of(json_object *record, const char *const *fields)
+static json_t *first_of(json_t *record, const char *const *fields)
 {
-    json_object *member = NULL;
+    json_t *member = NULL;
     while (*fields && !member)
         member = value_member(record, *fields++);
     return member;
 }
 
-static bool has_text(json_object *value, const char *start)
+static bool has_text(json_t *value, const char *start)
 {
     return value_text(value) && text_starts_with(value_text(value), start);
 }
 
-static bool has_any(json_object *object, const char *const *fields)
+static bool has_any(json_t *object, const char *const *fields)
 {
     for (; *fields; fields++) {
-        json_object *member = value_member(object, *fields);
+        json_t *member = value_member(object, *fields);
         if (value_count(member) > 0 || value_is(member, VALUE_TRUE) ||
             (value_text(member) && *value_text(member)))
             return true;
@@ -79,12 +79,12 @@ enum member page_member(const char *name)
     return MEMBER_UNKNOWN;
 }
 
-bool page_has(json_object *page, enum member kind)
+bool page_has(json_t *page, enum member kind)
 {
     return has_any(page, page_members[kind]);
 }
 
-bool page_is_empty(json_object *page)
+bool page_is_empty(json_t *page)
 {
     uint64_t count = 0;
     value_to_size(value_member(page, "KeyCount"), &count);
@@ -96,26 +96,26 @@ bool page_is_empty(json_object *page)
 /* ---- Records */
 
 /* `gcloud storage ls --json` wraps each record. */
-static json_object *unwrap(json_object *record)
+static json_t *unwrap(json_t *record)
 {
     return has_text(value_member(record, "type"), "cloud_object") ? value_member(record, "metadata")
                                                                   : record;
 }
 
-json_object *record_name(json_object *record)
+json_t *record_name(json_t *record)
 {
-    json_object *name = first_of(unwrap(record), names);
+    json_t *name = first_of(unwrap(record), names);
     return value_text(name) ? name : NULL;
 }
 
-bool record_reports_error(json_object *record)
+bool record_reports_error(json_t *record)
 {
     return value_member(record, "error") || has_text(value_member(record, "status"), "error");
 }
 
-enum record_kind record_kind(json_object *record)
+enum record_kind record_kind(json_t *record)
 {
-    json_object *type = value_member(record, "type");
+    json_t *type = value_member(record, "type");
     /* To mc and s5cmd, the empty object that stands for a directory is one too. It has an ETag. */
     if (has_text(type, "prefix") || has_text(type, "cloud_bucket") ||
         ((has_text(type, "folder") || has_text(type, "directory")) && !has_any(record, etags)))
@@ -129,14 +129,14 @@ enum record_kind record_kind(json_object *record)
 }
 
 /* A list of parts may be cut short. Their sizes rarely vary, so the first then stands for all. */
-static void read_parts(json_object *parts, struct object *object)
+static void read_parts(json_t *parts, struct object *object)
 {
     uint64_t count;
     if (!value_to_size(value_member(parts, "TotalPartsCount"), &count) || count == 0 ||
         count > DIGEST_MAX_PARTS)
         return;
     object->part_count = (uint32_t)count;
-    json_object *list = value_member(parts, "Parts");
+    json_t *list = value_member(parts, "Parts");
     const size_t listed = value_count(list);
     uint64_t *ends = xcalloc(listed, sizeof *ends);
     bool is_valid = listed > 0;
@@ -156,7 +156,7 @@ static void read_parts(json_object *parts, struct object *object)
 }
 
 /* Returns whether the record is of only a part or a range, as its size and checksums then are. */
-static bool read_range(json_object *record, struct object *object)
+static bool read_range(json_t *record, struct object *object)
 {
     const char *range = value_text(value_member(record, "ContentRange"));
     const char *slash = range ? strchr(range, '/') : NULL;
@@ -169,48 +169,47 @@ static bool read_range(json_object *record, struct object *object)
     return is_part || !object->has_size || object->size != length;
 }
 
-static bool etag_is_no_md5(json_object *record)
+static bool etag_is_no_md5(json_t *record)
 {
-    json_object *headers = value_member(record, "metadata"); /* mc's */
+    json_t *headers = value_member(record, "metadata"); /* mc's */
     return has_text(first_of(record, encryptions), "aws:kms") ||
            has_text(value_member(headers, "X-Amz-Server-Side-Encryption"), "aws:kms") ||
            value_member(record, "SSECustomerAlgorithm") ||
            has_text(value_member(record, "StorageClass"), "EXPRESS_ONEZONE");
 }
 
-static void gather(struct offers *offers, json_object *holder, const char *const *fields,
+static void gather(struct digests *offers, json_t *holder, const char *const *fields,
                    bool may_lack_count)
 {
     for (; holder && *fields; fields++) {
         const char *text = value_text(value_member(holder, *fields));
-        const struct algorithm *algorithm = text ? digest_label(*fields, strlen(*fields)) : NULL;
+        const struct algorithm *algorithm = text ? guess_label(*fields, strlen(*fields)) : NULL;
         struct digest digest;
         /* An upload in parts has only a composite of xxHash, which is not computed here. */
-        if (!algorithm || !digest_parse_pasted(text, strlen(text), algorithm, &digest) ||
+        if (!algorithm || !guess_known_value(text, strlen(text), algorithm, &digest) ||
             (may_lack_count && !algorithm->is_crc && algorithm->parts == PARTS_NONE))
             continue;
-        digest.is_labelled = true;
         digest.is_etag = strcasecmp(*fields, "ETag") == 0;
         digest.may_lack_count =
             may_lack_count && algorithm->parts != PARTS_NONE && digest.parts == 0;
         /* GCS has an etag too, in base64, which is no checksum. */
         if (!digest.is_etag || digest.encoding == ENCODING_HEX)
-            offers_add(offers, &digest);
+            digests_add(offers, &digest);
     }
 }
 
 /* Reads all of a record but for the choice of a value. Returns whether it has a useless ETag. */
-static bool read_offers(json_object *record, struct object *object, struct offers *offers)
+static bool read_offers(json_t *record, struct object *object, struct digests *offers)
 {
-    json_object *countless = first_of(record, countless_groups);
-    json_object *group = countless ? countless : first_of(record, other_groups);
+    json_t *countless = first_of(record, countless_groups);
+    json_t *group = countless ? countless : first_of(record, other_groups);
     *object = (struct object){.is_gzipped = has_text(first_of(record, encodings), "gzip")};
     object->has_size = value_to_size(first_of(record, sizes), &object->size);
     read_parts(value_member(record, "ObjectParts"), object);
 
     offers->count = 0;
     gather(offers, first_of(record, etags) ? record : group, etags, false);
-    const struct digest etag = offers->count > 0 ? offers->values[0] : (struct digest){0};
+    const struct digest etag = offers->count > 0 ? offers->items[0] : (struct digest){0};
     if (countless && object->part_count == 0)
         object->part_count = etag.parts;
     offers->count = 0;
@@ -221,24 +220,23 @@ static bool read_offers(json_object *record, struct object *object, struct offer
     }
     if (!etag.algorithm || etag_is_no_md5(record))
         return etag.algorithm;
-    offers_add(offers, &etag);
-    struct digest *last = &offers->values[offers->count - 1];
+    digests_add(offers, &etag);
+    struct digest *last = &offers->items[offers->count - 1];
     last->may_lack_count = last->is_etag && last->parts == 0 && object->part_count > 0;
     return false;
 }
 
 /* Takes the fastest value that can be used. If there is none, it may return why. */
-static const char *read_record(json_object *record, const struct algorithm *wanted,
-                               struct object *object, struct offers *offers)
+static const char *read_record(json_t *record, algorithm_set wanted, struct object *object,
+                               struct digests *offers)
 {
     const char *why_none =
         wanted ? "the record has no checksum of the kind that --algorithm names" : NULL;
     if (read_offers(record, object, offers))
         why_none = "its ETag is no MD5, as it is under SSE-KMS or SSE-C, or in a directory bucket; "
                    "head-object with --checksum-mode ENABLED may give a checksum";
-    for (const struct digest *each = offers->values; each < offers->values + offers->count;
-         each++) {
-        if ((wanted && each->algorithm != wanted) ||
+    for (const struct digest *each = offers->items; each < offers->items + offers->count; each++) {
+        if ((wanted && !(wanted & algorithm_bit(each->algorithm))) ||
             !algorithm_is_better(each->algorithm, object->digest.algorithm))
             continue;
         why_none = algorithm_load(each->algorithm);
@@ -247,53 +245,59 @@ static const char *read_record(json_object *record, const struct algorithm *want
     return object->digest.algorithm ? NULL : why_none;
 }
 
-enum item record_give(struct reader *reader, json_object *record)
+void record_give(struct reader *reader, json_t *record)
 {
-    const struct settings *settings = reader->settings;
-    json_object *name = record_name(record);
-    if (value_has_nul(name))
-        return give_unverifiable(reader, value_text(name),
-                                 "its key goes on with a NUL, which no file's name can hold");
+    json_t *name = record_name(record);
     struct object object;
-    const char *why_none =
-        read_record(unwrap(record), settings->is_algorithm_chosen ? settings->algorithm : NULL,
-                    &object, &reader->offers);
-    if (give_object(reader, value_text(name), &object) != ITEM_ENTRY) {
-        free(object.part_ends);
-        return ITEM_NOTHING;
-    }
-    reader->entry.spelling = SPELLING_EXACT;
-    reader->entry.offers = &reader->offers;
+    struct digests offers;
+    const char *why_none = read_record(unwrap(record), reader->settings->chosen, &object, &offers);
+    struct listed entry = entry_of(reader, value_text(name), &object);
+    entry.values = &offers;
+    entry.is_key = true;
     if (why_none)
-        reader->entry.why_unverifiable = why_none;
-    return ITEM_ENTRY;
+        entry.why_unverifiable = why_none;
+    if (value_has_nul(name)) {
+        entry = damaged_entry(reader, entry.name,
+                              "its key goes on with a NUL, which no file's name can hold");
+        give_entry(reader, &entry);
+    } else {
+        give_object(reader, &entry);
+    }
+    free(object.part_ends);
 }
 
-const char *json_read_object(const char *text, const struct algorithm *chosen,
-                             struct object *object, const char **why_unverifiable)
+/* Returns why the text is not one value, or null. */
+static const char *parse_whole(const char *text, struct parsed *parsed)
 {
-    if (value_load())
-        return value_load();
+    struct extent_scan scan = {0};
     if (strlen(text) > LINE_LIMIT)
         return "the JSON is longer than 1 MiB";
-    json_tokener *parser = value_new_parser(0);
-    const struct parsed parsed = value_parse(parser, text, strlen(text));
-    json_object *record =
-        value_count(parsed.value) == 1 ? value_item(parsed.value, 0) : parsed.value;
-    const char *failure = parsed.is_incomplete ? "it stops short" : parsed.failure;
-    if (!failure && !text_is_made_of(text + parsed.used, JSON_SPACE))
-        failure = "more text follows the JSON";
-    if (!failure &&
-        (!value_is(record, VALUE_OBJECT) || first_of(record, page_members[MEMBER_RECORDS])))
+    value_measure(&scan, text, strlen(text));
+    if (!scan.is_whole)
+        return scan.failure ? scan.failure : "it stops short";
+    if (!text_is_made_of(text + scan.length, JSON_SPACE))
+        return "more text follows the JSON";
+    value_parse(text, scan.length, parsed);
+    return parsed->value ? NULL : parsed->failure;
+}
+
+const char *json_read_object(const char *text, algorithm_set chosen, struct object *object,
+                             const char **why_unverifiable)
+{
+    static struct parsed parsed; /* for its failure, which is returned */
+    const char *failure = value_load() ? value_load() : parse_whole(text, &parsed);
+    if (failure)
+        return failure;
+    json_t *record = value_count(parsed.value) == 1 ? value_item(parsed.value, 0) : parsed.value;
+    if (!value_is(record, VALUE_OBJECT) || first_of(record, page_members[MEMBER_RECORDS])) {
         failure = "the JSON is not one object's record; give a listing to -c";
-    if (!failure && record_reports_error(record))
+    } else if (record_reports_error(record)) {
         failure = CLIENT_ERROR_TEXT;
-    if (!failure) {
-        const char *why_none = read_record(unwrap(record), chosen, object, &(struct offers){0});
+    } else {
+        const char *why_none = read_record(unwrap(record), chosen, object, &(struct digests){0});
         *why_unverifiable =
             why_none || object->digest.algorithm ? why_none : "the record has no checksum";
     }
     value_free(parsed.value);
-    value_free_parser(parser);
     return failure;
 }

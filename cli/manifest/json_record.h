@@ -6,9 +6,9 @@
 #include "manifest/json_value.h"
 
 /* The string that names the object, or null. */
-json_object *record_name(json_object *record);
+json_t *record_name(json_t *record);
 
-bool record_reports_error(json_object *record);
+bool record_reports_error(json_t *record);
 
 enum record_kind {
     RECORD_OBJECT,
@@ -16,10 +16,10 @@ enum record_kind {
     RECORD_PREFIX,    /* a bucket's directory, which exists only if something is under it */
     RECORD_DIRECTORY, /* rclone's, which may be empty */
 };
-enum record_kind record_kind(json_object *record);
+enum record_kind record_kind(json_t *record);
 
-/* Gives the entry of an object's record, which has a name. The entry points into the record. */
-enum item record_give(struct reader *reader, json_object *record);
+/* Gives the entry of an object's record, which has a name. */
+void record_give(struct reader *reader, json_t *record);
 
 /* What a member of a page is, going by its name. */
 enum member {
@@ -33,9 +33,9 @@ enum member {
 enum member page_member(const char *name);
 
 /* Whether a page has a member of this kind that is true, or is not empty. */
-bool page_has(json_object *page, enum member kind);
+bool page_has(json_t *page, enum member kind);
 
 /* Whether an object that has only the members of a page is one, though it has no records. */
-bool page_is_empty(json_object *page);
+bool page_is_empty(json_t *page);
 
 #endif

@@ -1,152 +1,144 @@
-/* Loading json-c, and looking into its values without trusting their types. */
+/* Loading Jansson, and looking into its values without trusting their types. */
 #include "manifest/json_value.h"
 
 #include "base/library.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "base/size.h"
 
-#include <errno.h>
-#include <json_c_version.h>
-#include <json_object.h>
-#include <json_tokener.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { MOST_NESTING = 64 };
 
 /* clang-format off */
 #define EACH_FUNCTION(X)                                                                           \
-    X(json_tokener_new_ex) X(json_tokener_set_flags) X(json_tokener_parse_ex) X(json_tokener_free) \
-    X(json_tokener_get_error) X(json_tokener_error_desc) X(json_tokener_get_parse_end)             \
-    X(json_object_new_object) X(json_object_object_add) X(json_object_object_get_ex)               \
-    X(json_object_put) X(json_object_get_type) X(json_object_get_string)                           \
-    X(json_object_get_string_len) X(json_object_get_int64) X(json_object_get_boolean)              \
-    X(json_object_array_length) X(json_object_array_get_idx) X(json_c_version_num)
+    X(json_set_alloc_funcs) X(json_loadb) X(json_delete) X(json_object)                            \
+    X(json_object_set_new_nocheck) X(json_object_get) X(json_array_size) X(json_array_get)         \
+    X(json_string_value) X(json_string_length) X(json_integer_value)
 /* clang-format on */
 
-static bool is_usable(void);
-LIBRARY_DEFINE(json_c, EACH_FUNCTION, .file = JSON_FILE, .least_version = "0.15",
-               .is_usable = is_usable);
+static bool set_up(void);
+LIBRARY_DEFINE(jansson, EACH_FUNCTION, .file = JSON_FILE, .least_version = "2.7",
+               .is_usable = set_up);
 
-/* 0.14 has every function that we call, but its strict mode refuses the text after a value. */
-static bool is_usable(void)
+/* Its parser may take a lack of memory for bad syntax. */
+static bool set_up(void)
 {
-    return json_c.json_c_version_num() >= 15 << 8;
+    jansson.json_set_alloc_funcs(xmalloc, free);
+    return true;
 }
 
 const char *value_load(void)
 {
-    return library_load(&json_c.library);
+    return library_load(&jansson.library);
 }
 
-json_tokener *value_new_parser(int outer_levels)
+/* Takes the byte after the scan's, and the one after that if it is escaped. */
+static void measure_byte(struct extent_scan *scan, char byte)
 {
-    /* json-c counts the innermost value as a level. */
-    return require_memory(json_c.json_tokener_new_ex(JSON_MOST_NESTING + 1 - outer_levels));
+    scan->length++;
+    if (scan->is_in_string) {
+        scan->length += byte == '\\';
+        scan->is_in_string = byte != '"';
+        scan->is_whole = byte == '"' && scan->depth == 0;
+    } else if (byte == '"') {
+        scan->is_in_string = true;
+    } else if (byte == '{' || byte == '[') {
+        if (scan->outer_depth + ++scan->depth > MOST_NESTING)
+            scan->failure = "it is nested over 64 deep";
+    } else if (scan->depth > 0) {
+        scan->is_whole = (byte == '}' || byte == ']') && --scan->depth == 0;
+    } else if (byte == '}' || byte == ']' || byte == ',') {
+        /* A number or a word has no end of its own. */
+        scan->length--;
+        scan->is_whole = true;
+    }
 }
 
-void value_free_parser(json_tokener *parser)
+void value_measure(struct extent_scan *scan, const char *text, size_t size)
 {
-    json_c.json_tokener_free(parser);
+    while (scan->length < size && !scan->is_whole && !scan->failure)
+        measure_byte(scan, text[scan->length]);
 }
 
-static bool is_ascii(char c)
+void value_parse(const char *text, size_t size, struct parsed *parsed)
 {
-    return (uint8_t)c < 0x80;
+    json_error_t error;
+    parsed->value = jansson.json_loadb(
+        text, size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    parsed->used = parsed->value ? size : MIN((size_t)MAX(error.position - 1, 0), size);
+    if (parsed->value)
+        return;
+    /* The rest of its message quotes the input, which may not be fit for a terminal. */
+    char *quotation = strstr(error.text, " near ");
+    if (quotation)
+        *quotation = '\0';
+    (void)snprintf(parsed->failure, sizeof parsed->failure, "%s", error.text);
 }
 
-/*
- * json-c 0.18's strict mode takes every byte beyond ASCII for a control character. Such bytes can
- * stand only in a string, where there is nothing to be strict about, so they are parsed apart. A
- * run also ends at a brace, so that we don't scan far beyond a record.
- */
-struct parsed value_parse(json_tokener *parser, const char *text, size_t size)
+json_t *value_new_object(void)
 {
-    struct parsed parsed = {0};
-    enum json_tokener_error error;
-    do {
-        const char *run = text + parsed.used;
-        size_t length = 1;
-        while (parsed.used + length < size && run[length - 1] != '}' &&
-               is_ascii(run[length]) == is_ascii(run[0]))
-            length++;
-        json_c.json_tokener_set_flags(parser, JSON_TOKENER_ALLOW_TRAILING_CHARS |
-                                                  (is_ascii(run[0]) ? JSON_TOKENER_STRICT : 0));
-        errno = 0;
-        parsed.value = json_c.json_tokener_parse_ex(parser, run, (int)length);
-        /* Before 0.17, json-c has no error for this, and may even go on with a part of a string. */
-        if (errno == ENOMEM)
-            exit_without_memory();
-        error = json_c.json_tokener_get_error(parser);
-        parsed.is_incomplete = error == json_tokener_continue;
-        parsed.used += parsed.is_incomplete ? length : json_c.json_tokener_get_parse_end(parser);
-    } while (parsed.is_incomplete && parsed.used < size);
-
-    if (error == json_tokener_error_depth)
-        parsed.failure = "it is nested over 64 deep";
-    else if (error != json_tokener_success && !parsed.is_incomplete)
-        parsed.failure = json_c.json_tokener_error_desc(error);
-    return parsed;
+    return require_memory(jansson.json_object());
 }
 
-json_object *value_new_object(void)
+bool value_add(json_t *object, const char *name, json_t *member)
 {
-    return require_memory(json_c.json_object_new_object());
-}
-
-void value_add(json_object *object, const char *name, json_object *member)
-{
-    if (json_c.json_object_object_add(object, name, member) != 0)
+    const bool is_new = !jansson.json_object_get(object, name);
+    if (jansson.json_object_set_new_nocheck(object, name, member) != 0)
         exit_without_memory();
+    return is_new;
 }
 
-void value_free(json_object *value)
+/* No value is shared, so there is no need to count its references. */
+void value_free(json_t *value)
 {
-    json_c.json_object_put(value);
+    if (value)
+        jansson.json_delete(value);
 }
 
-static bool is_of_type(json_object *value, json_type type)
+bool value_is(const json_t *value, enum value_kind kind)
 {
-    return json_c.json_object_get_type(value) == type;
+    static const json_type types[] = {[VALUE_OBJECT] = JSON_OBJECT,
+                                      [VALUE_TRUE] = JSON_TRUE,
+                                      [VALUE_FALSE] = JSON_FALSE,
+                                      [VALUE_NULL] = JSON_NULL};
+    return value && json_typeof(value) == types[kind];
 }
 
-bool value_is(json_object *value, enum value_kind kind)
+json_t *value_member(const json_t *object, const char *name)
 {
-    return kind == VALUE_OBJECT ? is_of_type(value, json_type_object)
-                                : is_of_type(value, json_type_boolean) &&
-                                      json_c.json_object_get_boolean(value) == (kind == VALUE_TRUE);
+    json_t *member = object ? jansson.json_object_get(object, name) : NULL;
+    return json_is_null(member) ? NULL : member;
 }
 
-json_object *value_member(json_object *object, const char *name)
+json_t *value_item(const json_t *array, size_t index)
 {
-    json_object *member;
-    return object && json_c.json_object_object_get_ex(object, name, &member) ? member : NULL;
+    return jansson.json_array_get(array, index);
 }
 
-json_object *value_item(json_object *array, size_t index)
+size_t value_count(const json_t *array)
 {
-    return index < value_count(array) ? json_c.json_object_array_get_idx(array, index) : NULL;
+    return jansson.json_array_size(array);
 }
 
-size_t value_count(json_object *array)
+const char *value_text(const json_t *value)
 {
-    return is_of_type(array, json_type_array) ? json_c.json_object_array_length(array) : 0;
+    return jansson.json_string_value(value);
 }
 
-const char *value_text(json_object *value)
+bool value_has_nul(const json_t *value)
 {
-    return is_of_type(value, json_type_string) ? json_c.json_object_get_string(value) : NULL;
+    return value_text(value) && strlen(value_text(value)) < jansson.json_string_length(value);
 }
 
-bool value_has_nul(json_object *value)
-{
-    return value_text(value) &&
-           strlen(value_text(value)) < (size_t)json_c.json_object_get_string_len(value);
-}
-
-bool value_to_size(json_object *value, uint64_t *size)
+bool value_to_size(const json_t *value, uint64_t *size)
 {
     if (value_text(value))
         return size_parse(value_text(value), UNITS_NONE, size);
-    const int64_t number =
-        is_of_type(value, json_type_int) ? json_c.json_object_get_int64(value) : -1;
+    const json_int_t number = json_is_integer(value) ? jansson.json_integer_value(value) : -1;
     if (number >= 0)
         *size = (uint64_t)number;
     return number >= 0;

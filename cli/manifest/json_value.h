@@ -1,4 +1,4 @@
-/* JSON values, through json-c, which is loaded at run time. A null pointer is JSON's null. */
+/* JSON values, through Jansson, which is loaded at run time. A null pointer is no value. */
 #ifndef MANIFEST_JSON_VALUE_H
 #define MANIFEST_JSON_VALUE_H
 
@@ -6,44 +6,52 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct json_object json_object;
-typedef struct json_tokener json_tokener;
-
-enum { JSON_MOST_NESTING = 64 };
+typedef struct json_t json_t;
 
 /* Returns why it failed, or null. Call it before the rest. */
 const char *value_load(void);
 
-/* A parser for values that are nested inside `outer_levels` others. */
-json_tokener *value_new_parser(int outer_levels);
-void value_free_parser(json_tokener *parser);
-
-struct parsed {
-    json_object *value;
-    size_t used;         /* bytes */
-    bool is_incomplete;  /* the value goes on beyond the text */
+/*
+ * Finds where a value ends, without parsing it. A parsed value can take a hundred times the room of
+ * its text, so the limits are judged on the text. Set `outer_depth`, and zero the rest.
+ */
+struct extent_scan {
+    size_t outer_depth; /* how many arrays and objects the value is inside */
+    size_t depth;
+    size_t length; /* so far */
+    bool is_in_string;
+    bool is_whole;
     const char *failure; /* or null */
 };
 
-/* Parses strictly, up to the end of a value or of `text`, which is not empty. */
-struct parsed value_parse(json_tokener *parser, const char *text, size_t size);
+/* Goes on through `text`, which starts with the value, and has `size` bytes so far. */
+void value_measure(struct extent_scan *scan, const char *text, size_t size);
 
-json_object *value_new_object(void);
+struct parsed {
+    json_t *value; /* null if it failed */
+    size_t used;   /* bytes */
+    char failure[160];
+};
 
-/* The object takes the member over. */
-void value_add(json_object *object, const char *name, json_object *member);
-void value_free(json_object *value);
+/* Parses one whole value, strictly: no object may have two members of one name. */
+void value_parse(const char *text, size_t size, struct parsed *parsed);
 
-/* Each gives null, false or 0 if the value is of another type, or has no such member. */
-enum value_kind { VALUE_OBJECT, VALUE_TRUE, VALUE_FALSE };
-bool value_is(json_object *value, enum value_kind kind);
-json_object *value_member(json_object *object, const char *name);
-json_object *value_item(json_object *array, size_t index);
-size_t value_count(json_object *array);
-const char *value_text(json_object *value);
-bool value_has_nul(json_object *value);
+json_t *value_new_object(void);
+
+/* The object takes the member over. Fails if it already has one of that name. */
+bool value_add(json_t *object, const char *name, json_t *member);
+void value_free(json_t *value);
+
+/* Each gives null, false or 0 if the value is of another type. A member that is null is none. */
+enum value_kind { VALUE_OBJECT, VALUE_TRUE, VALUE_FALSE, VALUE_NULL };
+bool value_is(const json_t *value, enum value_kind kind);
+json_t *value_member(const json_t *object, const char *name);
+json_t *value_item(const json_t *array, size_t index);
+size_t value_count(const json_t *array);
+const char *value_text(const json_t *value);
+bool value_has_nul(const json_t *value);
 
 /* A whole number, 0 or more, which may be in a string. */
-bool value_to_size(json_object *value, uint64_t *size);
+bool value_to_size(const json_t *value, uint64_t *size);
 
 #endif

@@ -31,45 +31,54 @@ bool name_first_is_line(const char *text)
            !(text[line.name_length - 1] == '=' && strchr(text, '('));
 }
 
-enum item name_first_read(struct reader *reader, char *text)
+static bool parse_line(const struct text_list *list, char *text, struct listed *entry)
 {
-    if (!name_first_is_line(text))
-        return ITEM_UNKNOWN;
-    const struct settings *settings = reader->settings;
-    const struct algorithm *named =
-        settings->is_algorithm_chosen ? settings->algorithm : reader->sums.named_algorithm;
+    if (list->reader->format != FORMAT_NAME_FIRST || !name_first_is_line(text))
+        return false;
     const struct halves line = split(text);
     struct object object = {0};
-    digest_parse(line.value, DIGITS, named == &algorithm_crc32c ? named : &algorithm_crc32,
-                 &object.digest);
+    guess_value(line.value, DIGITS, list->clues, &object.digest);
     text[line.name_length] = '\0';
-    give_entry(reader, text, &object);
-    if (reader->entry.spelling == SPELLING_LOOSE)
-        reader->entry.spelling = SPELLING_MAYBE_QUOTED;
-    return ITEM_ENTRY;
+    *entry = entry_of(list->reader, text, &object);
+    if (entry->spelling == SPELLING_LOOSE)
+        entry->spelling = SPELLING_MAYBE_QUOTED;
+    return true;
+}
+
+bool name_first_read(struct text_list *list, char *text)
+{
+    struct listed entry;
+    if (!parse_line(list, text, &entry))
+        return false;
+    text_list_give(list, &entry);
+    return true;
 }
 
 /* No name is escaped, so one may start as a comment does. SFV's own comments start with `;`. */
-enum item name_first_read_comment(struct reader *reader, char *text)
+bool name_first_read_comment(struct text_list *list, char *text)
 {
-    if (name_first_read(reader, text) != ITEM_ENTRY)
-        return ITEM_COMMENT;
+    struct listed entry;
+    if (!parse_line(list, text, &entry))
+        return false;
     if (text[0] == ';' || text[1] == '\0' || text_is_blank(text[1]))
-        reader->entry.if_absent = ABSENT_IS_NOTHING;
-    return ITEM_ENTRY;
+        entry.if_absent = ABSENT_IS_NOTHING;
+    give_entry(list->reader, &entry);
+    return true;
 }
 
 /* A line is an entry if it ends in something like a whole value, or starts with a file's name. */
-enum item name_first_read_damaged(struct reader *reader, char *text)
+bool name_first_read_damaged(struct text_list *list, char *text)
 {
     const struct halves line = split(text);
     const bool is_sure =
         line.value_length + 1 >= DIGITS && damage_is_like_a_value(line.value, line.value_length);
-    if (line.name_length == 0 || (!is_sure && shape_as_tagged(reader, text, &(struct shape){0})))
-        return ITEM_UNKNOWN;
+    if (list->reader->format != FORMAT_NAME_FIRST || line.name_length == 0 ||
+        (!is_sure && shape_as_tagged(list, text, &(struct shape){0})))
+        return false;
     text[line.name_length] = '\0';
-    give_unverifiable(reader, text, DAMAGED_TEXT);
+    struct listed entry = damaged_entry(list->reader, text, DAMAGED_TEXT);
     if (!is_sure)
-        reader->entry.if_absent = ABSENT_IS_PROSE;
-    return ITEM_ENTRY;
+        return text_list_give_if_file(list, &entry);
+    give_entry(list->reader, &entry);
+    return true;
 }

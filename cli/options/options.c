@@ -25,14 +25,8 @@ enum { FIRST_LONG_CODE = 256 };
      OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE) | OPTION(AGAINST) |       \
      OPTION(SHARD))
 
-/* Abbreviations that a release accepted, and that a later option made ambiguous. */
-static const struct {
-    const char *name;
-    enum option_id id;
-} abbreviations[] = {{"pr", OPT_PROGRESS}, {"u", OPT_UPDATE}, {"j", OPT_JOBS}};
-
 struct getopt_tables {
-    struct option longs[OPTION_COUNT + COUNT_OF(abbreviations) + 1];
+    struct option longs[OPTION_COUNT + 1];
     char letters[2 * OPTION_COUNT + 1];
 };
 
@@ -53,10 +47,6 @@ static void make_getopt_tables(struct getopt_tables *tables)
             *letters++ = row->letter;
         if (row->letter && row->argument)
             *letters++ = ':';
-    }
-    for (size_t i = 0; i < COUNT_OF(abbreviations); i++) {
-        tables->longs[OPTION_COUNT + i] = tables->longs[abbreviations[i].id];
-        tables->longs[OPTION_COUNT + i].name = abbreviations[i].name;
     }
 }
 
@@ -180,8 +170,9 @@ static void apply_switches(struct settings *settings, option_set given)
 
 static bool has_algorithms(const struct settings *settings)
 {
-    algorithm_set needed =
-        settings->mode == MODE_COMPARE ? algorithms_compared() : algorithm_bit(settings->algorithm);
+    algorithm_set needed = settings_computed(settings);
+    for (size_t i = 0; i < settings->typed.count; i++)
+        needed |= algorithm_bit(settings->typed.items[i].algorithm);
     for (const struct algorithm *each; (each = algorithm_take(&needed));) {
         const char *failure = algorithm_load(each);
         if (failure) {
@@ -220,9 +211,10 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     given |= algorithm_kernel(settings->algorithm, 0) ? 0 : OPTION(NO_KERNELS);
     given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
     given |= settings->algorithm->writes_untagged || settings->untagged ? 0 : OPTION(ALWAYS_TAGGED);
-    return options_check_rules(given, settings->algorithm->name) && has_algorithms(settings) &&
+    return options_check_rules(given, settings->algorithm->name) &&
            (!late.kernel || options_take_value(settings, OPT_KERNEL, late.kernel)) &&
-           (!late.expected || options_take_value(settings, OPT_EXPECT, late.expected));
+           (!late.expected || options_take_value(settings, OPT_EXPECT, late.expected)) &&
+           has_algorithms(settings);
 }
 
 void options_free(struct settings *settings)

@@ -26,9 +26,10 @@ static bool refuse(enum option_id id, const char *text, const char *accepted)
 static bool take_algorithm(struct settings *settings, const char *text)
 {
     settings->algorithm = algorithm_named(text, strlen(text));
-    settings->is_algorithm_chosen = true;
-    if (settings->algorithm)
+    if (settings->algorithm) {
+        settings->chosen = algorithm_bit(settings->algorithm);
         return true;
+    }
     struct output *output = begin_refusal(OPT_ALGORITHM, text);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++)
         output_format(output, "%s%s", i == 0 ? "one of " : ", ", algorithms[i]->name);
@@ -39,7 +40,7 @@ static bool take_algorithm(struct settings *settings, const char *text)
 static bool take_kernel(struct settings *settings, const char *text)
 {
     const struct algorithm *algorithm = settings->algorithm;
-    const bool may_use_md5 = settings_verify(settings) && !settings->is_algorithm_chosen;
+    const bool may_use_md5 = settings_verify(settings) && settings->chosen == 0;
     const char *name;
     for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++)
         settings->kernel = text_equals(name, text) ? text : settings->kernel;
@@ -58,7 +59,7 @@ static bool name_candidates(const char *text, struct output *output)
 {
     size_t count = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (digest_parse_pasted(text, strlen(text), algorithms[i], &(struct digest){0}))
+        if (guess_known_value(text, strlen(text), algorithms[i], &(struct digest){0}))
             output_format(output, "%s%s", count++ == 0 ? "-a to say which it is: " : " or ",
                           algorithms[i]->name);
     }
@@ -79,7 +80,7 @@ static bool refuse_expected(const struct settings *settings, const char *text)
     if (means_no_value(text))
         output_text(output, "a value, but the object has no such checksum; give the whole JSON "
                             "that describes it, or ");
-    else if (!settings->is_algorithm_chosen && name_candidates(text, output))
+    else if (settings->chosen == 0 && name_candidates(text, output))
         return message_end_usage();
     output_format(output, "%s as %zu hex digits (0x allowed), or in base64", algorithm->tag,
                   2 * algorithm->size);
@@ -89,28 +90,38 @@ static bool refuse_expected(const struct settings *settings, const char *text)
     return message_end_usage();
 }
 
+static bool take_record(struct settings *settings, const char *text)
+{
+    const char *failure =
+        json_read_object(text, settings->chosen, &settings->expected, &settings->why_unverifiable);
+    if (failure)
+        output_format(message_begin(NULL), "invalid --expect value: %s", failure);
+    return !failure || message_end_usage();
+}
+
+static bool has_allowed_value(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->typed.count; i++) {
+        if (settings_allow(settings, settings->typed.items[i].algorithm))
+            return true;
+    }
+    return false;
+}
+
 static bool take_expected(struct settings *settings, const char *text)
 {
-    struct digest *digest = &settings->expected.digest;
-    const struct algorithm *chosen = settings->is_algorithm_chosen ? settings->algorithm : NULL;
+    const struct clues clues = {settings->chosen, .place = ON_THE_COMMAND_LINE};
+    struct digests *typed = &settings->typed;
     while (text_starts_with(text, UTF8_MARK))
         text += strlen(UTF8_MARK);
-    if (json_may_start(text[strspn(text, JSON_SPACE)])) {
-        const char *failure =
-            json_read_object(text, chosen, &settings->expected, &settings->why_unverifiable);
-        if (failure) {
-            output_format(message_begin(NULL), "invalid --expect value: %s", failure);
-            return message_end_usage();
-        }
-    } else if (!(chosen ? digest_parse_pasted(text, strlen(text), chosen, digest)
-                        : digest_recognise(text, strlen(text), digest)) &&
-               !digest_parse_short(text, text_trimmed_length(text), settings->algorithm, digest)) {
-        return refuse_expected(settings, text);
-    }
-    const char *failure = digest->algorithm ? algorithm_load(digest->algorithm) : NULL;
-    if (failure)
-        message(digest->algorithm->name, "%s", failure);
-    return !failure;
+    if (json_may_start(text[strspn(text, JSON_SPACE)]))
+        return take_record(settings, text);
+    if (guess_values(text, strlen(text), clues, typed) && has_allowed_value(settings))
+        return true;
+    typed->count = 1;
+    return (guess_short_value(text, text_trimmed_length(text), clues, typed->items) &&
+            has_allowed_value(settings)) ||
+           refuse_expected(settings, text);
 }
 
 static bool take_buffer_size(struct settings *settings, const char *text)

@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Each costs a look-up, and a name can have any number of components. */
+enum { MOST_STRIPPED = 32 };
+
 enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_FORMS, NOTE_ETAG };
 
 static void note_once(struct advice *advice, enum note note, const char *name)
@@ -34,47 +37,22 @@ void advise_before(struct advice *advice, const struct job *job)
         note_once(advice, NOTE_RESPELLED, job->name);
     if (job->result.has_left_directory)
         note_once(advice, NOTE_LEFT_DIRECTORY, job->name);
-    if (job->result.is_output)
-        message(job->name, "warning: the results are being written to this file, so %s",
-                job->result.status == STATUS_OWN_OUTPUT ? "it is left out"
-                                                        : "its line will never verify");
 }
 
-static void explain_values(const struct settings *settings, const struct job *job)
+static void explain_mismatch(struct advice *advice, const struct settings *settings,
+                             const struct job *job, const struct verdict *verdict)
 {
-    const struct digest *expected = &job->request.hash.expected.digest;
-    const struct digest *computed = &job->result.hash.digest;
-    if (settings->mode == MODE_EXPECT)
-        message(job->name, "expected %s, computed %s",
-                digest_format(expected, expected->encoding).text,
-                digest_format(computed, expected->encoding).text);
-    if (settings->mode == MODE_EXPECT && expected->algorithm == &algorithm_crc32c &&
-        !expected->is_labelled && !settings->is_algorithm_chosen)
+    const struct digest *expected = verdict->actual ? verdict->expected : NULL;
+    if (expected && expected->is_assumed)
+        advice->assumed = expected->algorithm;
+    if (expected && expected->is_assumed && settings->mode == MODE_EXPECT &&
+        expected->algorithm == &algorithm_crc32c)
         message(job->name, "note: for zlib's CRC-32, which boto3 stores, use -a crc32%s",
                 expected->encoding == ENCODING_BASE64 && expected->parts == 0 &&
                         settings->part_size == 0
                     ? "; for an upload in parts, --part-size"
                     : "");
-    const bool has_guessed = expected->parts > 1 && job->result.hash.has_guessed_parts;
-    if (has_guessed && settings->part_size == 0)
-        message(job->name, "either the data or the part size differs; if you know the size of the "
-                           "upload's parts, give it with --part-size");
-    else if (has_guessed || expected->parts != computed->parts)
-        message(job->name,
-                "--part-size does not cut it into the number of parts that the value has");
-}
-
-static void explain_mismatch(struct advice *advice, const struct settings *settings,
-                             const struct job *job)
-{
-    if (job->result.status == STATUS_WRONG_SIZE)
-        message(job->name, "expected %" PRIu64 " bytes, found %" PRIu64,
-                job->request.hash.expected.size, job->result.file_size);
-    else if (!job->result.has_changed)
-        explain_values(settings, job);
-    if (!job->result.has_changed && stamp_matches(job->request.stamp, job->result.stamp))
-        message(job->name, ROT_TEXT);
-    if (job->result.status == STATUS_HASHED && job->request.hash.expected.digest.is_etag) {
+    if (expected && expected->is_etag && !(settings->against && expected->parts > 1)) {
         advice->has_etag_mismatch = true;
         if (settings->mode == MODE_EXPECT)
             note_once(advice, NOTE_ETAG, job->name);
@@ -104,21 +82,12 @@ void advise_after(struct advice *advice, const struct settings *settings, const 
     const struct digest *expected = &job->request.hash.expected.digest;
     advice->has_match |= verdict->outcome == OUTCOME_MATCHED;
     advice->has_etag_match |= verdict->outcome == OUTCOME_MATCHED && expected->is_etag;
-    advice->has_untagged_match |=
-        verdict->outcome == OUTCOME_MATCHED && digest_is_guessed(expected);
-    if (verdict->outcome == OUTCOME_MISMATCHED && digest_is_guessed(expected))
-        advice->untagged_algorithm = expected->algorithm;
+    advice->has_assumed_match |= verdict->outcome == OUTCOME_MATCHED && expected->is_assumed;
     if (verdict->outcome == OUTCOME_MISMATCHED)
-        explain_mismatch(advice, settings, job);
+        explain_mismatch(advice, settings, job, verdict);
     else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_IGNORED ||
              verdict->outcome == OUTCOME_UNREADABLE)
         explain_error(advice, settings, job);
-}
-
-void advice_note_malformed(struct advice *advice, const char *kind_of_list)
-{
-    if (kind_of_list && !advice->kind_of_list)
-        advice->kind_of_list = xstrdup(kind_of_list);
 }
 
 /*
@@ -127,8 +96,8 @@ void advice_note_malformed(struct advice *advice, const char *kind_of_list)
  */
 static void name_lookalike(const struct advice *advice, const char *manifest)
 {
-    const struct algorithm *algorithm = advice->untagged_algorithm;
-    if (algorithm && algorithm->lookalike && !advice->has_untagged_match &&
+    const struct algorithm *algorithm = advice->assumed;
+    if (algorithm && algorithm->lookalike && !advice->has_assumed_match &&
         (!(algorithm->writes_untagged || algorithm->is_in_coreutils) || isatty(STDERR_FILENO)))
         message(manifest, "note: no untagged line matched as %s; they may be %s", algorithm->tag,
                 algorithm->lookalike);
@@ -152,7 +121,8 @@ static void name_prefix(const struct settings *settings, const char *missing, co
 {
     uint64_t count = settings->strip_components;
     struct stat status;
-    for (const char *slash = missing + strspn(missing, "/"); (slash = strchr(slash, '/'));) {
+    for (const char *slash = missing + strspn(missing, "/");
+         count < MOST_STRIPPED && (slash = strchr(slash, '/'));) {
         slash += strspn(slash, "/");
         count++;
         if (path_stat(settings->directory_fd, slash, &status, 0)) {
@@ -179,6 +149,5 @@ void advise_on_list(struct advice *advice, const struct settings *settings, cons
 void advice_clear(struct advice *advice)
 {
     free(advice->first_missing);
-    free(advice->kind_of_list);
     *advice = (struct advice){0};
 }

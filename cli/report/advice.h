@@ -8,21 +8,18 @@
 struct advice {
     unsigned given; /* a bit for each note */
     char *first_missing;
-    char *kind_of_list; /* that its malformed lines look like */
     bool has_match;
     bool has_etag_match;
     bool has_etag_mismatch;
-    bool has_untagged_match;
-    const struct algorithm *untagged_algorithm; /* of the latest untagged mismatch */
+    bool has_assumed_match;
+    const struct algorithm
+        *assumed; /* for the latest value that nothing settled, and that differed */
 };
 
 /* Before and after a file's line. */
 void advise_before(struct advice *advice, const struct job *job);
 void advise_after(struct advice *advice, const struct settings *settings, const struct job *job,
                   const struct verdict *verdict);
-
-/* The kind of list may be null. */
-void advice_note_malformed(struct advice *advice, const char *kind_of_list);
 
 void advise_on_list(struct advice *advice, const struct settings *settings, const char *name);
 

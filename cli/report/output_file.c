@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "source/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,92 +27,85 @@ static struct file_id id_if_readable_back(int fd)
     return is_stored ? file_id_of(&status) : (struct file_id){0};
 }
 
-static bool is_operand_clear(const char *name, const struct settings *settings,
-                             struct file_id output)
+static struct verdict check_operand(const struct settings *settings, const char *name)
 {
     struct stat status;
     const bool exists = text_equals(name, "-")
                             ? fstat(STDIN_FILENO, &status) == 0
                             : path_stat(settings->directory_fd, name, &status, 0);
-    const char *refusal = NULL;
-    if (exists && file_id_matches(output, &status))
-        refusal = INPUT_IS_OUTPUT_TEXT;
-    else if (exists && file_id_matches(settings->outputs.copy, &status))
-        refusal = INPUT_IS_COPY_TEXT;
-    if (refusal)
-        message(name, "%s", refusal);
-    return !refusal;
+    const struct own_file own =
+        exists ? own_file(settings, name, &status, false) : (struct own_file){0};
+    return own.reason && !own.is_left_out ? verdict_of_error(name, own.reason, 0) : NO_VERDICT;
 }
 
 /* Operands are checked before anything is written. Names from lists and walks are checked later. */
-static bool are_operands_clear(const struct settings *settings, struct file_id output)
+static struct verdict check_operands(const struct settings *settings)
 {
-    if (settings->mode == MODE_COMBINE || (!output.is_set && !settings->outputs.copy.is_set))
-        return true;
+    struct verdict refusal = NO_VERDICT;
+    if (settings->mode == MODE_COMBINE ||
+        (!settings->outputs.replaced.is_set && !settings->outputs.copy.is_set))
+        return refusal;
     if (settings_name_no_operand(settings) && !settings->recursive)
-        return is_operand_clear("-", settings, output);
-    for (size_t i = 0; i < settings->operand_count; i++) {
-        if (!is_operand_clear(settings->operands[i], settings, output))
-            return false;
-    }
-    return true;
+        return check_operand(settings, "-");
+    for (size_t i = 0; i < settings->operand_count && !verdict_fails(refusal); i++)
+        refusal = check_operand(settings, settings->operands[i]);
+    return refusal;
 }
 
-/* `existing` is null if there is no such file. */
-static bool open_file(struct output_file *file, const char *name, const struct stat *existing,
-                      struct settings *settings)
+/* `existing` is null if there is no such file. Returns the descriptor, or -1. */
+static int open_file(struct output_file *file, const char *name, const struct stat *existing,
+                     struct settings *settings)
 {
-    int *fd = &file->output.fd;
-    file->name = name;
-    if (existing && is_open_on(STDOUT_FILENO, existing)) {
-        *fd = STDOUT_FILENO;
-    } else if (existing && is_open_on(STDERR_FILENO, existing)) {
-        *fd = STDERR_FILENO;
-    } else if (existing && !S_ISREG(existing->st_mode)) {
-        *fd = path_open(AT_FDCWD, name, O_WRONLY);
-    } else {
-        *fd = replacement_open(&file->replacement, name, existing);
-        struct stat status;
-        if (*fd < 0 || fstat(*fd, &status) != 0) {
-            message_errno(name);
-            replacement_free(&file->replacement);
-            return false;
-        }
-        settings->outputs.temporary = file_id_of(&status);
-        settings->outputs.replaced = existing ? file_id_of(existing) : (struct file_id){0};
-    }
-    return *fd >= 0 || message_errno(name);
+    if (existing && is_open_on(STDOUT_FILENO, existing))
+        return STDOUT_FILENO;
+    if (existing && is_open_on(STDERR_FILENO, existing))
+        return STDERR_FILENO;
+    if (existing && !S_ISREG(existing->st_mode))
+        return path_open(AT_FDCWD, name, O_WRONLY);
+    struct stat status;
+    const int fd = replacement_open(&file->replacement, name, existing);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return -1;
+    settings->outputs.temporary = file_id_of(&status);
+    return fd;
 }
 
-static bool open_named(struct output_file *file, struct settings *settings)
+static struct verdict open_named(struct output_file *file, struct settings *settings)
 {
     const char *name = settings->output;
     const bool is_dash = text_equals(name, "-");
     struct stat status;
     const bool exists = !is_dash && path_stat(AT_FDCWD, name, &status, 0);
     if (!is_dash && !exists && errno != ENOENT)
-        return message_errno(name);
+        return verdict_of_error(name, NULL, errno);
     if (settings->tee &&
-        (is_dash || (exists && !S_ISCHR(status.st_mode) && is_open_on(STDOUT_FILENO, &status)))) {
-        message(name, "--output cannot be the file that --tee writes to");
-        return false;
+        (is_dash || (exists && !S_ISCHR(status.st_mode) && is_open_on(STDOUT_FILENO, &status))))
+        return verdict_of_error(name, "--output cannot be the file that --tee writes to", 0);
+    if (exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode))
+        settings->outputs.replaced = file_id_of(&status);
+    struct verdict refusal = check_operands(settings);
+    if (verdict_fails(refusal) || is_dash)
+        return refusal;
+    const int fd = open_file(file, name, exists ? &status : NULL, settings);
+    if (fd < 0) {
+        refusal = verdict_of_error(name, NULL, errno);
+        replacement_free(&file->replacement);
+        return refusal;
     }
-    const bool is_stored = exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode);
-    return are_operands_clear(settings, is_stored ? file_id_of(&status) : (struct file_id){0}) &&
-           (is_dash || open_file(file, name, exists ? &status : NULL, settings));
+    file->name = name;
+    file->output.fd = fd;
+    return NO_VERDICT;
 }
 
-bool output_file_open(struct output_file *file, struct settings *settings)
+struct verdict output_file_open(struct output_file *file, struct settings *settings)
 {
-    *file = (struct output_file){.output.fd = settings->tee ? STDERR_FILENO : STDOUT_FILENO};
     if (settings->tee)
         settings->outputs.copy = id_if_readable_back(STDOUT_FILENO);
-    if (settings->output ? !open_named(file, settings)
-                         : !are_operands_clear(settings, (struct file_id){0}))
-        return false;
+    const struct verdict refusal =
+        settings->output ? open_named(file, settings) : check_operands(settings);
     settings->outputs.redirect = id_if_readable_back(file->output.fd);
     message_follow(&file->output);
-    return true;
+    return refusal;
 }
 
 static bool fail_to_write(const char *name, int error)

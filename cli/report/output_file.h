@@ -13,10 +13,11 @@ struct output_file {
     struct replacement replacement; /* zeroed if it is written directly */
 };
 
-/* Both print their own messages. Opening also fills in the settings' `outputs`. */
-bool output_file_open(struct output_file *file, struct settings *settings);
+/* The file starts as a standard stream, and stays so if this fails. It fills in `outputs` too. */
+struct verdict output_file_open(struct output_file *file, struct settings *settings);
 
-/* Closes standard output too. A file is replaced only by results that are complete. */
+/* Prints its own messages, and closes standard output too.
+ A file is replaced only by results that are complete. */
 bool output_file_close(struct output_file *file, const struct totals *totals);
 
 #endif

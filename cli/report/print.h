@@ -32,13 +32,9 @@ void print_timings(const uint64_t *nanoseconds, const struct totals *totals);
 /* Its line and its message, as far as the mode and the options call for them. */
 void print_verdict(const struct printer *printer, const struct verdict *verdict);
 
-/* --json's last line. */
-void print_json_summary(const struct printer *printer, const struct totals *totals,
-                        uint64_t start_time, bool is_success);
-
-/* --summary's line, on standard error. */
-void print_summary(const struct settings *settings, const struct totals *totals,
-                   uint64_t start_time);
+/* --summary's line, on standard error, and then --json's, as far as they were asked for. */
+void print_totals(const struct printer *printer, const struct totals *totals, uint64_t start_time,
+                  bool is_success);
 
 /* The counts that are not 0, in words. */
 void write_counts(struct output *output, const struct settings *settings,

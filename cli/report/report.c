@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/replacement.h"
+#include "source/judge.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,48 +38,17 @@ static void warn_count(uint64_t count, const char *one, const char *several)
 
 /* ---- Files */
 
-static struct verdict judge(const struct settings *settings, const struct job *job)
-{
-    static const enum outcome outcomes[] = {
-        [STATUS_PENDING] = OUTCOME_UNREADABLE,    [STATUS_HASHED] = OUTCOME_MISMATCHED,
-        [STATUS_WRONG_SIZE] = OUTCOME_MISMATCHED, [STATUS_MISSING] = OUTCOME_MISSING,
-        [STATUS_UNREADABLE] = OUTCOME_UNREADABLE, [STATUS_UNVERIFIABLE] = OUTCOME_UNVERIFIABLE,
-        [STATUS_OWN_OUTPUT] = OUTCOME_NONE,       [STATUS_COPY_FAILED] = OUTCOME_STOPPED,
-        [STATUS_UNCHANGED] = OUTCOME_UNREADABLE};
-    const struct result *result = &job->result;
-    const struct hash_request *request = &job->request.hash;
-    struct verdict verdict = {outcomes[result->status], job->name, .cause = result->error};
-    if (result->status == STATUS_HASHED && request->goal != GOAL_VERIFY)
-        verdict.outcome = OUTCOME_PRINTED;
-    else if (result->status == STATUS_HASHED && !result->has_changed && result->hash.is_match)
-        verdict.outcome = OUTCOME_MATCHED;
-    else if (result->status == STATUS_MISSING && settings->ignore_missing)
-        verdict.outcome = OUTCOME_IGNORED;
-    else if (result->status == STATUS_COPY_FAILED)
-        verdict.name = NULL; /* it is no fault of the input's */
-    if (verdict.outcome == OUTCOME_MISMATCHED)
-        verdict.stamp = stamp_evidence_of(job->request.stamp, result->stamp);
-    if (verdict.outcome == OUTCOME_MISMATCHED || verdict.outcome == OUTCOME_MATCHED) {
-        verdict.expected = &request->expected.digest;
-        verdict.actual = result->status == STATUS_HASHED ? &result->hash.digest : NULL;
-    }
-    return verdict;
-}
-
 static void report_file(struct report *report, const struct job *job)
 {
-    const struct verdict verdict = judge(report->settings, job);
-    const struct hash_result *hash = &job->result.hash;
-    if (job->result.has_changed)
-        message(job->name, "%s" CHANGED_TEXT,
-                verdict.outcome == OUTCOME_PRINTED ? "warning: " : "");
+    struct cause_text room;
+    const struct verdict verdict = judge_job(report->settings, job, &room);
     if (!is_silent(report))
         advise_before(&report->advice, job);
     give(report, &verdict);
     if (verdict.outcome == OUTCOME_PRINTED) {
         print_sums(&report->printer, job);
-        for (size_t i = 0; i < hash->extra_count; i++)
-            report->nanoseconds[i] += hash->extras[i].nanoseconds;
+        for (size_t i = 0; i < job_hash_count(job); i++)
+            report->nanoseconds[i] += job_hash_result(job, i)->nanoseconds;
     }
     if (!is_silent(report))
         advise_after(&report->advice, report->settings, job, &verdict);
@@ -96,7 +66,7 @@ static bool has_verified(const struct report *report)
     return in_list(report, OUTCOME_MATCHED) + in_list(report, OUTCOME_ELSEWHERE) > 0;
 }
 
-static void summarise_list(const struct report *report, const char *name)
+static void summarise_list(const struct report *report)
 {
     warn_count(in_list(report, OUTCOME_MALFORMED), "line is improperly formatted",
                "lines are improperly formatted");
@@ -106,34 +76,26 @@ static void summarise_list(const struct report *report, const char *name)
                "listed files could not be verified");
     warn_count(in_list(report, OUTCOME_MISMATCHED), "computed checksum did NOT match",
                "computed checksums did NOT match");
-    if (report->settings->ignore_missing && !has_verified(report))
-        message(name, "no file was verified");
 }
 
 static void end_list(struct report *report, struct verdict verdict)
 {
-    const bool is_whole = verdict.outcome == OUTCOME_LIST_END;
-    const bool has_entries =
-        report->totals.files > report->before_list.files || has_verified(report);
-    if (is_whole && !has_entries)
-        verdict.cause.reason = "no properly formatted checksum lines found";
+    const bool is_summarised = verdict.outcome == OUTCOME_LIST_END && !is_silent(report);
+    if (is_summarised)
+        summarise_list(report);
     if (!has_verified(report))
         verdict.outcome = OUTCOME_BAD_LIST;
+    if (!has_verified(report) && is_summarised && report->settings->ignore_missing)
+        verdict.cause.reason = "no file was verified";
     give(report, &verdict);
-    if (is_whole && has_entries && !is_silent(report)) {
-        summarise_list(report, verdict.name);
+    if (is_summarised)
         advise_on_list(&report->advice, report->settings, verdict.name);
-    } else if (is_whole && report->advice.kind_of_list && !is_silent(report)) {
-        message(verdict.name, "this looks like %s", report->advice.kind_of_list);
-    }
     report->before_list = report->totals;
     advice_clear(&report->advice);
 }
 
 static void report_notice(struct report *report, const struct verdict *notice)
 {
-    if (notice->outcome == OUTCOME_MALFORMED)
-        advice_note_malformed(&report->advice, notice->cause.reason);
     if (notice->outcome == OUTCOME_LINK && !report->first_link)
         report->first_link = xstrdup(notice->name);
     if (outcome_ends_list(notice->outcome))
@@ -219,23 +181,23 @@ bool report_flush(struct report *report)
     return true;
 }
 
-void report_interrupt(void *context, enum output_state state)
+void report_save_work(void *context)
 {
     struct report *report = context;
-    const struct error failure =
-        report->update ? update_save(report->update, UPDATE_UNFINISHED) : NO_ERROR;
-    if (state == OUTPUT_BLOCKED)
-        return;
+    if (report->update)
+        report->save_failure = update_save(report->update, UPDATE_UNFINISHED);
+}
+
+void report_last_words(void *context)
+{
+    struct report *report = context;
     status_line_erase();
-    report_save(report, failure);
-    if (report->update && !error_is_set(failure) && isatty(STDERR_FILENO))
+    report_save(report, report->save_failure);
+    if (report->update && !error_is_set(report->save_failure) && isatty(STDERR_FILENO))
         message(report->settings->update,
                 "the work so far is saved; run the same command to go on");
     progress_interrupt(&report->progress);
-    if (report->settings->json)
-        print_json_summary(&report->printer, &report->totals, report->start_time, false);
-    if (report->settings->summary)
-        print_summary(report->settings, &report->totals, report->start_time);
+    print_totals(&report->printer, &report->totals, report->start_time, false);
 }
 
 static void note_links(const struct report *report)

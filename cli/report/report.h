@@ -16,7 +16,8 @@ struct report {
     struct totals totals;
     struct totals before_list; /* the totals when the current manifest began */
     struct advice advice;
-    char *first_link; /* that a walk passed over */
+    char *first_link;          /* that a walk passed over */
+    struct error save_failure; /* at a signal */
     struct progress progress;
     uint64_t nanoseconds[ALGORITHM_COUNT]; /* of --compare */
 };
@@ -31,7 +32,8 @@ bool report_flush(struct report *report);
 /* Prints what ends a run. The totals are then final. */
 void report_finish(struct report *report);
 
-/* Ends a run that a signal has cut short. It is for interrupt_handle(), given the report. */
-void report_interrupt(void *context, enum output_state state);
+/* These end a run that a signal has cut short. They are for interrupt_handle(), given the report. */
+void report_save_work(void *context);
+void report_last_words(void *context);
 
 #endif

@@ -40,7 +40,7 @@ static void print_sum(const struct printer *printer, const struct job *job,
             output_format(printer->output, "%s = ", digest->algorithm->tag);
         output_text(printer->output, value);
     } else {
-        const bool is_tagged = settings->tag || job->result.hash.extras ||
+        const bool is_tagged = settings->tag || job_hash_count(job) > 1 ||
                                !(digest->algorithm->writes_untagged || settings->untagged);
         const enum line_style untagged = settings->binary ? LINE_STARRED : LINE_TWO_SPACES;
         sums_write_line(printer->output, settings, is_tagged ? LINE_TAGGED : untagged, job->name,
@@ -51,13 +51,13 @@ static void print_sum(const struct printer *printer, const struct job *job,
 
 void print_sums(const struct printer *printer, const struct job *job)
 {
-    const struct hash_result *hash = &job->result.hash;
-    if (printer->settings->raw)
-        print_value(printer, &hash->digest);
-    else if (!hash->extras)
-        print_sum(printer, job, &hash->digest);
-    for (size_t i = 0; hash->extras && i < hash->extra_count; i++)
-        print_sum(printer, job, &hash->extras[i].digest);
+    for (size_t i = 0; i < job_hash_count(job); i++) {
+        const struct digest *digest = &job_hash_result(job, i)->digest;
+        if (printer->settings->raw)
+            print_value(printer, digest);
+        else
+            print_sum(printer, job, digest);
+    }
 }
 
 static void write_timings(struct output *output, const uint64_t *nanoseconds, uint64_t bytes)

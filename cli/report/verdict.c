@@ -80,8 +80,7 @@ static void print_line(const struct printer *printer, const struct verdict *verd
     write_name(output, verdict->name);
     output_text(output, is_red ? ": \033[31m" : ": ");
     output_text(output, label);
-    if (verdict->outcome == OUTCOME_MISMATCHED && verdict->stamp == STAMP_DIFFERS &&
-        !verdict->cause.reason)
+    if (verdict->may_be_edit)
         output_text(output, " modified");
     output_text(output, is_red ? "\033[m" : "");
     if (*old_name)
@@ -98,6 +97,16 @@ static void print_message(const struct settings *settings, const struct verdict 
         message(verdict->name, "note: %s", verdict->cause.reason);
     else if (verdict->outcome >= FIRST_FAILING_OUTCOME && error_is_set(verdict->cause))
         message_error(verdict->name, verdict->line, verdict->cause);
+}
+
+static void explain_mismatch(const struct settings *settings, const struct verdict *verdict)
+{
+    const struct digest *expected = verdict->expected;
+    if (settings->mode == MODE_EXPECT && verdict->actual)
+        message(verdict->name, "expected %s, computed %s",
+                digest_format(expected, expected->encoding).text,
+                digest_format(verdict->actual, expected->encoding).text);
+    print_message(settings, verdict);
 }
 
 /* The term is null if the options hide the verdict. */
@@ -136,8 +145,8 @@ void print_verdict(const struct printer *printer, const struct verdict *verdict)
         print_as_json(printer, verdict, is_shown ? term : NULL);
     else if (is_shown && term->label)
         print_line(printer, verdict, term->label);
-    if (outcome == OUTCOME_MISMATCHED)
-        print_message(printer->settings, verdict);
+    if (outcome == OUTCOME_MISMATCHED && is_shown)
+        explain_mismatch(printer->settings, verdict);
 }
 
 /* ---- The totals */
@@ -150,8 +159,8 @@ static uint64_t total_of(const struct totals *totals, const struct term *term)
     return total;
 }
 
-void print_summary(const struct settings *settings, const struct totals *totals,
-                   uint64_t start_time)
+static void print_summary(const struct settings *settings, const struct totals *totals,
+                          uint64_t start_time)
 {
     struct output *line = message_begin(NULL);
     output_text(line, "summary:");
@@ -162,8 +171,8 @@ void print_summary(const struct settings *settings, const struct totals *totals,
     message_end();
 }
 
-void print_json_summary(const struct printer *printer, const struct totals *totals,
-                        uint64_t start_time, bool is_success)
+static void print_json_summary(const struct printer *printer, const struct totals *totals,
+                               uint64_t start_time, bool is_success)
 {
     struct output *line = printer->output;
     output_format(line, "{\"type\":\"summary\",\"success\":%s", is_success ? "true" : "false");
@@ -173,6 +182,16 @@ void print_json_summary(const struct printer *printer, const struct totals *tota
                   (double)(clock_now() - start_time) / SECOND);
     output_end_record(line, '\n');
     output_flush(line);
+}
+
+/* A message that is lost fails the run, so the JSON comes last, when it can know that. */
+void print_totals(const struct printer *printer, const struct totals *totals, uint64_t start_time,
+                  bool is_success)
+{
+    if (printer->settings->summary)
+        print_summary(printer->settings, totals, start_time);
+    if (printer->settings->json)
+        print_json_summary(printer, totals, start_time, is_success && message_all_delivered());
 }
 
 void write_counts(struct output *output, const struct settings *settings,

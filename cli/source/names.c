@@ -2,210 +2,252 @@
 #include "source/names.h"
 
 #include "base/macros.h"
+#include "base/path.h"
 #include "base/stamp.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
+/* A key, with its last component at hand. */
+struct query {
+    struct key key;
+    const char *base;
+};
+
+static struct query query_of(struct key key)
+{
+    return (struct query){key, path_base_name(key.name)};
+}
+
 /* ---- Letter case, and Unicode's normal forms */
 
-/* Whether the directory of `path` lists both names. If it can't be read, it may. */
-static bool may_list_both(int base, const char *path, const char *other_name)
+/* Each leaves out less of a name than the one before. */
+enum fold { FOLD_ALL_CASE, FOLD_ASCII_CASE, FOLD_FORM, FOLD_NOTHING };
+
+static char fold_letter(char letter, enum fold fold)
 {
-    char *directory = path_beside(path, ".");
-    const long count = path_count_entries(base, directory,
-                                          (const char *[]){path_base_name(path), other_name, NULL});
-    free(directory);
-    return count < 0 || count == 2;
+    return (char)(fold <= FOLD_ASCII_CASE && letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a'
+                                                                            : letter);
+}
+
+static char *folded(const char *name, enum fold fold)
+{
+    char *text =
+        fold == FOLD_NOTHING
+            ? xstrdup(name)
+            : unicode_normalise(name, fold == FOLD_ALL_CASE ? UNICODE_CASELESS : UNICODE_NFC);
+    for (char *next = text; *next; next++)
+        *next = fold_letter(*next, fold);
+    return text;
+}
+
+static bool are_alike(const char *a, const char *b, enum fold fold)
+{
+    char *first = folded(a, fold);
+    char *second = folded(b, fold);
+    const bool is_same = text_equals(first, second);
+    free(first);
+    free(second);
+    return is_same;
 }
 
 static enum difference difference_of(const char *a, const char *b)
 {
-    char *first = unicode_normalise(a, UNICODE_NFC);
-    char *second = unicode_normalise(b, UNICODE_NFC);
-    const bool is_same = text_equals(first, second);
-    free(first);
-    free(second);
-    return is_same ? IN_FORM : text_is_ascii(a) ? IN_ASCII_CASE : IN_OTHER_CASE;
+    if (are_alike(a, b, FOLD_FORM))
+        return IN_FORM;
+    return are_alike(a, b, FOLD_ASCII_CASE) ? IN_ASCII_CASE : IN_OTHER_CASE;
+}
+
+struct pair {
+    const char *names[2];
+    size_t listed;
+};
+
+static bool count_pair(void *context, const char *name)
+{
+    struct pair *pair = context;
+    pair->listed += text_equals(name, pair->names[0]) || text_equals(name, pair->names[1]);
+    return true;
+}
+
+/* Whether the query's directory lists both names. If it can't be read, it may. */
+static bool may_list_both(int base, struct query query, const char *other_name)
+{
+    struct pair pair = {.names = {query.base, other_name}};
+    char *directory = path_beside(query.key.name, ".");
+    const bool is_read = path_each_entry(base, directory, count_pair, &pair);
+    free(directory);
+    return !is_read || pair.listed == 2;
 }
 
 /* Inodes can't tell, as FUSE gives each spelling its own. The directory keeps the answer. */
-static bool find_same_file(const struct names *names, struct key key, const char *other_name)
+static bool is_same_file(const struct names *names, struct query query, const char *other_name)
 {
-    const int base = names->settings->directory_fd;
-    enum regard *regard =
-        &key.directory->regards[difference_of(path_base_name(key.name), other_name)];
+    struct directory *directory = query.key.directory;
+    enum regard *regard = &directory->regards[difference_of(query.base, other_name)];
+    if (*regard == REGARD_MATTERS || directory->is_absent)
+        return false;
     struct stat first;
     struct stat second;
-    char *other = path_beside(key.name, other_name);
-    const bool are_alike = *regard != REGARD_MATTERS &&
-                           path_stat(base, key.name, &first, AT_SYMLINK_NOFOLLOW) &&
-                           path_stat(base, other, &second, AT_SYMLINK_NOFOLLOW) &&
+    char *other = path_beside(query.key.name, other_name);
+    const bool seem_same = path_stat(names->base, query.key.name, &first, AT_SYMLINK_NOFOLLOW) &&
+                           path_stat(names->base, other, &second, AT_SYMLINK_NOFOLLOW) &&
                            stamp_equals(stamp_of(&first), stamp_of(&second));
     free(other);
-    if (are_alike && *regard == REGARD_UNKNOWN)
-        *regard = may_list_both(base, key.name, other_name) ? REGARD_MATTERS : REGARD_IGNORED;
-    return are_alike && *regard == REGARD_IGNORED;
+    if (seem_same && *regard == REGARD_UNKNOWN)
+        *regard = may_list_both(names->base, query, other_name) ? REGARD_MATTERS : REGARD_IGNORED;
+    return seem_same && *regard == REGARD_IGNORED;
 }
 
-/* ---- Tables, with open addressing. Names that differ only in those ways have one hash. */
+/*
+ * ---- Tables
+ *
+ * A record is filed under its name as folded by the first fold that sets it apart from those before
+ * it. So a search meets at most one record for each fold, however many names differ only in case.
+ */
 
-static uint64_t mix(uint64_t value)
+static uint64_t hash_of(struct query query, enum fold fold)
 {
-    value *= UINT64_C(0x9e3779b97f4a7c15);
-    return value ^ value >> 32;
-}
-
-uint64_t hash_text(uint64_t hash, const char *text)
-{
-    /* The seed is mixed first, or a change in the first letter could cancel a change in it. */
-    hash = mix(hash);
-    do {
-        hash = mix(hash ^ (uint8_t)*text);
-    } while (*text++);
-    return hash ? hash : 1;
-}
-
-static uint64_t hash_key(struct key key)
-{
-    if (!key.directory)
-        return mix(castagnoli_crc32c(0, key.name, strlen(key.name)));
-    uint64_t hash = mix((uintptr_t)key.directory);
-    const char *name = path_base_name(key.name);
-    char *caseless = text_is_ascii(name) ? NULL : unicode_normalise(name, UNICODE_CASELESS);
-    for (const char *next = caseless ? caseless : name; *next; next++)
-        hash = mix(hash ^ (uint8_t)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next));
-    free(caseless);
+    char *unicode =
+        fold == FOLD_NOTHING || text_is_ascii(query.base) ? NULL : folded(query.base, fold);
+    uint64_t hash = hash_mix((uintptr_t)query.key.directory + fold);
+    for (const char *next = unicode ? unicode : query.base; *next; next++)
+        hash = hash_mix(hash ^ (uint8_t)fold_letter(*next, fold));
+    free(unicode);
     return hash;
 }
 
-static uint8_t tag_of(uint64_t hash)
+static struct key *find_alike(const struct table *table, struct query query, enum fold fold,
+                              uint64_t hash)
 {
-    return (uint8_t)(hash >> 56 | 1);
+    struct key *other;
+    for (size_t probes = 0; (other = table_next(table, hash, &probes));) {
+        const char *base = path_base_name(other->name);
+        if (other->directory == query.key.directory &&
+            (text_equals(base, query.base) || are_alike(base, query.base, fold)))
+            break;
+    }
+    return other;
 }
 
-static bool is_same_key(const struct names *names, struct key key, uint64_t hash, struct key other)
+static enum fold first_fold(const struct names *names)
 {
-    if (!key.directory || other.directory != key.directory)
-        return other.directory == key.directory && text_equals(other.name, key.name);
-    const char *name = path_base_name(other.name);
-    return text_equals(name, path_base_name(key.name)) ||
-           (hash_key(other) == hash && find_same_file(names, key, name));
+    return names->is_only_text ? FOLD_NOTHING : FOLD_ALL_CASE;
 }
 
-void *names_find(const struct names *names, const struct key_table *table, struct key key)
+static void *find(const struct names *names, const struct table *table, struct query query)
 {
-    const uint64_t hash = table->count > 0 ? hash_key(key) : 0;
-    const size_t mask = table->capacity - 1;
-    for (size_t i = (size_t)hash & mask; table->count > 0 && table->tags[i] != 0;
-         i = (i + 1) & mask) {
-        if (table->tags[i] == tag_of(hash) && is_same_key(names, key, hash, *table->slots[i]))
-            return table->slots[i];
+    for (enum fold fold = first_fold(names); table->count > 0 && fold <= FOLD_NOTHING; fold++) {
+        struct key *other = find_alike(table, query, fold, hash_of(query, fold));
+        if (!other || text_equals(path_base_name(other->name), query.base) ||
+            is_same_file(names, query, path_base_name(other->name)))
+            return other;
     }
     return NULL;
 }
 
-static void insert(const struct key_table *table, struct key *record)
+void *names_find(const struct names *names, const struct table *table, struct key key)
 {
-    const uint64_t hash = hash_key(*record);
-    size_t i = (size_t)hash & (table->capacity - 1);
-    while (table->tags[i] != 0)
-        i = (i + 1) & (table->capacity - 1);
-    table->slots[i] = record;
-    table->tags[i] = tag_of(hash);
+    return find(names, table, query_of(key));
 }
 
-void names_add(struct key_table *table, struct key *record)
+void names_add(const struct names *names, struct table *table, struct key *record)
 {
-    enum { AHEAD = 16 };
-    if (table->count == table->capacity / 2) {
-        const struct key_table old = *table;
-        table->capacity = MAX(2 * old.capacity, 64);
-        table->slots = xcalloc(table->capacity, sizeof(struct key *) + sizeof *table->tags);
-        table->tags = (uint8_t *)(table->slots + table->capacity);
-        for (size_t i = 0; i < old.capacity; i++) {
-            __builtin_prefetch(old.slots[MIN(i + AHEAD, old.capacity - 1)]);
-            if (old.slots[i])
-                insert(table, old.slots[i]);
-        }
-        free(old.slots);
-    }
-    insert(table, record);
-    table->count++;
+    const struct query query = query_of(*record);
+    enum fold fold = first_fold(names);
+    uint64_t hash = hash_of(query, fold);
+    while (fold < FOLD_NOTHING && find_alike(table, query, fold, hash))
+        hash = hash_of(query, ++fold);
+    table_add(table, hash, record);
 }
 
 /* ---- The tree */
 
-static struct directory *add_directory(struct names *names, struct key key)
+static struct directory *add_directory(struct names *names, struct directory *parent,
+                                       const char *name)
 {
     struct directory *directory = arena_take(&names->arena, sizeof *directory);
-    key.name = arena_join(&names->arena, path_base_name(key.name), "");
-    *directory = (struct directory){key, .target = directory};
-    names_add(&names->directories, &directory->key);
+    *directory = (struct directory){{parent, arena_join(&names->arena, name, "")},
+                                    .target = directory,
+                                    .is_absent = parent && parent->is_absent};
+    if (parent)
+        names_add(names, &names->directories, &directory->key);
     return directory;
 }
 
 /* Returns the directory at the path's real path, or null if that can't be found. */
 static struct directory *find_real(struct names *names, const char *path)
 {
-    char *real = path_real(names->settings->directory, path);
+    char *real = names->is_only_text ? NULL : path_real(names->base_path, path);
     struct directory *directory = real ? names->root : NULL;
-    for (size_t end = 0; real && real[end] != '\0' && real[end + 1] != '\0';) {
-        end += 1 + strcspn(real + end + 1, "/");
-        char *start = require_memory(strndup(real, end));
-        const struct key key = {directory, start};
-        directory = names_find(names, &names->directories, key);
-        directory = directory ? directory : add_directory(names, key);
-        free(start);
+    for (char *end = real; real && end[0] != '\0' && end[1] != '\0';) {
+        const char *base = end + 1;
+        end += 1 + strcspn(base, "/");
+        const char separator = *end;
+        *end = '\0';
+        struct directory *known =
+            find(names, &names->directories, (struct query){{directory, real}, base});
+        directory = known ? known : add_directory(names, directory, base);
+        *end = separator;
     }
     free(real);
     return directory;
 }
 
-/* Goes down from `parent` to the last component of `path`. The file system is asked only once. */
-static struct directory *enter(struct names *names, struct directory *parent, const char *path)
+/* Goes down to the query's last component. The file system is asked only once. */
+static struct directory *enter(struct names *names, struct query query)
 {
-    const struct key key = {parent, path};
-    const bool goes_up = text_equals(path_base_name(path), "..");
+    struct directory *parent = query.key.directory;
+    const bool goes_up = text_equals(query.base, "..");
     if (goes_up && parent->key.directory && !text_equals(parent->key.name, ".."))
         return parent->key.directory;
-    struct directory *directory = names_find(names, &names->directories, key);
+    struct directory *directory = find(names, &names->directories, query);
     if (directory)
         return directory->target;
-    directory = add_directory(names, key);
-    struct stat status;
-    if (goes_up || (path_stat(names->settings->directory_fd, path, &status, AT_SYMLINK_NOFOLLOW) &&
-                    S_ISLNK(status.st_mode))) {
-        struct directory *target = find_real(names, path);
-        directory->target = target ? target : directory;
-    }
+    directory = add_directory(names, parent, query.base);
+    struct stat status = {0};
+    if (!names->is_only_text && !directory->is_absent &&
+        !path_stat(names->base, query.key.name, &status, AT_SYMLINK_NOFOLLOW))
+        directory->is_absent = errno == ENOENT || errno == ENOTDIR;
+    struct directory *target =
+        goes_up || S_ISLNK(status.st_mode) ? find_real(names, query.key.name) : NULL;
+    directory->target = target ? target : directory;
     return directory->target;
 }
 
 static void plant_tree(struct names *names)
 {
-    names->root = add_directory(names, (struct key){.name = ""});
-    names->base = find_real(names, ".");
-    if (!names->base)
-        names->base = add_directory(names, (struct key){.name = "."});
+    names->root = add_directory(names, NULL, "");
+    names->start = find_real(names, ".");
+    if (!names->start)
+        names->start = add_directory(names, NULL, ".");
 }
 
-/* Moves to the first directory of the holder's path, or to the next. Fails if there is no more. */
-static bool descend(struct names *names, struct holder *holder)
+static void begin_holder(struct names *names, struct holder *holder)
 {
+    const size_t size = strlen(holder->path) + 1;
     if (!names->root)
         plant_tree(names);
-    const char *end = holder->directory ? strchr(holder->rest, '/') : holder->path;
+    names->path = array_reserve(names->path, &names->path_capacity, size, 1);
+    memcpy(names->path, holder->path, size);
+    holder->directory = holder->path[0] == '/' ? names->root : names->start;
+    holder->rest = path_without_dots(holder->path + strspn(holder->path, "/"));
+}
+
+/* Moves to the next directory of the holder's path. Fails if there is no more. */
+static bool descend(struct names *names, struct holder *holder)
+{
+    const char *end = strchr(holder->rest, '/');
     if (!end)
         return false;
-    if (holder->directory) {
-        char *path = require_memory(strndup(holder->path, (size_t)(end - holder->path)));
-        holder->directory = enter(names, holder->directory, path);
-        free(path);
-    } else {
-        holder->directory = holder->path[0] == '/' ? names->root : names->base;
-    }
+    char *cut = names->path + (end - holder->path);
+    *cut = '\0';
+    holder->directory = enter(names, (struct query){{holder->directory, names->path},
+                                                    names->path + (holder->rest - holder->path)});
+    *cut = '/';
     holder->rest = path_without_dots(end + strspn(end, "/"));
     return true;
 }
@@ -216,10 +258,12 @@ struct key names_key(struct names *names, const char *path)
     if (!names->last_path || strncmp(names->last_path, path, length) != 0 ||
         names->last_path[length] != '\0') {
         struct holder holder = {.path = path};
+        begin_holder(names, &holder);
         while (descend(names, &holder))
-            names->last_directory = holder.directory;
+            continue;
         free(names->last_path);
         names->last_path = require_memory(strndup(path, length));
+        names->last_directory = holder.directory;
     }
     return (struct key){names->last_directory, path};
 }
@@ -232,36 +276,60 @@ struct directory *names_directory(struct names *names, const char *path)
     return directory;
 }
 
-static char *real_path_of(struct key key)
+/* ---- The directories that hold a file */
+
+/* It is written from its end. */
+static char *real_path_of(const struct directory *directory, const char *base)
 {
-    char *path = xstrdup(path_base_name(key.name));
-    for (const struct directory *each = key.directory; each; each = each->key.directory) {
-        char *longer = path_join(each->key.name, path);
-        free(path);
-        path = longer;
+    size_t size = strlen(base) + 1;
+    for (const struct directory *each = directory; each; each = each->key.directory)
+        size += strlen(each->key.name) + 1;
+    char *path = xmalloc(size);
+    char *start = path + size - strlen(base) - 1;
+    stpcpy(start, base);
+    for (const struct directory *each = directory; each; each = each->key.directory) {
+        start -= strlen(each->key.name) + 1;
+        *stpcpy(start, each->key.name) = '/';
     }
     return path;
 }
 
+static const char *find_last_climb(const char *path)
+{
+    const char *last = NULL;
+    for (const char *dots = path; (dots = strchr(dots, '.')); dots++) {
+        if (text_starts_with(dots, "../") && (dots == path || dots[-1] == '/'))
+            last = dots;
+    }
+    return last;
+}
+
 bool names_next_holder(struct names *names, struct holder *holder)
 {
-    while (descend(names, holder)) {
+    if (!holder->directory) {
+        begin_holder(names, holder);
+        holder->last_climb = find_last_climb(holder->path);
         /* A directory that the path climbs out of does not hold the file. */
-        if (!text_starts_with(holder->rest, "../") && !strstr(holder->rest, "/../"))
-            return true;
+        while (holder->last_climb && holder->rest <= holder->last_climb)
+            descend(names, holder);
+        return true;
     }
+    if (descend(names, holder))
+        return true;
     if (holder->real_path) {
         free(holder->real_path);
         return false;
     }
-    char *real_path = real_path_of((struct key){holder->directory, holder->path});
+    char *real_path = real_path_of(holder->directory, holder->rest);
     *holder = (struct holder){real_path, .real_path = real_path};
-    return descend(names, holder);
+    begin_holder(names, holder);
+    return true;
 }
 
 void names_free(struct names *names)
 {
-    free(names->directories.slots);
+    table_free(&names->directories);
+    free(names->path);
     free(names->last_path);
     arena_free(&names->arena);
 }

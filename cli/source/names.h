@@ -10,9 +10,10 @@
 #define SOURCE_NAMES_H
 
 #include "base/memory.h"
-#include "settings.h"
+#include "base/table.h"
 
-/* A key with no directory is only a name, which is compared whole, and exactly. */
+#include <stdbool.h>
+
 struct key {
     struct directory *directory;
     const char *name; /* the whole path, but only its last component is compared */
@@ -23,25 +24,23 @@ enum difference { IN_FORM, IN_ASCII_CASE, IN_OTHER_CASE, DIFFERENCES };
 struct directory {
     struct key key;           /* in its parent */
     struct directory *target; /* itself, unless it is a link */
+    struct scope *scope;      /* what an update knows of it, or null */
     enum regard { REGARD_UNKNOWN, REGARD_MATTERS, REGARD_IGNORED } regards[DIFFERENCES];
-    struct scope *scope; /* what an update knows of it, or null */
+    bool is_absent;
 };
 
-/* A hash table of records that each start with their key. Zero it to start. */
-struct key_table {
-    struct key **slots;
-    uint8_t *tags;   /* a few bits of each one's hash, which spare most looks at other records */
-    size_t capacity; /* a power of two */
-    size_t count;
-};
-
-/* Set `settings`, and zero the rest. Relative paths start from -C's directory. */
+/* Set the first three, and zero the rest. */
 struct names {
-    const struct settings *settings;
+    int base;              /* the directory that relative paths start from */
+    const char *base_path; /* or null, for the current one */
+    bool is_only_text;     /* there are no files to ask, so no links, and case matters */
+
     struct directory *root;
-    struct directory *base;
-    struct key_table directories;
+    struct directory *start;
+    struct table directories;
     struct arena arena;
+    char *path; /* of the directory that is being entered */
+    size_t path_capacity;
     char *last_path; /* of the latest key's directory, since its neighbours often share that */
     struct directory *last_directory;
 };
@@ -50,26 +49,24 @@ struct names {
 struct key names_key(struct names *names, const char *path);
 struct directory *names_directory(struct names *names, const char *path);
 
-/* Returns the record with this key, or null. */
-void *names_find(const struct names *names, const struct key_table *table, struct key key);
+/* In a table of records that each start with their key: returns the one with this key, or null. */
+void *names_find(const struct names *names, const struct table *table, struct key key);
 
 /* The table must not have the record's key yet. */
-void names_add(struct key_table *table, struct key *record);
+void names_add(const struct names *names, struct table *table, struct key *record);
 
 /* A directory that holds a file. To start, set `path` to the file's, and zero the rest. */
 struct holder {
     const char *path;
     const char *rest; /* of the path, from this directory on */
     struct directory *directory;
-    char *real_path; /* which has become `path`, or null */
+    const char *last_climb; /* in the path, its last `..`; or null */
+    char *real_path;        /* which has become `path`, or null */
 };
 
 /* Goes down the path as it is spelt, and then down its real path. Call it until it fails. */
 bool names_next_holder(struct names *names, struct holder *holder);
 
 void names_free(struct names *names);
-
-/* Goes on from `hash`, which is any number for the first text. It never returns 0. */
-uint64_t hash_text(uint64_t hash, const char *text);
 
 #endif

@@ -3,44 +3,47 @@
 #define SOURCE_RESOLVE_H
 
 #include "source/against.h"
+#include "source/forms.h"
 
-/* Set the first eight as they are wanted, and zero the rest. */
 struct resolver {
-    int base;                /* the directory that names start from */
-    struct against *against; /* that stands in for it, or null */
+    int base;       /* the directory that names start from */
+    bool is_strict; /* a name that only another spelling finds is an error */
+    /* These are only for the entries of a check: */
+    struct against *against; /* that stands in for the files, or null */
     uint64_t strip_components;
     bool is_confined; /* names must stay inside the base */
     bool drops_buckets;
-    bool finds_spellings;
-    bool finds_forms; /* of Unicode, among those */
-    bool respells;    /* if not, a name that is found by another spelling is an error */
 
-    /* A hash set of which files have answered for an entry, and to what spelling */
-    uint64_t *claims;
-    size_t claim_capacity;
-    size_t claim_count;
-    size_t exact_count; /* of the entries that needed no respelling */
-    bool has_respelled;
+    struct claims claims;
+    struct forms forms;
     char *spelling;
-    char *form;
 };
+
+/* `base_path` is null for the current directory. */
+struct resolver resolver_for(int base, const char *base_path, bool is_strict);
 
 struct resolution {
     const char *name;     /* it lasts as long as the listed one, or until the next call */
     struct error refusal; /* why it must not be opened */
     bool is_respelled;
+    bool
+        is_absent; /* no spelling means a file. This is known only if there was a choice of them. */
 };
 
-struct resolution resolve(struct resolver *resolver, const char *listed, enum spelling spelling);
+/* Finds the file that an entry means. */
+struct resolution resolver_find(struct resolver *resolver, const struct listed *entry);
+
+/* Lets that file answer for the entry, unless it has answered for another name. */
+struct resolution resolver_claim(struct resolver *resolver, const struct listed *entry,
+                                 struct resolution found);
+
+static inline struct resolution resolve(struct resolver *resolver, const struct listed *entry)
+{
+    return resolver_claim(resolver, entry, resolver_find(resolver, entry));
+}
 
 /* Whether a resolved name surely means no file. If the look-up fails, `error` says why. */
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error);
-
-/* Returns a new name, if a resolved one means no file but does in other normal forms; or null. */
-char *resolver_find_form(const struct resolver *resolver, const char *name);
-
-/* Returns a new name, respelt in every way that suits it; or null, if none does. */
-char *respell_fully(const char *listed, enum spelling spelling);
 
 void resolver_free(struct resolver *resolver);
 

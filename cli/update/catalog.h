@@ -41,11 +41,12 @@ struct entry_list {
 struct catalog {
     const struct settings *settings;
     struct names names;
-    struct key_table keys;
+    struct table keys;
     struct entry *lines; /* as they were read. A stamp has no line, but is part of its entry. */
     size_t entry_count;  /* among those */
     struct entry_list placed; /* the entries that have a new name */
     struct arena arena;
+    struct reader reader; /* which a refusal points into */
     bool has_crlf;
     bool is_unfinished;
 
@@ -69,9 +70,9 @@ void entry_set_value(struct entry *entry, const struct digest *value);
 
 void entry_list_add(struct entry_list *list, struct entry *entry);
 
-/* Makes an empty catalog, and then reads the manifest into it. Loading prints its own messages. */
+/* Makes an empty catalog, and then reads the manifest into it. Loading returns any refusal. */
 void catalog_init(struct catalog *catalog, const struct settings *settings);
-bool catalog_load(struct catalog *catalog);
+struct verdict catalog_load(struct catalog *catalog);
 
 /* Returns an entry that is in no list yet, and has no name. */
 struct entry *catalog_new_entry(struct catalog *catalog, const struct digest *value,

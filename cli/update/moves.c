@@ -192,16 +192,20 @@ static struct entry *find_lookalike(const struct moves *moves, const struct new_
 static struct move find_by_sum(const struct moves *moves, const struct new_file *file,
                                enum wanted wanted)
 {
-    static const enum field lasts[] = {FIELD_TIME, FIELD_BASE_NAME, FIELD_BASE_NAME, FIELD_SUM,
-                                       FIELD_SUM};
-    for (size_t turn = 0; turn < COUNT_OF(lasts); turn++) {
-        const bool is_for_unstamped = turn > 0 && lasts[turn] == lasts[turn - 1];
-        const struct search search = {BY_SUM, lasts[turn], wanted};
+    static const struct {
+        enum field last;
+        bool has_stamp;
+    } likenesses[] = {{FIELD_TIME, true},
+                      {FIELD_BASE_NAME, true},
+                      {FIELD_BASE_NAME, false},
+                      {FIELD_SUM, true},
+                      {FIELD_SUM, false}};
+    for (size_t i = 0; i < COUNT_OF(likenesses); i++) {
+        const struct search search = {BY_SUM, likenesses[i].last, wanted};
+        const struct stamp stamp = likenesses[i].has_stamp ? file->stamp : (struct stamp){0};
         for (const struct digest *value = file->values; value < file->values + file->value_count;
              value++) {
-            const struct facts facts = {file->name,
-                                        is_for_unstamped ? (struct stamp){0} : file->stamp,
-                                        value->algorithm->size, value->bytes};
+            const struct facts facts = {file->name, stamp, value->algorithm->size, value->bytes};
             struct entry *entry = find(moves, facts, search);
             if (entry)
                 return (struct move){MOVE_INTACT, entry, value};

@@ -7,8 +7,6 @@
  */
 #include "update/scan.h"
 
-#include <errno.h>
-
 /* A file that has moved speaks only for the directories that held it both before and after. */
 static void mark_mounted(struct scan *scan, const struct entry *entry)
 {
@@ -47,17 +45,20 @@ static void spare(struct scan *scan, const char *name)
     scan->spared[scan->spared_count++] = name;
 }
 
-/* Returns the name of a directory that the guard holds for, or null. */
-static const char *guarded_name(const struct scan *scan, const struct scope *scope)
+static bool is_guarded(const struct scan *scan, const struct directory *directory)
 {
-    if (scope->operand || !scan->settings->strict || !scope->spelling)
+    const struct scope *scope = directory->scope;
+    return scope && !scope->is_mounted &&
+           (scope->operand || (scan->settings->strict && scope->spelling && !directory->is_absent));
+}
+
+static const char *name_of(struct scan *scan, const struct scope *scope)
+{
+    if (scope->operand)
         return scope->operand;
-    const char *name = scope->spelling[0] != '\0' ? scope->spelling : ".";
-    struct stat status;
-    return path_stat(scan->settings->directory_fd, name, &status, 0) ||
-                   (errno != ENOENT && errno != ENOTDIR)
-               ? name
-               : NULL;
+    return scope->spelling_length > 0
+               ? arena_copy(&scan->arena, scope->spelling, scope->spelling_length)
+               : ".";
 }
 
 /* Returns whether a directory above the entry may be an unmounted disk, and spares the first. */
@@ -67,12 +68,10 @@ static bool spare_holder(struct scan *scan, const struct entry *entry)
     for (struct holder holder = {.path = entry->key.name};
          names_next_holder(&scan->catalog->names, &holder);) {
         struct scope *scope = holder.directory->scope;
-        const char *name =
-            is_spared || !scope || scope->is_mounted ? NULL : guarded_name(scan, scope);
-        if (!name)
+        if (is_spared || !is_guarded(scan, holder.directory))
             continue;
         if (!scope->is_spared)
-            spare(scan, name);
+            spare(scan, name_of(scan, scope));
         is_spared = scope->is_spared = true;
     }
     return is_spared;

@@ -7,7 +7,6 @@
 
 #include "base/interrupt.h"
 #include "base/io.h"
-#include "base/message.h"
 #include "base/replacement.h"
 
 #include <errno.h>
@@ -31,54 +30,47 @@ static bool take_lock(int fd, const char *path, struct stat *status)
     return is_named && file_id_matches(file_id_of(&named), status);
 }
 
-static void explain_lock(const struct store *store, int error)
+static struct verdict lock(struct store *store, struct settings *settings)
 {
-    struct output *text = message_begin(store->settings->update);
-    output_text(text, "cannot take the lock file ");
-    output_name(text, store->lock_path);
-    output_format(text, ": %s", strerror(error));
-    if (error == EACCES && access(store->lock_path, F_OK) == 0)
-        output_text(text, "; if no update is running, remove that file");
-    message_end();
-}
-
-static bool lock(struct store *store, struct settings *settings)
-{
-    store->lock_path = replacement_lock_path(store->target);
-    const int fd = open(store->lock_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    const char *path = store->lock_path = replacement_lock_path(store->target);
+    const int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     struct stat status;
-    if (fd < 0 || !take_lock(fd, store->lock_path, &status)) {
-        const int error = errno;
-        io_discard(fd);
-        if (error == EAGAIN)
-            message(settings->update, "another update of it is running");
-        else
-            explain_lock(store, error);
-        return false;
+    if (fd >= 0 && take_lock(fd, path, &status)) {
+        store->lock_fd = fd;
+        settings->outputs.temporary = file_id_of(&status);
+        interrupt_register(INTERRUPT_LOCK, path);
+        return NO_VERDICT;
     }
-    store->lock_fd = fd;
-    settings->outputs.temporary = file_id_of(&status);
-    interrupt_register(INTERRUPT_LOCK, store->lock_path);
-    return true;
+    const int error = errno;
+    io_discard(fd);
+    if (error == EAGAIN)
+        return verdict_of_error(settings->update, "another update of it is running", 0);
+    if (fd >= 0)
+        unlink(path);
+    return verdict_of_error(path,
+                            error == EACCES && access(path, F_OK) == 0
+                                ? "cannot take this lock file; if no update is running, remove it"
+                                : "cannot take this lock file",
+                            error);
 }
 
-bool store_open(struct store *store, struct settings *settings)
+struct verdict store_open(struct store *store, struct settings *settings)
 {
-    *store = (struct store){settings, replacement_target(settings->update), .lock_fd = -1};
-    if (!store->target)
-        return message_errno(settings->update);
-    if (!lock(store, settings))
-        return false;
+    const char *name = settings->update;
+    *store = (struct store){settings, replacement_target(name), .lock_fd = -1};
+    settings->outputs.manifest = store->target;
+    const struct verdict refusal =
+        store->target ? lock(store, settings) : verdict_of_error(name, NULL, errno);
+    if (verdict_fails(refusal))
+        return refusal;
     struct stat status;
     store->exists = path_stat(AT_FDCWD, store->target, &status, 0);
     if (!store->exists)
-        return errno == ENOENT || message_errno(settings->update);
+        return errno == ENOENT ? NO_VERDICT : verdict_of_error(name, NULL, errno);
     store->stamp = stamp_of(&status);
-    if (!S_ISREG(status.st_mode)) {
-        message(settings->update, "a manifest to update must be a regular file");
-        return false;
-    }
-    return access(store->target, W_OK) == 0 || message_errno(settings->update);
+    if (!S_ISREG(status.st_mode))
+        return verdict_of_error(name, "a manifest to update must be a regular file", 0);
+    return access(store->target, W_OK) == 0 ? NO_VERDICT : verdict_of_error(name, NULL, errno);
 }
 
 /* An editor takes no lock, so the manifest is looked at again just before it is replaced. */
@@ -127,15 +119,6 @@ struct error store_save(struct store *store, struct catalog *catalog)
     }
     replacement_free(&replacement);
     return error;
-}
-
-bool store_owns(const struct store *store, const char *path)
-{
-    const char *base = path_base_name(path);
-    if (text_equals(base, path_base_name(store->target)) ||
-        text_equals(base, path_base_name(store->settings->update)))
-        return path_is_same_entry(store->settings->directory, path, store->target);
-    return replacement_is_temporary(base);
 }
 
 void store_close(struct store *store)

@@ -50,6 +50,10 @@ trees() {
     echo "50,000 files of about 4 KiB, and a tenth of them"
     time-commands 15 'rhash --crc32c -r tree' 'crc32c -r tree' 'crc32c -j1 -r tree' 'crc32c -r tree-tenth'
     time-commands 15 'rhash --crc32c -c tree.sums' 'crc32c -c tree.sums'
+    echo "The same as an SFV, and that in UTF-16"
+    rhash --sfv -r tree >tree.sfv
+    { printf '\xff\xfe'; iconv -t UTF-16LE tree.sfv; } >wide.txt
+    time-commands 11 'rhash -c tree.sfv' 'crc32c -c tree.sfv' 'crc32c -c wide.txt'
 }
 
 pipes() {

@@ -1,6 +1,6 @@
 /* Digests: what is printed reads back, and what is read prints the same. */
 #include "base/macros.h"
-#include "digest/value.h"
+#include "digest/guess.h"
 #include "fuzz.h"
 
 #include <strings.h>
@@ -10,7 +10,7 @@ static void check_printing(const struct digest *digest)
     for (enum encoding encoding = ENCODING_HEX; encoding <= ENCODING_BASE64; encoding++) {
         const struct digest_text printed = digest_format(digest, encoding);
         struct digest read;
-        REQUIRE(digest_parse_pasted(printed.text, strlen(printed.text), digest->algorithm, &read));
+        REQUIRE(guess_known_value(printed.text, strlen(printed.text), digest->algorithm, &read));
         REQUIRE(digest_equals(&read, digest));
     }
 }
@@ -25,9 +25,11 @@ static void check_reading(const char *text, const struct algorithm *algorithm)
         REQUIRE((digest.encoding == ENCODING_HEX ? strncasecmp : strncmp)(printed.text, text,
                                                                           length + 1) == 0);
     }
-    if (digest_parse_pasted(text, strlen(text), algorithm, &digest) ||
-        digest_recognise(text, strlen(text), &digest))
-        check_printing(&digest);
+    struct digests values;
+    const struct clues clues = {.chosen = algorithm_bit(algorithm)};
+    const size_t count = guess_values(text, strlen(text), clues, &values) ? values.count : 0;
+    for (size_t i = 0; i < count; i++)
+        check_printing(&values.items[i]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -8,25 +8,30 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { ZERO = 1, TAG = 2, BASE64 = 4, BINARY = 8, SIDECAR = 16, ALGORITHM_SHIFT = 5 };
+enum { ZERO = 1, TAG = 2, BASE64 = 4, BINARY = 8, ALGORITHM_SHIFT = 4 };
 
 /* Bytes that go through a pipe, a piece before each read. */
 struct feed {
     const uint8_t *data;
     size_t size;
     size_t piece;
+    int fd;
+    uint32_t fingerprint; /* of every entry and notice */
 };
 
-static void feed_piece(struct feed *feed, int *fd)
+static bool feed_piece(void *context, int unused)
 {
+    struct feed *feed = context;
     const size_t size = MIN(feed->size, feed->piece);
-    REQUIRE(write(*fd, feed->data, size) == (ssize_t)size);
+    (void)unused;
+    REQUIRE(size == 0 || write(feed->fd, feed->data, size) == (ssize_t)size);
     feed->data += size;
     feed->size -= size;
-    if (feed->size == 0) {
-        REQUIRE(close(*fd) == 0);
-        *fd = -1;
+    if (feed->size == 0 && feed->fd >= 0) {
+        REQUIRE(close(feed->fd) == 0);
+        feed->fd = -1;
     }
+    return true;
 }
 
 static uint32_t add_entry(uint32_t fingerprint, const char *name, const struct digest *digest)
@@ -36,38 +41,42 @@ static uint32_t add_entry(uint32_t fingerprint, const char *name, const struct d
                              digest->algorithm ? digest->algorithm->size : 0);
 }
 
-static uint32_t add_item(uint32_t fingerprint, const struct reader *reader, enum item item)
+static bool take_entry(void *context, const struct listed *entry)
 {
-    if (item == ITEM_ENTRY)
-        return add_entry(fingerprint, reader->entry.name, &reader->entry.object.digest);
-    if (item == ITEM_COMMENT || reader->notice.outcome == OUTCOME_LIST_END)
-        return fingerprint;
-    const size_t facts[] = {reader->notice.outcome, reader->notice.line};
-    return castagnoli_crc32c(fingerprint, facts, sizeof facts);
+    struct feed *feed = context;
+    feed->fingerprint = add_entry(feed->fingerprint, entry->name, &entry->object.digest);
+    return true;
 }
 
-/* Returns a fingerprint of every entry and notice. */
-static uint32_t read_manifest(struct feed feed, uint8_t options)
+static bool take_notice(void *context, struct verdict notice)
 {
-    const struct settings settings = {.algorithm = &algorithm_crc32c, .zero = options & ZERO};
-    struct reader reader;
-    int ends[2];
-    REQUIRE(reader_open(&reader, "-", &settings) && pipe(ends) == 0);
-    reader.lines.fd = ends[0];
-    reader.is_standard_input_taken = false;
-    reader.sums.sidecar_target = options & SIDECAR ? strdup("target") : NULL;
-    reader.sums.named_algorithm = options & SIDECAR ? &algorithm_crc32c : NULL;
+    struct feed *feed = context;
+    const size_t facts[] = {notice.outcome, notice.line};
+    if (notice.outcome != OUTCOME_LIST_END)
+        feed->fingerprint = castagnoli_crc32c(feed->fingerprint, facts, sizeof facts);
+    return true;
+}
 
-    uint32_t fingerprint = 0;
-    enum item item;
-    do {
-        while ((item = reader_next(&reader, NO_WAITING)) == ITEM_WOULD_WAIT)
-            feed_piece(&feed, &ends[1]);
-        fingerprint = add_item(fingerprint, &reader, item);
-    } while (item != ITEM_NOTICE || !outcome_ends_list(reader.notice.outcome));
-    reader_close(&reader);
-    REQUIRE(ends[1] < 0 || close(ends[1]) == 0);
-    return fingerprint;
+/* Some names are files, and some are not. */
+static bool has_file(void *context, const struct listed *entry)
+{
+    (void)context;
+    return strlen(entry->name) % 2 == 1;
+}
+
+static uint32_t read_manifest(const void *data, size_t size, size_t piece, uint8_t options)
+{
+    const struct settings settings = {MODE_CHECK, .algorithm = &algorithm_crc32c,
+                                      .zero = options & ZERO};
+    int ends[2];
+    REQUIRE(pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO && close(ends[0]) == 0);
+    struct feed feed = {data, size, piece, .fd = ends[1]};
+    const struct list_taker taker = {&feed, take_entry, take_notice, .has_file = has_file,
+                                     .waiter = {feed_piece, &feed}};
+    struct reader reader;
+    take_notice(&feed, reader_read(&reader, "/dev/stdin", &settings, &taker));
+    REQUIRE(feed.fd < 0 || close(feed.fd) == 0);
+    return feed.fingerprint;
 }
 
 static void check_round_trip(const char *name, uint8_t options)
@@ -84,11 +93,8 @@ static void check_round_trip(const char *name, uint8_t options)
     output_end_record(&output, settings.zero ? '\0' : '\n');
     REQUIRE(output.error == 0);
 
-    /* In a sidecar, `-` can stand for the file beside it. */
-    if (strcmp(name, "-") == 0)
-        options &= (uint8_t)~SIDECAR;
-    const struct feed printed = {(const uint8_t *)output.buffer, output.used, PIPE_BUF};
-    REQUIRE(read_manifest(printed, options) == add_entry(0, name, &digest));
+    REQUIRE(read_manifest(output.buffer, output.used, PIPE_BUF, options) ==
+            add_entry(0, name, &digest));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -97,8 +103,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const uint8_t options = *data++;
     size--;
-    REQUIRE(read_manifest((struct feed){data, size, PIPE_BUF}, options) ==
-            read_manifest((struct feed){data, size, 1 + size % 7 + size / 16}, options));
+    REQUIRE(read_manifest(data, size, PIPE_BUF, options) ==
+            read_manifest(data, size, 1 + size % 7 + size / 16, options));
 
     /* Short enough that its line stays in the output's buffer. */
     char *name = text_of(data, MIN(size, PIPE_BUF / 4));

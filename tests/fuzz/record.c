@@ -7,8 +7,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = text_of(data, size);
     struct object object = {0};
     const char *why_unverifiable = NULL;
-    if (!json_read_object(text, size % 2 ? NULL : algorithms[size / 2 % ALGORITHM_COUNT], &object,
-                          &why_unverifiable))
+    if (!json_read_object(text,
+                          size % 2 ? 0 : algorithm_bit(algorithms[size / 2 % ALGORITHM_COUNT]),
+                          &object, &why_unverifiable))
         REQUIRE(object.digest.algorithm || why_unverifiable);
     REQUIRE(object.part_count <= DIGEST_MAX_PARTS);
     for (uint32_t i = 1; object.part_ends && i < object.part_count; i++)

@@ -5,7 +5,7 @@ load ../helper
 build_for() {
     TARGET=$BUILD/cross-$1
     MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$TARGET" CC="$2" CFLAGS='-O2 -Werror' \
-        LDFLAGS=-static XXHASH=0 MD5=0 JSON=0 UNICODE=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice,hash-suffixes}}
+        LDFLAGS=-static XXHASH=0 SHA=0 JSON=0 UNICODE=0 "$TARGET"/{crc32c,tests/{test-kernels,test-arithmetic,print-kernel-choice,hash-suffixes}}
 }
 
 # Takes the kernels to expect, and then the emulator's command.

@@ -119,14 +119,14 @@ make_lane_work() {
     assert_equal "$(uniq <<<"$output")" "$(openssl dgst -md5 -r huge | cut -c1-32)"
 }
 
-@test "a file that shrinks or grows mid-read has the sum of what it became, and a warning" {
+@test "a file that shrinks or grows mid-read has no sum" {
     local jobs size
     for jobs in 1 4; do
         for size in 0 100000 5000000 9000001; do
             make_file data 8000000
-            try 0 with_fault "resize:3:$size" -j"$jobs" --no-names data
-            assert_output "$(reference data)"
-            assert_stderr "crc32c: data: warning: the file changed while it was read"
+            try 1 with_fault "resize:3:$size" -j"$jobs" data
+            assert_output ""
+            assert_stderr "crc32c: data: the file changed while it was read"
         done
     done
 }
@@ -134,8 +134,8 @@ make_lane_work() {
 @test "what is cut off a sparse file is not taken for a hole" {
     make_file data 100000
     truncate -s 50000000 data
-    try 0 with_fault resize:1:2000000 -j1 --no-names data
-    assert_output "$(reference data)"
+    try 1 with_fault resize:1:2000000 -j1 --no-names data
+    assert_output ""
 }
 
 @test "a range of a file that shrinks has no sum" {
@@ -271,10 +271,7 @@ resume() {
 @test "faults: a JSON listing, with an ETag in parts" {
     printf '{"Contents": [{"Key": "tree/large", "ETag": "%s"}, {"Key": "dog", "ChecksumCRC32C": "%s"}]}' \
         "$(reference_etag tree/large 2097152)" "$DOG64" >m
-    # json-c 0.16 does not check all of its own allocations, so ours are swept through a text list.
-    sweep 'open stat read close thread' 'faulty -c m'
-    echo "$(reference_etag tree/large 4194304)  tree/large" >m
-    sweep alloc 'faulty -c m'
+    sweep 'open stat read close thread alloc' 'faulty -c m'
 }
 
 # Leaves `before`, a manifest that has something of every kind to do.
@@ -315,6 +312,7 @@ assert_old_or_whole() {
             ((status <= 1)) || fail "$call:$position: status $status"
             ((status == 1)) || cmp m right || fail "$call:$position: a false success"
             assert_old_or_whole "$call:$position"
+            assert_equal "$call:$position: $(echo .crc32c-*)" "$call:$position: .crc32c-*"
             [[ -e ../mark ]] || status=-1
         done
     done

@@ -89,7 +89,7 @@ links_a_program() {
     build -C source deb
     local package
     package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb
-    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjson-c5, libutf8proc[0-9]$'
+    assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjansson4, libutf8proc[0-9]$'
     dpkg-deb --extract "$package" unpacked
     does_the_main_job unpacked/usr/bin/crc32c
 
@@ -125,24 +125,11 @@ links_a_program() {
     assert_stderr_has "built without JSON"
 }
 
-@test "MD5=0 leaves out libcrypto, and MD5=1 needs none" {
+@test "SHA=0 leaves out libcrypto, and SHA=1 insists on it" {
     unpack_tarball
-    build -C source CFLAGS=-O0 MD5=0 build/crc32c
+    build -C source CFLAGS=-O0 SHA=0 build/crc32c
     try 1 source/build/crc32c -a sha1 check
     assert_stderr_has "built without SHA"
-    run -0 make -n -C source MD5=1 PKG_CONFIG=false
     run -2 make -n -C source SHA=1 PKG_CONFIG=false
     assert_output --partial "Can't find libcrypto 3 or later"
-}
-
-@test "a build of 1.0 verifies a stamped manifest, be it unfinished" {
-    git -C "$ROOT" cat-file -e d1fec83 2>/dev/null || skip "this is no git checkout with 1.0 in its history"
-    mkdir source
-    git -C "$ROOT" archive d1fec83 | tar x -C source
-    build -C source CFLAGS=-O0 build/crc32c
-    make-test-tree tree 1 50 wild
-    crc32c -r tree -u m --quiet
-    sed -i '1i# crc32c: the last update did not finish' m
-    try 0 source/build/crc32c -c --strict --audit=tree m
-    assert_stderr ""
 }

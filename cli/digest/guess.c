@@ -1,0 +1,229 @@
+/* From what was pasted to values: quotes and labels come off, and the algorithm is chosen. */
+#include "digest/guess.h"
+
+#include "base/macros.h"
+#include "base/text.h"
+
+/* Bytes that need not end in a NUL. */
+struct span {
+    const char *text;
+    size_t length;
+};
+
+static struct span after(struct span span, size_t count)
+{
+    return (struct span){span.text + count, span.length - count};
+}
+
+static bool skip_prefix(struct span *span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (span->length < length || strncasecmp(span->text, prefix, length) != 0)
+        return false;
+    *span = after(*span, length);
+    return true;
+}
+
+static bool spells(struct span span, const char *word)
+{
+    return skip_prefix(&span, word) && span.length == 0;
+}
+
+static struct span trim(struct span span, const char *unwanted)
+{
+    while (span.length > 0 && strchr(unwanted, span.text[span.length - 1]))
+        span.length--;
+    while (span.length > 0 && strchr(unwanted, span.text[0]))
+        span = after(span, 1);
+    return span;
+}
+
+/* ---- Bare values */
+
+/* Returns the algorithms that the value could be of. */
+static algorithm_set decode_pasted(struct span span, struct digest *digest)
+{
+    const algorithm_set fitting = digest_decode(span.text, span.length, digest);
+    if (fitting != 0)
+        return fitting;
+    /* The aws CLI prints an ETag with its quotes, and as JSON with escaped ones too. */
+    span = trim(span, TEXT_BLANKS "\r\n");
+    const bool is_quoted = span.length > 0 && span.text[0] == '"';
+    span = is_quoted ? trim(span, "\"\\") : span;
+    algorithm_set possible = digest_decode(span.text, span.length, digest);
+    const bool is_xxh3 = possible == 0 && skip_prefix(&span, algorithm_xxh3.prefix);
+    if (is_xxh3 || (possible == 0 && skip_prefix(&span, "0x"))) {
+        possible = digest_decode(span.text, span.length, digest);
+        possible = digest->encoding == ENCODING_HEX ? possible : 0;
+    }
+    digest->is_labelled = is_xxh3;
+    digest->is_etag |= is_quoted && digest->encoding == ENCODING_HEX;
+    return is_xxh3 ? possible & algorithm_bit(&algorithm_xxh3) : possible;
+}
+
+/* Quotes make an ETag only of an MD5, which can then be nothing else. */
+static void set_algorithm(struct digest *digest, const struct algorithm *algorithm)
+{
+    digest->algorithm = algorithm;
+    digest->is_etag &= algorithm == &algorithm_md5;
+    if (digest->is_etag)
+        digest->alternatives = 0;
+}
+
+/* What such a value is, with nothing to go by. Any others that it may be are added to `digest`. */
+static const struct algorithm *usual_algorithm(algorithm_set possible, struct clues clues,
+                                               struct digest *digest)
+{
+    if (possible & algorithm_bit(&algorithm_crc32c))
+        return clues.place == IN_AN_SFV ? &algorithm_crc32 : &algorithm_crc32c;
+    /* S3 writes base64, and xxhsum writes hex. But with no list, nothing suggests xxhsum. */
+    if ((possible & algorithm_bit(&algorithm_crc64nvme)) && digest->encoding == ENCODING_HEX)
+        return clues.place == IN_A_LIST ? &algorithm_xxh64 : NULL;
+    if (possible & algorithm_bit(&algorithm_md5)) {
+        digest->alternatives = possible & ~algorithm_bit(&algorithm_md5);
+        return &algorithm_md5;
+    }
+    return algorithm_take(&possible);
+}
+
+/* -a comes first, then the list's name, and then the value's form. */
+static bool choose_algorithm(algorithm_set possible, struct clues clues, struct digest *digest)
+{
+    algorithm_set settled = possible & (possible & clues.chosen ? clues.chosen : clues.named);
+    const struct algorithm *first = algorithm_take(&settled);
+    /* We write CRC-32C untagged, into a file of any name. */
+    if (first && !(possible & clues.chosen) && clues.place == IN_A_LIST)
+        settled |= possible & algorithm_bit(&algorithm_crc32c) & ~algorithm_bit(first);
+    digest->alternatives = settled;
+    set_algorithm(digest, first ? first : usual_algorithm(possible, clues, digest));
+    digest->is_assumed = !first && !digest->is_labelled && !digest->is_etag;
+    return digest->algorithm != NULL;
+}
+
+bool guess_value(const char *text, size_t length, struct clues clues, struct digest *digest)
+{
+    const algorithm_set possible = decode_pasted((struct span){text, length}, digest);
+    return possible != 0 && choose_algorithm(possible, clues, digest);
+}
+
+bool guess_short_value(const char *text, size_t length, struct clues clues, struct digest *digest)
+{
+    char padded[] = "0000000000000000";
+    struct span span = {text, length};
+    skip_prefix(&span, "0x");
+    const bool is_wide =
+        clues.place == ON_THE_COMMAND_LINE && (clues.chosen & algorithms_of_size(sizeof(uint64_t)));
+    const size_t width = 2 * (is_wide ? sizeof(uint64_t) : sizeof(uint32_t));
+    if (span.length == 0 || span.length >= width)
+        return false;
+    memcpy(padded + width - span.length, span.text, span.length);
+    const algorithm_set possible = digest_decode(padded, width, digest);
+    return digest->encoding == ENCODING_HEX && choose_algorithm(possible, clues, digest);
+}
+
+bool guess_known_value(const char *text, size_t length, const struct algorithm *algorithm,
+                       struct digest *digest)
+{
+    const algorithm_set possible = decode_pasted((struct span){text, length}, digest);
+    set_algorithm(digest, algorithm);
+    digest->is_labelled = true;
+    return possible & algorithm_bit(algorithm);
+}
+
+/* ---- Labels: `name=VALUE`, `name: VALUE`, and RFC 9530's `name=:VALUE:` */
+
+#define SEPARATORS ",: \t\r\n"
+
+const struct algorithm *guess_label(const char *label, size_t length)
+{
+    static const char *const aliases[][2] = {{"etag", "md5"},           {"content-md5", "md5"},
+                                             {"md5_hash", "md5"},       {"md5Hash", "md5"},
+                                             {"crc32c_hash", "crc32c"}, {"xxhash64", "xxh64"},
+                                             {"xxhash3", "xxh3"},       {"xxhash128", "xxh128"}};
+    struct span span = {label, length};
+    if (!skip_prefix(&span, "x-amz-checksum-"))
+        skip_prefix(&span, "Checksum");
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (spells(span, aliases[i][0]))
+            return algorithm_named(aliases[i][1], strlen(aliases[i][1]));
+    }
+    return algorithm_named(span.text, span.length);
+}
+
+/* The next run of bytes that are none of `ends`, after any separators. */
+static struct span take_word(struct span *rest, const char *ends)
+{
+    *rest = trim(*rest, SEPARATORS);
+    struct span word = {rest->text, 0};
+    while (word.length < rest->length && !strchr(ends, word.text[word.length]))
+        word.length++;
+    *rest = after(*rest, word.length);
+    return word;
+}
+
+/* GCS has an ETag too, which is no checksum. */
+static bool take_labelled(struct span label, struct span value, struct digests *values)
+{
+    struct digest digest;
+    const bool is_etag = spells(label, "etag");
+    const bool is_valid =
+        guess_known_value(value.text, value.length, guess_label(label.text, label.length), &digest);
+    if (is_etag && !(is_valid && digest.encoding == ENCODING_HEX))
+        return true;
+    digest.is_etag |= is_etag;
+    return is_valid && digests_add(values, &digest);
+}
+
+/* Whether a label that we don't know hides a sum. A bucket's other headers may hold any text. */
+static bool is_unknown_sum(struct span label, struct span value)
+{
+    const bool is_other_header =
+        (skip_prefix(&label, "x-amz-") || skip_prefix(&label, "x-goog-")) &&
+        !skip_prefix(&label, "checksum");
+    return !is_other_header && trim(value, "0123456789").length > 0 &&
+           decode_pasted(value, &(struct digest){0}) != 0;
+}
+
+/* Takes a value with or without a label, or else passes over a word of other text. */
+static bool take_field(struct span *rest, struct clues clues, struct digests *values,
+                       bool *has_other_text)
+{
+    struct digest digest;
+    struct span beyond = *rest;
+    const struct span whole = take_word(&beyond, SEPARATORS);
+    if (guess_value(whole.text, whole.length, clues, &digest)) {
+        *rest = beyond;
+        return digests_add(values, &digest);
+    }
+    const struct span label = take_word(rest, SEPARATORS "=");
+    const bool is_label = skip_prefix(rest, "=") || skip_prefix(rest, ":");
+    beyond = *rest;
+    const struct span value = is_label ? take_word(&beyond, SEPARATORS) : (struct span){0};
+    if (is_label && guess_label(label.text, label.length)) {
+        *rest = beyond;
+        return take_labelled(label, value, values);
+    }
+    *has_other_text |= whole.length > 0;
+    /* What follows a header's name may be a label in its turn, as after x-goog-hash. */
+    if (is_label && decode_pasted(value, &digest) != 0)
+        *rest = beyond;
+    return !is_label || !is_unknown_sum(label, value);
+}
+
+bool guess_values(const char *text, size_t length, struct clues clues, struct digests *values)
+{
+    values->count = guess_value(text, length, clues, &values->items[0]);
+    if (values->count > 0)
+        return true;
+    bool has_other_text = false;
+    for (struct span rest = {text, length}; rest.length > 0;) {
+        if (!take_field(&rest, clues, values, &has_other_text))
+            return false;
+    }
+    /* Among other text, only a label shows that something is meant as a value. */
+    for (size_t i = 0; i < values->count; i++) {
+        if (values->items[i].is_labelled || (!has_other_text && values->count > 1))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,98 @@
+/* Reading and writing stamps. They are a stored format, which the manual describes. */
+#include "manifest/stamps.h"
+
+#include "base/size.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define STAMP_PREFIX "# stamp: "
+
+/* The check covers what the entry means, not its text, so new line ends don't break it. */
+static uint32_t finish_check(uint32_t check, const char *name, const struct digest *digest)
+{
+    const struct digest_text value = digest_format(digest, ENCODING_HEX);
+    const char *const fields[] = {digest->algorithm->tag, " ", value.text, " ", name};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        check = castagnoli_crc32c(check, fields[i], strlen(fields[i]));
+    return check;
+}
+
+/* Returns what follows the number and the mark after it, or null. */
+static const char *scan_field(const char *text, char mark, uint64_t most, uint64_t *number)
+{
+    text = text ? size_scan(text, UNITS_NONE, number) : NULL;
+    return text && *text == mark && *number <= most ? text + 1 : NULL;
+}
+
+const char *stamps_damage(const char *text, bool is_terminated, bool has_stamps)
+{
+    const char *fields = text_starts_with(text, STAMP_PREFIX) ? text + strlen(STAMP_PREFIX) : "";
+    const bool is_stamp = fields[0] >= '0' && fields[0] <= '9';
+    if (!is_terminated && (is_stamp || (text_starts_with(STAMP_PREFIX, text) && has_stamps)))
+        return "the last stamp is cut short; the list looks truncated";
+    /* A stamp has three fields, one space apart, and the last is its check. */
+    const char *third = strchr(fields, ' ');
+    third = third ? strchr(third + 1, ' ') : NULL;
+    if (is_stamp && third &&
+        (text_trimmed_length(third) > strlen(" 00000000") ||
+         (text_trimmed_length(third) > 1 && strchr(" *(", third[1]))))
+        return "a stamp runs on into the line after it";
+    return NULL;
+}
+
+bool stamps_read(struct stamp_line *stamp, const char *text, size_t line)
+{
+    if (!text_starts_with(text, STAMP_PREFIX))
+        return false;
+    uint64_t size = 0;
+    uint64_t seconds = 0;
+    uint64_t nanoseconds = 0;
+    const char *rest = scan_field(text + strlen(STAMP_PREFIX), ' ', UINT64_MAX, &size);
+    const bool is_negative = rest && *rest == '-';
+    rest = scan_field(is_negative ? rest + 1 : rest, '.', INT64_MAX, &seconds);
+    rest = scan_field(rest, ' ', 999999999, &nanoseconds);
+    struct digest check;
+    if (!rest || !digest_parse(rest, text_trimmed_length(rest), &algorithm_crc32c, &check))
+        return false;
+    *stamp = (struct stamp_line){
+        {size, is_negative ? -(int64_t)seconds : (int64_t)seconds, (uint32_t)nanoseconds, true},
+        line,
+        castagnoli_crc32c(0, text, (size_t)(rest - text)),
+        (uint32_t)digest_to_crc(&check)};
+    return true;
+}
+
+void stamps_attach(struct listed *entry)
+{
+    const struct stamp_line *line = entry->stamp_line;
+    struct digest digest = entry->object.digest;
+    if (!line || !digest.algorithm || entry->values)
+        return;
+    /* An untagged value's algorithm was a guess, but the stamp's check covers the true one. */
+    algorithm_set others = digest.is_labelled ? 0 : algorithms_of_size(digest.algorithm->size);
+    while (digest.algorithm &&
+           finish_check(line->partial_check, entry->name, &digest) != line->check)
+        digest.algorithm = algorithm_take(&others);
+    if (digest.algorithm) {
+        digest.is_labelled = true;
+        digest.is_assumed = false;
+        digest.alternatives = 0;
+        entry->object.digest = digest;
+        entry->stamp = line->stamp;
+    }
+}
+
+void stamps_write(struct output *output, struct stamp stamp, const char *name,
+                  const struct digest *digest)
+{
+    char text[80];
+    const int length =
+        snprintf(text, sizeof text, STAMP_PREFIX "%" PRIu64 " %" PRId64 ".%09" PRIu32 " ",
+                 stamp.size, stamp.seconds, stamp.nanoseconds);
+    const uint32_t check = finish_check(castagnoli_crc32c(0, text, (size_t)length), name, digest);
+    const struct digest value = digest_of_crc(&algorithm_crc32c, check);
+    output_text(output, text);
+    output_text(output, digest_format(&value, ENCODING_HEX).text);
+}

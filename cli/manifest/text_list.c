@@ -1,0 +1,87 @@
+/* Offers each line of a list to the formats in turn. */
+#include "base/text.h"
+#include "manifest/formats.h"
+
+void text_list_give(struct text_list *list, struct listed *entry)
+{
+    if (list->stamp.stamp.is_set && list->stamp.line + 1 == list->reader->line.number) {
+        entry->stamp_line = &list->stamp;
+        stamps_attach(entry);
+    }
+    if (entry->object.digest.is_etag)
+        give_object(list->reader, entry);
+    else
+        give_entry(list->reader, entry);
+}
+
+/* With no files to ask, only a valid value speaks for the line. */
+bool text_list_give_if_file(struct text_list *list, struct listed *entry)
+{
+    const struct list_taker *taker = list->reader->taker;
+    const bool is_entry =
+        taker->has_file ? taker->has_file(taker->context, entry) : !entry->why_unverifiable;
+    if (is_entry)
+        text_list_give(list, entry);
+    return is_entry;
+}
+
+static void read_comment(struct text_list *list, char *text)
+{
+    struct reader *reader = list->reader;
+    const bool is_strict = reader->settings->strict && reader->settings->mode == MODE_CHECK;
+    if (damage_check(list, text) || stamps_read(&list->stamp, text, reader->line.number))
+        return;
+    if (text_starts_with(text, UNFINISHED_LINE))
+        give_notice(reader, is_strict ? OUTCOME_ERROR : OUTCOME_NOTE,
+                    "its last update did not finish, so some files may be unlisted or out of "
+                    "date; run the same --update again");
+    else if (!name_first_read_comment(list, text))
+        give_comment(reader);
+}
+
+/* A format that declines a line may have cut it up all the same. */
+static char *restore(const struct line *line, char *text)
+{
+    const size_t start = (size_t)(text - line->text);
+    return memcpy(text, line->original + start, line->length - start);
+}
+
+static void read_line(struct text_list *list, char *text)
+{
+    /* Entries come before what surrounds them, so that none is taken for a field or a header. */
+    static bool (*const formats[])(struct text_list *, char *) = {
+        name_first_read, gcloud_read_value, damage_read_blank_value,
+        sums_read,       pgp_read,          gcloud_read_listing,
+        damage_check,    damage_read};
+    struct reader *reader = list->reader;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i](list, restore(&reader->line, text)))
+            return;
+    }
+    if (!reader->foreign_hint)
+        reader->foreign_hint = foreign_hint(restore(&reader->line, text));
+    give_notice(reader, OUTCOME_MALFORMED, NULL);
+}
+
+void text_list_read(struct text_list *list)
+{
+    struct reader *reader = list->reader;
+    struct line *line = &reader->line;
+    enum line_status status = LINE_READY;
+    if (reader->format == FORMAT_NAME_FIRST)
+        list->clues.place = IN_AN_SFV;
+    while (reader_is_open(reader) && (status = lines_next(&reader->lines, line)) == LINE_READY) {
+        char *text = pgp_unescape(list, lines_skip_marks(line->text));
+        gcloud_look_back(list, text);
+        if (text[0] == '\0')
+            give_comment(reader);
+        else if (text[0] == '#' || text[0] == ';')
+            read_comment(list, text);
+        else
+            read_line(list, text);
+    }
+    gcloud_look_back(list, NULL);
+    if (status == LINE_HAS_NUL)
+        reader_fail(reader, foreign_explain_nul(list, line->text));
+    reader_finish(reader, line);
+}

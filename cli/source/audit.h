@@ -1,0 +1,26 @@
+/* --audit: the files in a tree that no manifest names. */
+#ifndef SOURCE_AUDIT_H
+#define SOURCE_AUDIT_H
+
+#include "source/names.h"
+#include "source/source.h"
+
+/* Set `source`, set `names` up, and zero the rest. */
+struct audit {
+    struct source *source;
+    struct names names;
+    struct table listed;
+    struct file_id piped_manifest;
+};
+
+void audit_add(struct audit *audit, const char *name);
+
+/* A manifest may lie in the tree, and need not list itself. */
+void audit_add_manifest(struct audit *audit, const char *path);
+
+/* Walks `root`, and adds a notice for each file that has not been added. */
+void audit_run(struct audit *audit, const char *root);
+
+void audit_free(struct audit *audit);
+
+#endif

@@ -1,0 +1,82 @@
+/* What each result means, in every mode. An update then has rules of its own (update.c). */
+#include "source/judge.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Why a multipart value may differ though the data does not, or null. */
+static const char *blame_parts(const struct settings *settings, const struct digest *expected,
+                               const struct hash_result *result)
+{
+    const bool has_guessed = expected->parts > 1 && result->has_guessed_parts;
+    if (has_guessed && settings->against)
+        return "either the data differs, or the two uploads had parts of different sizes";
+    if (has_guessed && settings->part_size == 0)
+        return "either the data or the part size differs; if you know the size of the upload's "
+               "parts, give it with --part-size";
+    if (has_guessed || expected->parts != result->digest.parts)
+        return "--part-size does not cut it into the number of parts that the value has";
+    return NULL;
+}
+
+/* The verdict shows the first value that differs, or else the first of all. */
+static void judge_values(const struct settings *settings, const struct job *job,
+                         struct verdict *verdict)
+{
+    size_t shown = 0;
+    verdict->outcome = job->request.hash.goal == GOAL_SUM ? OUTCOME_PRINTED : OUTCOME_MATCHED;
+    for (size_t i = job_hash_count(job); i-- > 0;) {
+        if (job_hash_request(job, i)->goal == GOAL_VERIFY && !job_hash_result(job, i)->is_match) {
+            verdict->outcome = OUTCOME_MISMATCHED;
+            shown = i;
+        }
+    }
+    const struct hash_result *result = job_hash_result(job, shown);
+    if (verdict->outcome != OUTCOME_PRINTED)
+        verdict->expected = &job_hash_request(job, shown)->expected.digest;
+    verdict->actual = &result->digest;
+    if (verdict->outcome == OUTCOME_MISMATCHED)
+        verdict->cause.reason = blame_parts(settings, verdict->expected, result);
+}
+
+static void judge_size(const struct job *job, struct verdict *verdict, struct cause_text *room)
+{
+    const struct object *expected = &job->request.hash.expected;
+    (void)snprintf(room->text, sizeof room->text, "expected %" PRIu64 " bytes, found %" PRIu64,
+                   expected->size, job->result.file_size);
+    verdict->cause.reason = room->text;
+    verdict->expected = expected->digest.algorithm ? &expected->digest : NULL;
+}
+
+struct verdict judge_job(const struct settings *settings, const struct job *job,
+                         struct cause_text *room)
+{
+    static const enum outcome outcomes[] = {
+        [STATUS_PENDING] = OUTCOME_UNREADABLE,    [STATUS_CHANGED] = OUTCOME_UNREADABLE,
+        [STATUS_WRONG_SIZE] = OUTCOME_MISMATCHED, [STATUS_MISSING] = OUTCOME_MISSING,
+        [STATUS_UNREADABLE] = OUTCOME_UNREADABLE, [STATUS_UNVERIFIABLE] = OUTCOME_UNVERIFIABLE,
+        [STATUS_OWN_OUTPUT] = OUTCOME_NONE,       [STATUS_COPY_FAILED] = OUTCOME_STOPPED,
+        [STATUS_UNCHANGED] = OUTCOME_MATCHED};
+    const struct result *result = &job->result;
+    struct verdict verdict = {outcomes[result->status], job->name, .cause = result->error};
+    if (result->status == STATUS_HASHED)
+        judge_values(settings, job, &verdict);
+    else if (result->status == STATUS_WRONG_SIZE)
+        judge_size(job, &verdict, room);
+    else if (result->status == STATUS_MISSING && settings->ignore_missing)
+        verdict.outcome = OUTCOME_IGNORED;
+    else if (result->status == STATUS_OWN_OUTPUT && verdict.cause.reason)
+        verdict.outcome = OUTCOME_NOTE;
+    else if (result->status == STATUS_COPY_FAILED)
+        verdict.name = NULL; /* it is no fault of the input's */
+
+    if (verdict.outcome == OUTCOME_MISMATCHED) {
+        verdict.stamp = stamp_evidence_of(job->request.stamp, result->stamp);
+        verdict.may_be_edit = verdict.stamp == STAMP_DIFFERS;
+    }
+    if (verdict.stamp == STAMP_SAME)
+        verdict.cause.reason = ROT_TEXT;
+    if (result->status == STATUS_CHANGED && settings_verify(settings))
+        verdict.outcome = OUTCOME_MISMATCHED;
+    return verdict;
+}

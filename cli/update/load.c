@@ -1,0 +1,211 @@
+/* Reads a manifest into the catalog, unless it has a line that could not be written back. */
+#include "update/catalog.h"
+
+#include "manifest/stamps.h"
+#include "source/resolve.h"
+
+#include <stdlib.h>
+
+/* An entry whose name means no file, though another spelling does. */
+struct misspelt {
+    struct entry *entry;
+    const char *name;   /* of that file */
+    struct stamp stamp; /* that the entry has under that name */
+    const struct algorithm *algorithm;
+};
+
+struct loader {
+    struct catalog *catalog;
+    struct resolver resolver;
+    struct entry **end;
+    struct verdict refusal;
+    struct misspelt *misspelt;
+    size_t misspelt_count;
+    size_t misspelt_capacity;
+};
+
+/* ---- What is refused */
+
+static const char *why_list_is_refused(const struct reader *reader)
+{
+    if (reader->is_bucket)
+        return "this is a bucket's listing, which says what the bucket holds";
+    if (reader->is_signed)
+        return "the list is signed, and an update would break the signature";
+    if (reader->format == FORMAT_NAME_FIRST || reader->format == FORMAT_FOREIGN)
+        return "an update writes only sum lines, and this is an SFV or another kind of list; check "
+               "it as it is, and keep a new manifest beside it";
+    return NULL;
+}
+
+#define NO_SUM_LINE_TEXT "this is no sum line that can be read back; mend it, or start it with #"
+
+/* Returns whether the line can be loaded. `fault` is what else is wrong with it, or null. */
+static bool admit(struct loader *loader, const char *fault)
+{
+    const struct reader *reader = &loader->catalog->reader;
+    const char *reason = why_list_is_refused(reader);
+    if (!reason)
+        reason = reader->settings->zero && !reader->line.is_terminated ? NOT_ZERO_TEXT : fault;
+    if (reason)
+        loader->refusal = (struct verdict){OUTCOME_ERROR, reader->name, .line = reader->line.number,
+                                           .cause.reason = reason};
+    return !reason;
+}
+
+/* ---- Lines */
+
+static void append(struct loader *loader, struct entry *line)
+{
+    struct catalog *catalog = loader->catalog;
+    const struct reader *reader = &catalog->reader;
+    if (!catalog->lines)
+        catalog->has_crlf = reader->line.had_cr && reader->lines.ends == ENDS_TEXT;
+    line->text =
+        lines_skip_marks(arena_copy(&catalog->arena, reader->line.original, reader->line.length));
+    *loader->end = line;
+    loader->end = &line->next;
+}
+
+static bool load_comment(void *context)
+{
+    struct loader *loader = context;
+    struct entry *comment = arena_take(&loader->catalog->arena, sizeof *comment);
+    *comment = (struct entry){0};
+    append(loader, comment);
+    return admit(loader, NULL);
+}
+
+static bool load_notice(void *context, struct verdict notice)
+{
+    struct loader *loader = context;
+    const struct reader *reader = &loader->catalog->reader;
+    if (notice.outcome == OUTCOME_NOTE) {
+        loader->catalog->is_unfinished = true;
+        return admit(loader, NULL);
+    }
+    return text_is_made_of(lines_skip_marks(reader->line.text), TEXT_BLANKS)
+               ? load_comment(loader)
+               : admit(loader, NO_SUM_LINE_TEXT);
+}
+
+static void take_as_model(struct catalog *catalog, const struct entry *first)
+{
+    catalog->algorithm = algorithms[first->algorithm];
+    catalog->is_guessed = first->is_guessed;
+    catalog->style = (enum line_style)first->style;
+    if (first->encoding == ENCODING_BASE64)
+        catalog->encoding = ENCODING_BASE64;
+}
+
+static void add_key(struct catalog *catalog, struct entry *entry)
+{
+    entry->key = names_key(&catalog->names, entry->key.name);
+    struct entry *first = names_find(&catalog->names, &catalog->keys, entry->key);
+    if (first) {
+        entry->duplicate = first->duplicate;
+        first->duplicate = entry;
+    } else {
+        names_add(&catalog->names, &catalog->keys, &entry->key);
+    }
+}
+
+/* An editor's blanks, or a copy that changes a name's normal form, must not make a file look new. */
+static bool set_aside_if_misspelt(struct loader *loader, struct entry *entry, struct listed listed)
+{
+    /* A stamp's check has vouched for the name. */
+    if (listed.stamp.is_set)
+        listed.spelling = SPELLING_EXACT;
+    const struct resolution found = resolver_find(&loader->resolver, &listed);
+    if (!found.is_respelled)
+        return false;
+    listed.name = arena_join(&loader->catalog->arena, found.name, "");
+    stamps_attach(&listed);
+    loader->misspelt = array_reserve(loader->misspelt, &loader->misspelt_capacity,
+                                     loader->misspelt_count + 1, sizeof *loader->misspelt);
+    loader->misspelt[loader->misspelt_count++] =
+        (struct misspelt){entry, listed.name, listed.stamp, listed.object.digest.algorithm};
+    return true;
+}
+
+static bool load_entry(void *context, const struct listed *listed)
+{
+    struct loader *loader = context;
+    struct catalog *catalog = loader->catalog;
+    const struct digest *value = &listed->object.digest;
+    if (!admit(loader, listed->style == LINE_OTHER || listed->values ? NO_SUM_LINE_TEXT
+                                                                     : listed->why_unverifiable))
+        return false;
+    if (listed->is_standard_input)
+        return load_comment(loader);
+    struct entry *entry = catalog_new_entry(catalog, value, listed->style, listed->stamp);
+    entry->is_guessed =
+        !value->is_labelled && !value->is_etag && value->encoding == ENCODING_HEX &&
+        algorithms_of_size(value->algorithm->size) != algorithm_bit(value->algorithm);
+    append(loader, entry);
+    if (catalog->entry_count++ == 0)
+        take_as_model(catalog, entry);
+    /* Most names end their line, so they need no copy. */
+    entry->key.name = text_ends_with(entry->text, listed->name)
+                          ? entry->text + strlen(entry->text) - strlen(listed->name)
+                          : arena_join(&catalog->arena, listed->name, "");
+    if (!set_aside_if_misspelt(loader, entry, *listed))
+        add_key(catalog, entry);
+    return true;
+}
+
+/* ---- The whole */
+
+/* Every exact name has its claim first, wherever it stands in the manifest. */
+static void respell_entries(struct loader *loader)
+{
+    struct catalog *catalog = loader->catalog;
+    for (const struct entry *entry = catalog->lines; entry; entry = entry->next) {
+        if (entry->key.directory)
+            resolver_claim(&loader->resolver, &(struct listed){.name = entry->key.name},
+                           (struct resolution){.name = entry->key.name});
+    }
+    for (const struct misspelt *each = loader->misspelt;
+         each < loader->misspelt + loader->misspelt_count; each++) {
+        struct entry *entry = each->entry;
+        if (resolver_claim(&loader->resolver, &(struct listed){.name = entry->key.name},
+                           (struct resolution){each->name, .is_respelled = true})
+                .is_respelled) {
+            entry->key.name = each->name;
+            entry->text = NULL;
+            entry->stamp = each->stamp;
+            entry->algorithm = (uint8_t)each->algorithm->id;
+            entry->is_guessed &= !each->stamp.is_set;
+        }
+        add_key(catalog, entry);
+    }
+}
+
+static void learn_from_stamps(struct catalog *catalog)
+{
+    for (const struct entry *each = catalog->lines; each && catalog->is_guessed;
+         each = each->next) {
+        if (each->stamp.is_set && each->style != LINE_TAGGED)
+            catalog_learn(catalog, algorithms[each->algorithm]);
+    }
+}
+
+struct verdict catalog_load(struct catalog *catalog)
+{
+    const struct settings *settings = catalog->settings;
+    struct loader loader = {catalog,
+                            resolver_for(settings->directory_fd, settings->directory, false),
+                            &catalog->lines, .refusal = NO_VERDICT};
+    const struct list_taker taker = {&loader, load_entry, load_notice,
+                                     .take_comment = load_comment};
+    loader.resolver.claims.has_no_limit = true;
+    const struct verdict end = reader_read(&catalog->reader, settings->update, settings, &taker);
+    if (!verdict_fails(loader.refusal) && why_list_is_refused(&catalog->reader))
+        admit(&loader, NULL);
+    if (loader.misspelt_count > 0)
+        respell_entries(&loader);
+    learn_from_stamps(catalog);
+    resolver_free(&loader.resolver);
+    free(loader.misspelt);
+    return verdict_fails(loader.refusal) ? loader.refusal : end;
+}
