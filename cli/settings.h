@@ -24,6 +24,7 @@ enum mode {
 
 enum verbosity { VERBOSITY_NORMAL, VERBOSITY_WARN, VERBOSITY_QUIET, VERBOSITY_STATUS };
 enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
+enum acceptance { ACCEPT_NOTHING, ACCEPT_EDITS, ACCEPT_ALL };
 
 /* --range */
 struct range {
@@ -45,6 +46,7 @@ struct settings {
     enum encoding encoding;
     enum verbosity verbosity;
     enum progress_choice progress;
+    enum acceptance accept;
 
     char *const *operands;
     size_t operand_count;
@@ -79,7 +81,6 @@ struct settings {
     bool name_list_has_nuls;
 
     /* The options of the same names */
-    bool accept;
     bool binary;
     bool dereference;
     bool direct;

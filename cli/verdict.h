@@ -13,8 +13,8 @@ enum outcome {
     OUTCOME_MODIFIED,
     OUTCOME_MOVED,
     OUTCOME_REMOVED,
-    OUTCOME_LINK,      /* a symbolic link in a walk */
-    OUTCOME_SKIPPED,   /* a special file there */
+    OUTCOME_LINK,      /* only a walk gives it, to its source */
+    OUTCOME_SKIPPED,   /* a special file in a walk */
     OUTCOME_IGNORED,   /* a missing file, under --ignore-missing */
     OUTCOME_ELSEWHERE, /* a file of another shard */
     OUTCOME_MALFORMED, /* a line */

@@ -1,4 +1,4 @@
-# What keeps an update from losing a good sum: --strict, --accept, and the signs of damage.
+# What keeps an update from losing a good sum: its default, --accept, and the signs of damage.
 load helper
 
 setup() {
@@ -15,31 +15,78 @@ keeps_sum() {
     run -0 cmp m before
 }
 
-@test "--strict never replaces a sum, on this run or a later one" {
+@test "an update never replaces a sum, on this run or a later one" {
     rot t/check
     touch t/check
-    keeps_sum "t/check: FAILED modified" "take it as it is with --accept" --strict
+    keeps_sum "t/check: FAILED modified" "take every edit with --accept=edits"
+    keeps_sum "t/check: FAILED modified" "take it as it is with --accept" --quiet
     keeps_sum "t/check: FAILED modified" "keeps its old sum" --strict --prune
 }
 
-@test "--strict adds new files, follows moves and renews stamps" {
+@test "an update adds new files, follows moves and renews stamps" {
     cp -r t copy && rm -r t && mv copy t
     mv t/sub/dog t/puppy
     : >t/new
-    try 0 crc32c -r t -u m --strict
+    try 0 crc32c -r t -u m
     assert_lines "t/new: NEW" "t/puppy: MOVED from t/sub/dog"
     try 0 crc32c -r t -u m --strict --summary
     assert_stderr_matches ' unchanged=3 .* bytes=0 '
 }
 
-@test "under --strict, a file that has moved and rotted fails every update" {
+@test "a file that has moved and rotted fails every update, wherever it moves next" {
     mv t/sub t/moved
     rot t/moved/dog
     for _ in 1 2; do
-        try 1 crc32c -r t -u m --strict --prune
+        try 1 crc32c -r t -u m --prune
         assert_output "t/moved/dog: FAILED"
         assert_equal "$(entries | tail -n 1)" "$DOG  t/moved/dog"
     done
+    mv t/moved t/on
+    try 1 crc32c -r t -u m --prune
+    assert_output "t/on/dog: FAILED"
+}
+
+@test "a copy with a gone entry's base name and size has rotted, whatever its time" {
+    local options
+    cp -r t/sub t/copy
+    rm -r t/sub
+    rot t/copy/dog
+    for options in --prune --accept=edits; do
+        cp before m
+        try 1 crc32c -r t -u m "$options"
+        assert_output "t/copy/dog: FAILED"
+        assert_equal "$(entries | tail -n 1)" "$DOG  t/copy/dog"
+    done
+}
+
+@test "a move carries every entry of a name, be it intact or rotten" {
+    { md5sum --tag t/check; sha256sum --tag t/check; crc32c --tag t/sub/dog; } >m
+    crc32c -r t -u m
+    entries | sed s/check/moved/ >expected
+    cp m before
+    mv t/check t/moved
+    try 0 crc32c -r t -u m --prune
+    assert_equal "$(entries | sort)" "$(sort expected)"
+    cp before m
+    rot t/moved
+    try 1 crc32c -r t -u m --prune
+    assert_equal "$(entries | sort)" "$(sort expected)"
+}
+
+@test "-o refuses to replace a manifest that has stamps" {
+    crc32c -rz t -u zero --quiet
+    { printf '\xff\xfe'; iconv -t UTF-16LE m; } >wide
+    { crc32c check; cat m; } >late
+    local manifest
+    for manifest in m zero wide late; do
+        cp "$manifest" before
+        try 1 crc32c -r t -o "$manifest"
+        assert_stderr_has "use --update"
+        run -0 cmp "$manifest" before
+    done
+    head -c 100000 /dev/zero >other
+    try 0 crc32c -r t -o other
+    try 0 crc32c -r t -o other
 }
 
 @test "--accept reads its operands whatever their stamps, and only those" {
@@ -69,7 +116,7 @@ keeps_sum() {
         truncate -s "$size" t/check
         touch -r t/sub/dog t/check
         keeps_sum "t/check: FAILED" "it was cut"
-        keeps_sum "t/check: FAILED" "it was cut" --strict
+        keeps_sum "t/check: FAILED" "it was cut" --accept=edits
     done
 }
 
@@ -78,12 +125,12 @@ keeps_sum() {
     local seconds
     for seconds in 900 -3600 20700 50400 -50400; do
         touch -d "@$((1700000000 + seconds)).123456789" t/check
-        keeps_sum "t/check: FAILED" "time zone"
+        keeps_sum "t/check: FAILED" "time zone" --accept=edits
     done
     for seconds in 901.123456789 900.5 51300.123456789; do
         cp before m
         touch -d "@$((1700000000 + ${seconds%.*})).${seconds#*.}" t/check
-        try 0 crc32c -r t -u m
+        try 0 crc32c -r t -u m --accept=edits
         assert_output "t/check: MODIFIED"
     done
 }
@@ -98,7 +145,7 @@ keeps_sum() {
 
 @test "a listed name that is no longer a regular file is missing" {
     local maker
-    for maker in mkfifo 'ln -s /dev/null' mkdir; do
+    for maker in mkfifo mkdir; do
         rm -r t/check
         $maker t/check
         keeps_sum "t/check: MISSING" ""
@@ -121,7 +168,7 @@ keeps_sum() {
     cp m before
     printf 987654321 >t/check
     touch -d @1700000101 t/check
-    keeps_sum "t/check: FAILED" "only the second"
+    keeps_sum "t/check: FAILED" "only the second" --accept=edits
 }
 
 @test "one file has one entry, however the operand and the manifest spell its directory" {
@@ -162,11 +209,14 @@ keeps_sum() {
     assert_output "t/link/empty: MISSING"
 }
 
-@test "with --strict, --prune spares every directory that may be an unmounted disk" {
+@test "--prune spares every directory that may be an unmounted disk" {
     rm t/sub/dog
-    keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --strict --prune
+    keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --prune
+    try 0 crc32c -r t -u m --accept=edits --prune
+    assert_output "t/sub/dog: REMOVED"
+    cp before m
     rmdir t/sub
-    try 0 crc32c -r t -u m --strict --prune
+    try 0 crc32c -r t -u m --prune
     assert_output "t/sub/dog: REMOVED"
 }
 
@@ -187,13 +237,22 @@ keeps_sum() {
     done
 }
 
-@test "if no file shows whether a list is of MD5 or XXH128, an update asks" {
-    md5sum t/check >m
-    mv t/check t/moved
-    try 1 crc32c -r t -u m
-    assert_stderr_has "give it with -a"
-    try 0 crc32c -r t -u m -a md5
-    assert_equal "$(entries)" "$(md5sum t/moved t/sub/dog)"
+@test "an update adds to an untagged list only once something has settled its algorithm" {
+    local tool
+    for tool in md5sum sha256sum b2sum crc32c; do
+        $tool dog | sed s/dog/gone/ >m
+        cp m before
+        try 1 crc32c -u m t/check
+        assert_stderr_has "give it with -a"
+        run -0 cmp m before
+    done
+    md5sum dog | sed s/dog/gone/ | tee before m >x.md5
+    try 0 crc32c -u m t/check -a md5
+    assert_equal "$(entries)" "$(cat before; md5sum t/check)"
+    xxhsum -q -H2 t/sub/dog >m
+    mv t/sub/dog t/moved
+    try 0 crc32c -r t -u m
+    assert_equal "$(entries)" "$(xxhsum -q -H2 t/check t/moved)"
 }
 
 @test "entries of different algorithms move intact, and a new file takes -a's" {
@@ -206,7 +265,7 @@ keeps_sum() {
     mkdir t/new
     mv t/{x,y} t/new
     echo other >t/new/f
-    rm t/z/f
+    rm -r t/z
     try 0 crc32c -r t -u m --prune -a xxh64
     assert_lines "t/new/f: NEW" "t/new/x/f: MOVED from t/x/f" "t/new/y/f: MOVED from t/y/f" "t/z/f: REMOVED"
     run -0 grep -cE '^(XXH64 \(t/new/f|MD5 \(t/new/y/f)' m
@@ -215,21 +274,21 @@ keeps_sum() {
 
 @test "a stamp that is cut short, or has swallowed an entry, is damage" {
     local start length
-    start=$(head -n 2 m | wc -c)
-    for ((length = 1; length < $(sed -n 3p before | wc -c); length++)); do
+    start=$(head -n 3 m | wc -c)
+    for ((length = 1; length < $(sed -n 4p before | wc -c); length++)); do
         head -c $((start + length)) before >m
         try 1 crc32c -c m
-        assert_stderr_has "the last stamp is cut short"
+        assert_stderr_has "the last line is cut short"
     done
     local byte
     for byte in '' X ' '; do
-        sed "3{N;s/\n/$byte/}" before >m
+        sed "4{N;s/\n/$byte/}" before >m
         try 1 crc32c -c m
-        assert_stderr_has "m: 3: a stamp runs on into the line after it"
+        assert_stderr_has "m: 4: a stamp runs on into the line after it"
         try 1 crc32c -r t -u m
         assert_output ""
     done
-    sed 4d before >m
+    sed 5d before >m
     try 0 crc32c -c m --strict
 }
 
@@ -261,10 +320,10 @@ keeps_sum() {
 @test "a sum stays if the line that says it leaves can't be written" {
     [[ -e /dev/full ]] || skip "there is no /dev/full"
     echo more >>t/check
-    try_shell 1 'crc32c -r t -u m >/dev/full'
+    try_shell 1 'crc32c -r t -u m --accept=edits >/dev/full'
     run -0 grep -x "$CHECK  t/check" m
     cp check t
-    rm t/sub/dog
+    rm -r t/sub
     try_shell 1 'crc32c -r t -u m --prune >/dev/full'
     run -0 grep -x "$DOG  t/sub/dog" m
 }

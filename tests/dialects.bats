@@ -109,13 +109,13 @@ MANIFEST
 Hash: SHA256
 
 - e3069283  check
+0a72a4df  café 🐕
 -----BEGIN PGP SIGNATURE-----
 Comment: a fixture
 
 iHUEARYKAB0WIQT+/w==
 =AbCd
 -----END PGP SIGNATURE-----
-0a72a4df  café 🐕
 MANIFEST
     both_ways cat -w <signed
     assert_stderr "crc32c: m: note: the PGP signature was not checked; use gpg --verify for that"

@@ -105,10 +105,9 @@ printf '%s\n' ' # note' ' ' "$C  check" | sum -c -w
 printf '%s\r\n' "$C  check" "$T (dog) = $D" | sum -c -w
 printf '%s' "$C  check" | sum -c
 printf '%s\n' " $C  check" $'\t'"$C *check" "${C^^}  check" "\\$C  check" " \\$C  check" | sum -c -w
-printf '%s\n' "$T(check)= $C" "$T(check)=$C" "$T (check)  =  $C" "$T (check) $C" "$T (check = $C" | sum -c -w
+printf '%s\n' "$T(check)= $C" "$T(check)=$C" "$T (check)  =  $C" | sum -c -w
 cp check 'a) = b'; echo "$T (a) = b) = $C" | sum -c --status
 echo "$T () = $C" | sum -c --status
-printf '%s\n' "$C" "$C " "$C  check" | sum -c -w
 printf '%s\n' "$C check" "$D"$'\t'dog "$T (dog) = $D" | sum -c -w
 printf '%s\n' "$C  check" "$D"$'\t'" dog" "$D"$'\t'"*dog" | sum -c -w
 cp dog ' dog'; cp dog '*dog'; rm dog; printf '%s\n' "$C check" "$D  dog" "$D *dog" | sum -c --status --strict

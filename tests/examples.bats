@@ -43,6 +43,7 @@ setup() {
 # Takes a recipe, and a change to make first, in a copy of this directory.
 succeeds_after() (
     rm -rf ../copy && cp -a . ../copy && cd ../copy || return 2
+    [[ $1 != *'-o photos.sums'* ]] || rm photos.sums
     eval "$2" || return 2
     bash -c "$1" >../out 2>&1
 )
@@ -78,8 +79,6 @@ tree_of() {
     mapfile -d '' all < <(sed -z 's/\n\n/\x00/g' "$ROOT/tests/released/1.2/recipes")
     assert_equal "${#all[@]}" 24
     for recipe in "${all[@]}"; do
-        rm -f photos.sums
-        [[ $recipe == *'-o photos.sums'* ]] || crc32c -r photos -u photos.sums --quiet
         succeeds_after "$recipe" true || fail "$recipe: $(cat ../out)"
         [[ $recipe == *--audit* && $recipe != *86400* && $recipe != *rsync* ]] || continue
         fails_after "$recipe" "rot $(tree_of "$recipe")/sub/dog" || fail "passed: $recipe"
@@ -137,6 +136,7 @@ tree_of() {
 @test "the README's transcript" {
     local transcript
     transcript=$(sed -n '/^...console$/,/^...$/p' "$ROOT/README.md" | sed '1d; $d')
+    rm photos.sums
     run -1 bash -c "$(sed -n 's/^\$ //p' <<<"$transcript")"
     assert_output "$(grep -v '^\$ ' <<<"$transcript")"
 }

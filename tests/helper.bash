@@ -138,9 +138,9 @@ make_objects() {
     done
 }
 
-# A manifest's lines, without its stamps.
+# A manifest's lines, without its stamps and the two lines around it.
 entries() {
-    grep -v '^# stamp' "${1:-m}"
+    grep -vE '^# (stamp|crc32c: (begin|end))' "${1:-m}"
 }
 
 # Changes a file's first byte, but not its size or time.
@@ -157,6 +157,40 @@ make_archive() {
     cp dog t/sub
     touch -d @1700000000.123456789 t/check t/sub/dog
     crc32c -r t -u m --quiet
+}
+
+# Takes a directory to make, and a seed. It gets odd names, twins, and links of every kind.
+make_linked_tree() {
+    make-test-tree "$1" "$2" 10 wild
+    mkdir -p "$1/d/e"
+    printf twin | tee "$1"/{twin,d/twin,d/e/twin,-} >/dev/null
+    : >"$1/d/empty"
+    ln -s twin "$1/to-file"
+    ln -s d "$1/to-directory"
+    ln -s gone "$1/d/dangling"
+}
+
+# Changes a file or a link of such a tree in one way, at random.
+change_tree() {
+    local names name
+    mapfile -d '' names < <(find "$1" ! -type d -print0 | sort -z)
+    name=${names[RANDOM % ${#names[@]}]}
+    case $((RANDOM % 10)) in
+    0) rm "$name" ;;
+    1) mv "$name" "$name " ;;
+    2) cp -P "$name" "$1/d/new" ;;
+    3) ln -s twin "$1/d/new" ;;
+    4) ln -sfn "./$(readlink "$name")" "$name" ;;
+    5) ln -sfn ../twin "$1/d/twin" ;;
+    6) if [[ -L $name ]]; then rm "$name" && printf twin >"$name"; else printf '\0' >>"$name"; fi ;;
+    7) [[ -L $name ]] || rot "$name" ;;
+    8) rm "$name" && mkdir "$name" ;;
+    9) rm -r "$1/d/e" && ln -s . "$1/d/e" ;;
+    esac
+}
+
+diff_status() {
+    diff -r --no-dereference "$1" "$2" >/dev/null && echo 0 || echo $?
 }
 
 # Prints each recipe of the man page and the README that holds this text, and a NUL after it.

@@ -5,7 +5,8 @@
 load helper
 
 write() {
-    printf 'version%d' $((RANDOM % 3)) >"$1" # so many are identical
+    # Many are identical, but only those: one of a gone file's name and size would count as rotten.
+    printf 'version%*s' $((RANDOM % 3 + 1)) . >"$1"
     age "$1"
 }
 
@@ -30,7 +31,7 @@ move() {
 
 spoil() {
     touch -r "$1" ../time
-    printf 'rot%05d' $((++serial)) >"$1"
+    printf 'rot%05d' $((++serial)) | dd of="$1" conv=notrunc status=none
     touch -r ../time "$1"
     state[$1]=rotten
 }
@@ -55,13 +56,13 @@ change_a_file() {
 interrupted_update() {
     name_new large
     truncate -s 100G "$new"
-    timeout 0.05 crc32c -r t -u m -a xxh32 -j1 >/dev/null || true
+    timeout 0.05 crc32c -r t -u m -a xxh32 --accept=edits -j1 >/dev/null || true
     rm "$new"
 }
 
 whole_update() {
     local file
-    crc32c -r t -u m -a xxh32 "$@" &>/dev/null || true
+    crc32c -r t -u m -a xxh32 --accept=edits "$@" &>/dev/null || true
     for file in "${!state[@]}"; do
         [[ ${state[$file]} == rotten ]] || state[$file]=settled
     done
@@ -113,7 +114,7 @@ check_promises() {
     local sum name
     while read -r sum name; do
         grep -qF "$sum" m && continue
-        [[ " ${options[*]} " != *" --strict "* || " ${options[*]} " == *" --prune "* ]] ||
+        [[ " ${options[*]} " == *" --accept"* || " ${options[*]} " == *" --prune "* ]] ||
             fail "seed $seed: ${options[*]} lost the sum of $name"
         grep -qxE "$name: (MODIFIED|REMOVED)" "$2" || fail "seed $seed: the sum of $name left in silence"
     done < <(sums_in "$1")
@@ -158,9 +159,9 @@ interrupt() {
 }
 
 # bats test_tags=linux
-@test "a sum leaves only with a line, never under --strict, and an interruption changes nothing" {
+@test "a sum leaves only with a line, never without --accept or --prune, and an interruption changes nothing" {
     local seed round clock=1700000000 serial=0 new closed options operand changes=0
-    local modes=(--strict --strict '--strict --prune' '' --prune) algorithms=(crc32c xxh32 md5 xxh64)
+    local modes=('' --strict --prune --accept=edits '--accept=edits --prune') algorithms=(crc32c xxh32 md5 xxh64)
     local operands=(t ./t/ "$PWD/t" alias t/../t)
     local -A state
     ln -s t alias

@@ -20,7 +20,7 @@ without_seconds() {
         '{"type":"file","name":"t/sub/dog","result":"failed","algorithm":"crc32c","expected":"0a72a4df","actual":"'"$(reference t/sub/dog)"'","stamp":"same","reason":"the bytes changed while the size and time did not"}' \
         '{"type":"file","name":"c","result":"missing","reason":"No such file or directory"}' \
         '{"type":"file","name":"check","result":"ok","algorithm":"crc32c","expected":"'"$parts"'","actual":"'"$parts"'"}' \
-        '{"type":"error","name":"m","line":7,"reason":"the last line is cut short; the list looks truncated"}' \
+        '{"type":"error","name":"m","line":9,"reason":"the last line is cut short; the list looks truncated"}' \
         '{"type":"summary","success":false,"ok":2,"failed":1,"missing":1,"unreadable":0,"unverifiable":0,"unlisted":0,"bytes":21'
 }
 
@@ -32,7 +32,7 @@ without_seconds() {
     cat dog >>t/check
     mv t/sub/dog t/$'\xff'
     rm t/gone
-    try 0 crc32c -r t -u m --prune --json
+    try 0 crc32c -r t -u m --prune --accept=edits --json
     assert_equal "$(jq -c '[.name // .name_base64, .result, .from, .expected, .actual, .stamp, .unchanged] | map(values)' <<<"$output")" \
         '["t/check","modified","e3069283","'"$(reference t/check)"'","differs"]
 ["'"$(printf 't/\xff' | base64)"'","moved","t/sub/dog","0a72a4df","0a72a4df","same"]

@@ -12,7 +12,9 @@ nothing is gone|-- n:3:10:a|n new
 a move|x/f:3:10:a -- y/f:3:10:a|y/f was x/f
 a rename, with a new time|f:3:10:a -- g:3:99:a|g was f
 the size differs|f:3:10:a -- g:4:10:a|g new
-the sum and the time differ|x/f:3:10:a -- y/f:3:99:b|y/f new
+the sum and the time differ|x/f:3:10:a -- y/f:3:99:b|~y/f rotten x/f
+the sum and the size differ|x/f:3:10:a -- y/f:4:99:b|y/f new
+an intact file gets its entry before a rotten one|1/f:3:10:a 2/f:3:20:b -- 3/f:3:99:c 4/f:3:99:a 5/f:3:99:c|~4/f was 1/f,~3/f rotten 2/f,~5/f rotten 1/f
 an entry with no stamp has no size|f:-1:0:a -- g:7:10:a|g was f
 no stamp can show rot|x/f:-1:0:a -- y/f:3:10:b|y/f new
 an entry moves only once|f:3:10:a -- g:3:20:a h:3:20:a|g was f,h new

@@ -109,7 +109,7 @@ CASES
     assert [ "${#options[@]}" -ge 40 ]
     crc32c --help >help
     for name in "${options[@]}"; do
-        grep -qE -e "--${name}[ =]" help || fail "--help lacks --$name"
+        grep -qE -e "--${name}[ =[]" help || fail "--help lacks --$name"
         grep -qE "^\.It Fl.* -$name( |$)" "$ROOT/man/crc32c.1" || fail "the man page lacks --$name"
         grep -qE -e "--$name( |=|$)" "$ROOT/cli/completions/crc32c.bash" || fail "bash lacks --$name"
         grep -qE -e "--${name}[]=[}]" "$ROOT/cli/completions/crc32c.zsh" || fail "zsh lacks --$name"

@@ -184,21 +184,6 @@ NFC=$'caf\xc3\xa9' NFD=$'cafe\xcc\x81'
     looks_like "not audited" </dev/null
 }
 
-@test "an audit says how many links it passed over" {
-    mkdir t
-    cp check t
-    ln -s check t/a
-    ln -s .. t/b
-    ln -s check t/listed
-    crc32c t/check t/listed >m
-    try 0 crc32c -c m --audit=t
-    assert_stderr "crc32c: t/a: note: 2 symbolic links were passed over, this one first; -L follows links"
-    try 0 crc32c -c m --audit=t --status
-    assert_stderr ""
-    try 0 crc32c -r t
-    assert_stderr ""
-}
-
 @test "--compare says that it compares no lists" {
     try 0 crc32c --compare check dog
     assert_stderr_has "use -c A --against=B"

@@ -9,7 +9,8 @@ setup() {
 @test "a first update writes what -r would, with stamps whose checks are as the manual says" {
     assert_equal "$(entries)" "$(crc32c -r t)"
     local stamp='# stamp: 9 1700000000.123456789 '
-    assert_equal "$(head -n 1 m)" "$stamp$(printf %s "${stamp}CRC32C $CHECK t/check" | reference)"
+    assert_equal "$(sed -n '1p; $p' m)" $'# crc32c: begin\n# crc32c: end'
+    assert_equal "$(sed -n 2p m)" "$stamp$(printf %s "${stamp}CRC32C $CHECK t/check" | reference)"
     run -0 rhash --crc32c -c m
     assert_line --regexp '^t/sub/dog +OK'
     assert_equal "$(echo .crc32c-*)" '.crc32c-*'
@@ -29,8 +30,8 @@ setup() {
 @test "edited and deleted entries don't stay stale" {
     cp dog t/check
     cp check t/new
-    mv t/sub/dog .
-    try 1 crc32c -r t -u m
+    rm -r t/sub
+    try 1 crc32c -r t -u m --accept=edits
     assert_lines "t/check: MODIFIED" "t/new: NEW" "t/sub/dog: MISSING"
     assert_equal "$(entries)" "$DOG  t/check"$'\n'"$CHECK  t/new"$'\n'"$DOG  t/sub/dog"
     try 0 crc32c -r t -u m --prune
@@ -58,7 +59,7 @@ setup() {
         try 0 crc32c -r t -u m
         try 1 crc32c -r t -u plain
         assert_output "t/check: FAILED"
-        assert_equal "$(head -n 1 plain)" "$CHECK  t/check"
+        assert_equal "$(entries plain | head -n 1)" "$CHECK  t/check"
     done
     sed -i /t.check/d m
     try 0 crc32c -r t -u m
@@ -75,15 +76,15 @@ setup() {
     cp m good
     echo more >>t/sub/dog
     local spoil
-    for spoil in sort 'sed 2,3d' 'sed 3s/3/4/' 'sed 3G'; do
+    for spoil in sort 'sed 3,4d' 'sed 4s/3/4/' 'sed 4G'; do
         $spoil good >m
-        try 1 crc32c -r t -u m --quiet
+        try 1 crc32c -r t -u m --quiet --accept=edits
         assert_output "t/sub/dog: FAILED"
     done
     sed 's/$/\r/' good >m
-    try 0 crc32c -r t -u m
+    try 0 crc32c -r t -u m --accept=edits
     assert_output "t/sub/dog: MODIFIED"
-    assert_equal "$(grep -c $'\r$' m)" 4
+    assert_equal "$(grep -c $'\r$' m)" 6
 }
 
 @test "a share with coarser times makes no file look changed" {
@@ -95,8 +96,8 @@ setup() {
         assert_output ""
     done
     touch -d @1700000000.123456788 t/check
-    try 0 crc32c -r t -u m
-    assert_output "t/check: MODIFIED"
+    try 1 crc32c -r t -u m
+    assert_output "t/check: FAILED modified"
 }
 
 @test "a moved file keeps its entry, and a moved rotten one its sum" {
@@ -154,7 +155,7 @@ setup() {
         '0A72A4DF *u/gone' >m
     crc32c -r t -u m --quiet
     cp dog t/check
-    try 0 crc32c -r t -u m --prune
+    try 0 crc32c -r t -u m --prune --accept=edits
     assert_equal "$(entries)" "# Photos
 $(xxhsum -H1 --tag t/check 2>/dev/null)
 $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
@@ -256,13 +257,13 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
 }
 
 @test "--summary has every key of its mode, last, even under --status" {
-    ln -s check t/link
+    mkfifo t/fifo
     try 1 crc32c -r t gone --summary
     assert_stderr_matches $'\ncrc32c: summary: files=2 unreadable=1 skipped=1 bytes=12 seconds=[0-9]+\\.[0-9]$'
-    printf '%s\n' "$DOG  check" "$DOG  gone" "$DOG  t" $'None\tdog' >>m
+    printf '%s\n' "$DOG  check" "$DOG  gone" "$DOG  t" $'None\tdog' Title >>m
     touch t/extra
     try 1 crc32c -c m --audit=t --status --summary
-    assert_stderr_matches 'summary: ok=2 failed=1 missing=1 unreadable=1 unverifiable=1 unlisted=1 bytes=21 seconds=[0-9.]+$'
+    assert_stderr_matches 'summary: ok=2 failed=1 missing=1 unreadable=1 unverifiable=1 unlisted=1 malformed=1 bytes=21 seconds=[0-9.]+$'
     try 0 crc32c -r t -u other --summary
     assert_stderr_matches '^crc32c: summary: unchanged=0 new=3 modified=0 moved=0 missing=0 removed=0 failed=0 unreadable=0 bytes=12 s'
 }
@@ -332,14 +333,14 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     cp dog t/new
     try 0 crc32c -r t -u m -a crc32
     assert_output "t/new: NEW"
-    assert_equal "$(grep -cxFf before m)" 4
+    assert_equal "$(grep -cxFf before m)" 6
     run -0 grep -x "CRC32 (t/new) = $(rhash --printf=%c dog)" m
 }
 
 @test "an editor's change to the manifest is not overwritten" {
     mkfifo names
     echo more >>t/check
-    crc32c --files-from=names -u m >out 2>err 3>&- &
+    crc32c --files-from=names -u m --accept=edits >out 2>err 3>&- &
     {
         echo t/check
         wait_until grep -q MODIFIED out

@@ -22,12 +22,15 @@ fails_as() {
     fails_as "FAILED not verifiable" $'None\tb'
     assert_stderr_has "crc32c: b: the listing has no checksum for it"
     local line
-    for line in 'g64b3fb7  b' '364b3fb77 *b' 'g64b3fb7 b' 'Nks!tw==  b' 'CRC32C (b) = 364b3fb' \
-        'CRC32C (b) =' 'garbage  b'; do
+    for line in 'g64b3fb7  b' '364b3fb77 *b' 'CRC32C (b) = 364b3fb' 'CRC32C (b) ='; do
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is damaged"
     done
-    for line in "$(b2sum --tag b)" 'BLAKE3 (b) = 00' 'SHA3-256 (b) = ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0='; do
+    for line in 'g64b3fb7 b' 'garbage  b'; do
+        fails_as "FAILED not verifiable" "$line"
+        assert_stderr_matches "crc32c: b: a line that is no entry names it .line [0-9]"
+    done
+    for line in 'BLAKE3 (b) = 00' 'SM3 (b) = ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0='; do
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is of a kind that crc32c does not compute"
     done
@@ -85,7 +88,7 @@ fails_as() {
 Checksums of dog
 CRC32C  File
 Folder  photos
-; 364b3fb7  b
+; a remark
 e3069283  check
 12 files in all
 MANIFEST
@@ -235,7 +238,7 @@ MANIFEST
 @test "a pipe whose writer reuses its pages has the right sum and copy" {
     make_file data 16000000
     local mode
-    for mode in drain drain sized sized; do
+    for mode in drain sized plain plain; do
         try_shell 0 "lend-pages $mode <data | crc32c --tee --no-names | cmp - data"
         assert_stderr "$(reference data)"
     done

@@ -23,11 +23,8 @@ names() {
     assert_lines "$DOG  ./-" "$CHECK  check" "$DOG  dog" "00000000  empty"
 }
 
-@test "links, FIFOs and the run's own output are passed over" {
+@test "FIFOs and the run's own output are passed over" {
     mkfifo fifo
-    ln -s check link
-    ln -s gone dangling
-    ln -s . cycle
     try_shell 0 'timeout 10 crc32c -r >sums; timeout 10 crc32c -r -o sums; cut -c11- sums'
     assert_lines check dog empty
 }
@@ -41,7 +38,7 @@ names() {
     ln -s . t/cycle
     ln -s /dev/zero t/device
     try 1 names -rL t
-    assert_lines t/alias/dog t/file t/real/dog
+    assert_lines t/alias/dog 'unreadable t/'{cycle,dangling} t/file t/real/dog
     assert_stderr_has "crc32c: t/cycle: directory cycle"
     assert_stderr_has "crc32c: t/dangling: No such file or directory"
 }
@@ -71,7 +68,7 @@ names() {
     chmod 444 t/unsearchable
     try 1 without_privilege crc32c -r t
     chmod -R u+rwx t
-    assert_output "00000000  t/z"
+    assert_lines "# crc32c: unreadable t/"{closed,secret,unsearchable/x} "00000000  t/z"
     assert_stderr "$(printf 'crc32c: t/%s: Permission denied\n' closed secret unsearchable/x)"
 }
 

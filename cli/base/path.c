@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static int open_piece(int directory, const char *path, int flags)
 {
@@ -81,6 +82,20 @@ bool path_stat(int directory, const char *path, struct stat *status, int flags)
     while (result != 0 && errno == EINTR);
     close_prefix(reached, directory);
     return result == 0;
+}
+
+char *path_read_link(int directory, const char *path)
+{
+    char target[PATH_MAX + 1];
+    int reached;
+    if (!open_long_prefix(directory, &path, &reached))
+        return NULL;
+    const ssize_t length = readlinkat(reached, path, target, sizeof target);
+    close_prefix(reached, directory);
+    if (length > PATH_MAX)
+        errno = ENAMETOOLONG;
+    return length >= 0 && length <= PATH_MAX ? require_memory(strndup(target, (size_t)length))
+                                             : NULL;
 }
 
 /* Opens one component at a time, and follows no link. */
@@ -172,6 +187,18 @@ void path_tidy(char *path)
     }
     to -= to > start && to[-1] == '/';
     *to = '\0';
+}
+
+bool path_is_plain(const char *path)
+{
+    for (path += path[0] == '/';; path++) {
+        const size_t length = strcspn(path, "/");
+        if (length <= strlen("..") && strspn(path, ".") == length)
+            return false;
+        path += length;
+        if (*path == '\0')
+            return true;
+    }
 }
 
 const char *path_without_dots(const char *path)

@@ -16,6 +16,9 @@ bool path_stat(int directory, const char *path, struct stat *status, int flags);
  */
 int path_open_beneath(int directory, const char *path, int flags);
 
+/* Returns a new string: the target of a symbolic link. Or null, with errno. */
+char *path_read_link(int directory, const char *path);
+
 /* As realpath(), for a path that starts from `directory`, or if that is null, the current one. */
 char *path_real(const char *directory, const char *path);
 
@@ -25,6 +28,9 @@ bool path_each_entry(int directory, const char *path, bool (*take)(void *context
 
 /* Drops `.` components, and doubled and final slashes. */
 void path_tidy(char *path);
+
+/* Whether it has no component that is empty, `.` or `..`, apart from a slash at its start. */
+bool path_is_plain(const char *path);
 
 /* Skips any `./` at the start. */
 const char *path_without_dots(const char *path);

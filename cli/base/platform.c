@@ -117,10 +117,7 @@ void platform_expect_sequential(int fd)
 #endif
 }
 
-/*
- * A writer that uses vmsplice() counts on the pipe's size to know when its pages have been read, so
- * a size that somebody chose is kept. 1 MiB is the most that Linux allows by default.
- */
+/* A size that somebody chose is kept. 1 MiB is the most that Linux allows by default. */
 void platform_enlarge_pipe(int fd)
 {
 #ifdef HAVE_PIPE_SIZES

@@ -48,7 +48,10 @@ struct extent platform_find_data(int fd, uint64_t offset);
 /* Says that a file will be read from start to end. */
 void platform_expect_sequential(int fd);
 
-/* Tries to let a pipe hold more, so that its two ends wait less for each other. */
+/*
+ * Tries to let a pipe that we write to hold more. Never do that to one that we read: a writer that
+ * lends its pages with vmsplice() counts on the pipe's size to know when they have been read.
+ */
 void platform_enlarge_pipe(int fd);
 
 #endif

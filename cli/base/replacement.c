@@ -12,7 +12,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,12 +82,11 @@ char *replacement_target(const char *start)
 {
     char *path = xstrdup(start);
     for (int links = 0; path && links <= MOST_LINKS; links++) {
-        char link[PATH_MAX + 1];
-        const ssize_t length = readlink(path, link, PATH_MAX);
-        if (length < 0 && (errno == EINVAL || errno == ENOENT))
+        char *link = path_read_link(AT_FDCWD, path);
+        if (!link && (errno == EINVAL || errno == ENOENT))
             return path;
-        link[length < 0 ? 0 : length] = '\0';
-        char *next = length < 0 ? NULL : path_beside(path, link);
+        char *next = link ? path_beside(path, link) : NULL;
+        free(link);
         free(path);
         path = next;
     }

@@ -50,7 +50,7 @@ static size_t digit_count(size_t size, enum encoding encoding)
     return (8 * size + radixes[encoding].bits - 1) / radixes[encoding].bits;
 }
 
-static size_t padded_length(size_t size, enum encoding encoding)
+size_t digest_width(size_t size, enum encoding encoding)
 {
     return (digit_count(size, encoding) + 3) / 4 * 4;
 }
@@ -58,7 +58,7 @@ static size_t padded_length(size_t size, enum encoding encoding)
 size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text)
 {
     const struct radix *radix = &radixes[encoding];
-    const size_t length = padded_length(size, encoding);
+    const size_t length = digest_width(size, encoding);
     memset(text, '=', length);
     for (size_t bit = 0; bit < 8 * size; bit += radix->bits) {
         const size_t at = bit / 8;
@@ -106,7 +106,7 @@ static size_t decode(const char *text, size_t length, enum encoding encoding, st
         digits--;
     const size_t size = digits * radixes[encoding].bits / 8;
     if (size > DIGEST_MAX_BYTES || digits != digit_count(size, encoding) ||
-        length != padded_length(size, encoding))
+        length != digest_width(size, encoding))
         return 0;
 
     uint8_t *next = digest->bytes;

@@ -49,6 +49,9 @@ bool digest_equals(const struct digest *a, const struct digest *b);
 /* Fails if there is no room. */
 bool digests_add(struct digests *digests, const struct digest *digest);
 
+/* The length of the text of this many bytes. */
+size_t digest_width(size_t size, enum encoding encoding);
+
 /* Returns the length of the text, which is padded to a multiple of 4 and has no NUL. */
 size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text);
 

@@ -8,12 +8,17 @@
 
 #define NOT_DIRECT "cannot bypass the cache"
 
-/* Large pipes count against a limit for each user, so a stream gets one only after this much. */
+/* Large pipes count against a limit for each user, so --tee makes one only after this much. */
 #define BUSY_STREAM_BYTES (256 * KIB)
 
 static bool has_range(const struct file *file)
 {
     return file->settings->mode == MODE_RANGE;
+}
+
+static bool is_copied(const struct file *file)
+{
+    return file->settings->tee && !file->input.link;
 }
 
 /* The checks end the job if they fail, and return whether it can go on. */
@@ -43,10 +48,10 @@ static bool prepare_input(struct file *file)
     if (has_range(file) && !input->has_size)
         return job_fail(job, "--range needs a seekable file", 0);
     /* --tee must copy the file whatever its verdict. */
-    if (input->has_size && !settings->tee && !check_size(file, input->size))
+    if (input->has_size && !is_copied(file) && !check_size(file, input->size))
         return false;
     job->result.file_size = input->size;
-    if (S_ISREG(input->status.st_mode))
+    if (S_ISREG(input->status.st_mode) || input->link)
         job->result.stamp = stamp_of(&input->status);
     if (settings->mode == MODE_UPDATE)
         stamp_await_next(job->result.stamp);
@@ -54,7 +59,7 @@ static bool prepare_input(struct file *file)
         input_narrow(input, settings->range.start, settings->range.length);
     if (settings->direct && !input->has_size)
         return job_fail(job, NOT_DIRECT ": not a regular file or a block device", 0);
-    if (settings->direct && !input_bypass_cache(input))
+    if (settings->direct && !input->link && !input_bypass_cache(input))
         return job_fail(job, NOT_DIRECT, errno);
     job->planned_bytes = input->size;
     return true;
@@ -65,7 +70,7 @@ static bool prepare_hashers(struct file *file, enum visit visit, const struct hi
     struct job *job = file->job;
     const struct input *input = &file->input;
     /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
-    const bool copies = file->settings->tee;
+    const bool copies = is_copied(file);
     if (!copies && input->size > INPUT_LARGE_BYTES &&
         !check(file, hashers_check_size(job, input->size)))
         return false;
@@ -231,17 +236,14 @@ static void check_range(struct file *file, struct buffer buffer)
 
 void file_take(struct file *file, struct block block)
 {
-    const bool copies = file->settings->tee;
+    const bool copies = is_copied(file);
     if (copies && !io_write_all(STDOUT_FILENO, block.data, block.size)) {
         fail_to_copy(file);
         return;
     }
-    if (file->offset < BUSY_STREAM_BYTES && file->offset + block.size >= BUSY_STREAM_BYTES) {
-        if (S_ISFIFO(file->input.status.st_mode))
-            platform_enlarge_pipe(file->input.fd);
-        if (copies)
-            platform_enlarge_pipe(STDOUT_FILENO);
-    }
+    if (copies && file->offset < BUSY_STREAM_BYTES &&
+        file->offset + block.size >= BUSY_STREAM_BYTES)
+        platform_enlarge_pipe(STDOUT_FILENO);
     hashers_update(&file->hashers, file->offset, block);
     file->came_at_once = file->offset == 0 && block.size == file->input.size;
     file->offset += block.size;
@@ -259,7 +261,7 @@ size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data)
     file->is_at_end = count == 0;
     if (file->is_at_end && has_range(file))
         check_range(file, buffer);
-    if (file->is_at_end && file->settings->tee)
+    if (file->is_at_end && is_copied(file))
         check_copy(file);
     return (size_t)MAX(count, 0);
 }

@@ -6,6 +6,8 @@
 #include "base/stamp.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A block device's size is not in its status, and standard input may be partly read. */
@@ -36,6 +38,12 @@ bool input_open(struct input *input, int fd, bool is_standard)
     if (input->is_positional)
         platform_expect_sequential(fd);
     return true;
+}
+
+void input_open_link(struct input *input, char *target, const struct stat *status)
+{
+    *input = (struct input){.fd = -1, .status = *status, .has_size = true, .size = strlen(target)};
+    input->link = target;
 }
 
 void input_narrow(struct input *input, uint64_t start, uint64_t length)
@@ -79,7 +87,9 @@ static ssize_t read_direct(const struct input *input, struct buffer buffer, uint
 ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data)
 {
-    *data = buffer.bytes;
+    *data = input->link ? (const uint8_t *)input->link + offset : buffer.bytes;
+    if (input->link)
+        return (ssize_t)MIN(limit, input->size - offset);
     if (input->is_direct)
         return read_direct(input, buffer, offset, limit, data);
     const size_t wanted = (size_t)MIN(limit, buffer.size);
@@ -112,6 +122,10 @@ bool input_has_changed(const struct input *input)
 
 bool input_close(struct input *input, uint64_t bytes)
 {
+    if (input->link) {
+        free(input->link);
+        return true;
+    }
     if (!input->is_standard)
         return io_close(input->fd);
     if (input->is_direct && !direct_end(input->fd))

@@ -23,6 +23,7 @@ struct buffer {
 
 struct input {
     int fd;
+    char *link; /* the target of a symbolic link, whose text is the input; or null */
     struct stat status;
     bool is_standard;
     bool is_direct;
@@ -34,6 +35,9 @@ struct input {
 
 /* Takes over a descriptor, and finds its type and size. */
 bool input_open(struct input *input, int fd, bool is_standard);
+
+/* Takes over a link's target. */
+void input_open_link(struct input *input, char *target, const struct stat *status);
 
 /* Narrows it to at most `length` bytes from `start`. */
 void input_narrow(struct input *input, uint64_t start, uint64_t length);

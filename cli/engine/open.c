@@ -29,15 +29,16 @@ static bool lies_inside(const char *directory, const char *name, struct file_id 
     return is_inside;
 }
 
-static void check_directory(struct job *job, const struct settings *settings, struct file_id id)
+static void check_directory(struct job *job, const struct settings *settings, const char *name,
+                            struct file_id id)
 {
     struct stat directory;
-    if (lies_inside(settings->directory, job->name, id))
+    if (lies_inside(settings->directory, name, id))
         return;
     if (fstat(settings->directory_fd, &directory) != 0)
         job_refuse(job, (struct error){.number = errno});
     else if (!path_leads_to(AT_FDCWD, ".", file_id_of(&directory)) &&
-             path_leads_to(AT_FDCWD, job->name, id))
+             path_leads_to(AT_FDCWD, name, id))
         job_refuse(job, (struct error){.reason = "a link leads out of the --directory, to the "
                                                  "original"});
     else if (settings->strict)
@@ -131,9 +132,43 @@ static enum slot_state fail_to_open(struct job *job)
     return SLOT_DONE;
 }
 
+/* The link itself is not followed, but the way to it may have others. */
+static void check_link_directory(struct job *job, const struct settings *settings)
+{
+    struct stat status;
+    char *holder = path_beside(job->name, ".");
+    const int fd = path_open_beneath(settings->directory_fd, holder, platform_search_flags());
+    if (fd < 0 && path_stat(settings->directory_fd, holder, &status, 0))
+        check_directory(job, settings, holder, file_id_of(&status));
+    io_discard(fd);
+    free(holder);
+}
+
+static enum slot_state open_link(struct input *input, struct job *job,
+                                 const struct settings *settings)
+{
+    struct stat status;
+    if (!path_stat(settings->directory_fd, job->name, &status, AT_SYMLINK_NOFOLLOW))
+        job_refuse(job, (struct error){.number = errno});
+    else if (!S_ISLNK(status.st_mode))
+        job_end(job, STATUS_CHANGED, (struct error){.reason = "it is not a symbolic link"});
+    else if (job->request.trusts_stamp && stamp_vouches(job->request.stamp, stamp_of(&status)))
+        job_end(job, STATUS_UNCHANGED, NO_ERROR);
+    else if (settings_confine_names(settings))
+        check_link_directory(job, settings);
+    char *target = job_is_pending(job) ? path_read_link(settings->directory_fd, job->name) : NULL;
+    if (target)
+        input_open_link(input, target, &status);
+    else
+        job_fail(job, NULL, errno);
+    return target ? SLOT_RUNNING : SLOT_DONE;
+}
+
 enum slot_state open_job(struct input *input, struct job *job, const struct settings *settings,
                          enum visit visit)
 {
+    if (job->request.is_link)
+        return open_link(input, job, settings);
     enum slot_state state = visit == VISIT_IN_BATCH ? plan(job, settings) : SLOT_RUNNING;
     if (state != SLOT_RUNNING)
         return state;
@@ -150,7 +185,7 @@ enum slot_state open_job(struct input *input, struct job *job, const struct sett
     if (job->request.is_known_regular && !S_ISREG(input->status.st_mode))
         job_fail(job, NO_LONGER_REGULAR, 0);
     if (job_is_pending(job) && may_be_outside)
-        check_directory(job, settings, file_id_of(&input->status));
+        check_directory(job, settings, job->name, file_id_of(&input->status));
     if (job_is_pending(job))
         check_outputs(job, settings, &input->status);
     if (!job_is_pending(job))

@@ -1,9 +1,6 @@
 /*
- * Lines that no format knows. Prose only draws a warning, but an entry is never passed over.
- *
- * `WORD (name) = ...` is always an entry. Any other line is one if it shows two of three signs:
- * something like a value; two spaces, ` *` or a tab after its first word; and the name of a file
- * after that.
+ * Entries that are damaged, and so fail by name. `WORD (name) = ...` is always an entry. So is a line
+ * whose first word is like a value, and has two spaces, ` *` or a tab after it. signs.c has the rest.
  */
 #include "base/text.h"
 #include "manifest/formats.h"
@@ -27,8 +24,7 @@ static bool is_start_of_value(const struct text_list *list, const char *text, si
     if (strspn(text, TEXT_HEX_DIGITS) == length)
         return length / 2 <= DIGEST_MAX_BYTES;
     if (base64_digits == length)
-        return (list->sums.has_base64 || list->gcloud.kind == GCLOUD_VALUES) &&
-               length <= CRC_BASE64_DIGITS;
+        return list->kinds[ENCODING_BASE64] != 0 && length <= CRC_BASE64_DIGITS;
     return text[0] == '"' ? strspn(text + 1, TEXT_HEX_DIGITS "-\"") == length - 1
                           : base64_digits >= CRC_BASE64_DIGITS && text[base64_digits] == '=' &&
                                 text_is_made_of(text + base64_digits, "=-0123456789");
@@ -78,20 +74,29 @@ static bool has_entry_after_cr(const struct text_list *list, char *text)
 static const char *damage_in(const struct text_list *list, char *text)
 {
     const struct reader *reader = list->reader;
-    const char *of_stamp = stamps_damage(text, reader->line.is_terminated, list->stamp.line > 0);
     if (strstr(text, UTF8_MARK))
         return "two lists were joined in the middle of a line";
     if (has_entry_after_cr(list, text))
         return "the list mixes lines that end in LF with lines that end in CR alone";
     if (!reader->line.is_terminated && strchr(text, '\n'))
         return NOT_ZERO_TEXT;
-    if (of_stamp || reader->line.is_terminated)
-        return of_stamp;
-    if (reader->lines.form == FORM_UTF16 && (uint8_t)text[0] >= 0x80)
+    if (stamps_run_on(text))
+        return "a stamp runs on into the line after it";
+    if (!reader->line.is_terminated && reader->lines.form == FORM_UTF16 && (uint8_t)text[0] >= 0x80)
         return "the list starts as UTF-16, and ends as something else";
-    if (is_start_of_sum(list, text) || gcloud_is_start_of_heading(text))
-        return "the last line is cut short; the list looks truncated";
     return NULL;
+}
+
+/* In an SFV the name comes first, so anything could be the start of an entry. */
+static bool is_cut_short(const struct text_list *list, const char *text)
+{
+    const struct reader *reader = list->reader;
+    const bool is_comment = text[0] == '#' || text[0] == ';';
+    return !reader->line.is_terminated &&
+           (stamps_is_start(text, list->stamp.line > 0) || is_start_of_sum(list, text) ||
+            gcloud_is_start_of_heading(text) ||
+            (reader->format == FORMAT_NAME_FIRST && !is_comment &&
+             !text_is_made_of(text, TEXT_BLANKS "\x1a")));
 }
 
 bool damage_check(struct text_list *list, char *text)
@@ -99,20 +104,39 @@ bool damage_check(struct text_list *list, char *text)
     const char *damage = damage_in(list, text);
     if (damage)
         reader_fail(list->reader, damage);
-    return damage != NULL;
+    else if (is_cut_short(list, text))
+        reader_fail_as_cut(list->reader, "the last line is cut short; the list looks truncated");
+    return !reader_is_open(list->reader);
 }
 
 /* ---- Entries that can't be verified */
+
+static size_t count_of(const char *text, size_t length, const char *bytes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += strchr(bytes, text[i]) != NULL;
+    return count;
+}
+
+/* As in 2026-12-29, 05:58:51 and 29Dec2026. */
+static bool is_like_a_date(const char *text, size_t length)
+{
+    return (count_of(text, length, "-./:") == 2 &&
+            count_of(text, length, TEXT_DIGITS) == length - 2) ||
+           (count_of(text, length, "DF") == 1 && count_of(text, length, "ecb") == 2 &&
+            count_of(text, length, TEXT_DIGITS) == length - 3);
+}
 
 /* Hex with at most two other characters, or base64 with its padding, even if it is cut in two. */
 bool damage_is_like_a_value(const char *text, size_t length)
 {
     enum { SHORTEST_HEX = 7, SHORTEST_BASE64 = 5 };
-    if (text_starts_with(text, "XXH3_") || text_is_none(text, length))
+    if (text_starts_with(text, algorithm_xxh3.prefix) || text_is_none(text, length))
         return true;
-    size_t others = 0;
-    for (size_t i = 0; i < length; i++)
-        others += !strchr(TEXT_HEX_DIGITS, text[i]);
+    if (is_like_a_date(text, length))
+        return false;
+    const size_t others = length - count_of(text, length, TEXT_HEX_DIGITS);
     const size_t unpadded = strcspn(text, "= ");
     return others == 0 || (length >= SHORTEST_HEX && others <= 1 + (length > SHORTEST_HEX + 1)) ||
            (unpadded >= SHORTEST_BASE64 && text[unpadded] == '=');
@@ -140,8 +164,7 @@ static bool read_damaged_sum(struct text_list *list, char *text)
     struct shape shape;
     if (!shape_as_tagged(list, text, &shape) && !shape_as_untagged(list, text, &shape))
         return false;
-    const int signs = shape.is_tagged ? 2 : shape.is_well_apart + has_value(&shape);
-    if (signs == 0)
+    if (!shape.is_tagged && !(shape.is_well_apart && has_value(&shape)))
         return false;
     if (!shape.is_tagged && shape.name_length > 1 && strchr(" *", shape.name[0])) {
         shape.name++;
@@ -152,29 +175,39 @@ static bool read_damaged_sum(struct text_list *list, char *text)
     if (shape.is_escaped)
         (void)name_unescape(name);
     struct listed entry = damaged_entry(list->reader, name, why);
-    if (signs == 1)
-        return text_list_give_if_file(list, &entry);
     if (text_is_none(shape.value, shape.value_length))
         entry.if_absent = ABSENT_IS_MISSING;
     give_entry(list->reader, &entry);
     return true;
 }
 
-/* rclone writes so for an object that has no MD5 or SHA. A title may be indented as far. */
-bool damage_read_blank_value(struct text_list *list, char *text)
+/* The furthest column, up to `most`, at which a name could start after a value; or 0. */
+static size_t find_column(const struct text_list *list, size_t most)
 {
-    if (text[0] != ' ')
-        return false;
-    const size_t blanks = strspn(text, " ");
+    const size_t gap = list->sums.separators == SEPARATORS_ONE ? 1 : 2;
     size_t column = 0;
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const size_t width = 2 * algorithms[i]->size + strlen("  ");
-        column = algorithms[i]->is_in_coreutils && width <= blanks ? width : column;
+        for (enum encoding each = ENCODING_HEX; each <= ENCODING_BASE64; each++) {
+            const size_t width = digest_width(algorithms[i]->size, each) + gap;
+            /* Every value of a list of rclone's may be blank, and then nothing shows its kind. */
+            const bool may_be_kind = (list->kinds[each] & algorithm_bit(algorithms[i])) ||
+                                     (each == ENCODING_HEX && algorithms[i]->is_in_coreutils);
+            column = may_be_kind && width <= most ? MAX(width, column) : column;
+        }
     }
+    return column;
+}
+
+/* rclone writes so for an object that has no checksum. A title may be indented further. */
+bool damage_read_blank_value(struct text_list *list, char *text)
+{
+    const size_t blanks = text[0] == ' ' ? strspn(text, " ") : 0;
+    const size_t column = blanks > 0 ? find_column(list, blanks) : 0;
     if (column == 0 || text[blanks] == '\0' || list->gcloud.kind == GCLOUD_LISTING ||
-        sums_is_sure(list, text))
+        list->reader->format == FORMAT_NAME_FIRST || sums_is_sure(list, text, &(struct digest){0}))
         return false;
     struct listed entry = entry_of(list->reader, text + column, &(struct object){0});
+    entry.line = list->reader->line.number;
     if (blanks > column)
         return text_list_give_if_file(list, &entry);
     give_entry(list->reader, &entry);
@@ -185,7 +218,7 @@ bool damage_read(struct text_list *list, char *text)
 {
     struct reader *reader = list->reader;
     /* A list that is wholly of another kind gets one message, not one for each line. */
-    if (reader->format == FORMAT_FOREIGN && !reader->has_entry)
+    if (reader->format == FORMAT_FOREIGN && reader->entry_count == 0)
         return false;
     /* This is a title that starts with a short number. */
     if (sums_is_line(list, text))

@@ -58,7 +58,7 @@ const char *foreign_hint(const char *text)
 
 const char *foreign_explain_nul(const struct text_list *list, const char *text)
 {
-    if (list->reader->has_entry || sums_is_line(list, text) || strlen(text) <= 1 ||
+    if (list->reader->entry_count > 0 || sums_is_line(list, text) || strlen(text) <= 1 ||
         text[0] == '#' || text_starts_with(text, algorithm_crc32c.tag))
         return "the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark";
     return "the line holds a NUL byte, so this is no list; if it is a compressed one, unpack it, "

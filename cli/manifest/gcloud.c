@@ -45,6 +45,7 @@ bool gcloud_read_value(struct text_list *list, char *text)
     if (!name)
         return false;
     list->gcloud.kind = GCLOUD_VALUES;
+    text_list_note_kind(list, &object.digest);
     list->reader->is_bucket = true;
     struct listed entry = entry_of(list->reader, name, &object);
     entry.is_key = true;

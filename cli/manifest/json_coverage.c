@@ -38,11 +38,28 @@ void coverage_add_record(struct coverage *coverage, const char *name, enum recor
         coverage->unopened = xstrdup(name);
 }
 
+static bool has_same(json_t *a, const char *a_name, json_t *b, const char *b_name)
+{
+    const char *first = value_text(value_member(a, a_name));
+    const char *second = value_text(value_member(b, b_name));
+    return !first || !second || text_equals(first, second);
+}
+
+/* S3's own pages each say where they go on from. The aws CLI's and GCS's say only that more follow. */
+static bool follows(json_t *page, json_t *before)
+{
+    const bool is_continuation = page_has(page, MEMBER_EARLIER_PAGE);
+    if (!before)
+        return !is_continuation;
+    return has_same(before, "Prefix", page, "Prefix") && has_same(before, "Name", page, "Name") &&
+           has_same(before, "NextContinuationToken", page, "ContinuationToken") &&
+           (is_continuation || value_member(before, "NextToken") ||
+            value_member(before, "nextPageToken"));
+}
+
 void coverage_add_page(struct coverage *coverage, json_t *page)
 {
-    const char *due = value_text(value_member(coverage->open_page, "NextContinuationToken"));
-    const char *token = value_text(value_member(page, "ContinuationToken"));
-    if (due && token && !text_equals(due, token))
+    if (!follows(page, coverage->open_page))
         give_notice(coverage->reader, OUTCOME_ERROR,
                     "the listing is incomplete, as a page is missing");
     else if (page_has(page, MEMBER_SUBFOLDERS))

@@ -35,11 +35,11 @@ static const char *const *const page_members[] = {
     [MEMBER_NEXT_PAGE] = (const char *const[]){
         "IsTruncated", "NextToken", "NextContinuationToken", "NextMarker", "NextKeyMarker",
         "nextPageToken", NULL},
+    [MEMBER_EARLIER_PAGE] = (const char *const[]){"ContinuationToken", "Marker", "KeyMarker", NULL},
     [MEMBER_SUBFOLDERS] = (const char *const[]){"CommonPrefixes", "prefixes", NULL},
     [MEMBER_OTHER] = (const char *const[]){
         "kind", "Prefix", "Name", "MaxKeys", "KeyCount", "Delimiter", "EncodingType", "StartAfter",
-        "ContinuationToken", "Marker", "KeyMarker", "VersionIdMarker", "NextVersionIdMarker",
-        "RequestCharged", "ResponseMetadata", NULL}};
+        "VersionIdMarker", "NextVersionIdMarker", "RequestCharged", "ResponseMetadata", NULL}};
 /* clang-format on */
 
 static json_t *first_of(json_t *record, const char *const *fields)
@@ -226,7 +226,15 @@ static bool read_offers(json_t *record, struct object *object, struct digests *o
     return false;
 }
 
-/* Takes the fastest value that can be used. If there is none, it may return why. */
+/* Unless the record says how the object is encrypted, its ETag may be no MD5. */
+static bool is_better(json_t *record, const struct digest *value, const struct digest *best)
+{
+    if (best->algorithm && value->is_etag != best->is_etag && !first_of(record, encryptions))
+        return best->is_etag;
+    return algorithm_is_better(value->algorithm, best->algorithm);
+}
+
+/* Takes the best value that can be used. If there is none, it may return why. */
 static const char *read_record(json_t *record, algorithm_set wanted, struct object *object,
                                struct digests *offers)
 {
@@ -237,7 +245,7 @@ static const char *read_record(json_t *record, algorithm_set wanted, struct obje
                    "head-object with --checksum-mode ENABLED may give a checksum";
     for (const struct digest *each = offers->items; each < offers->items + offers->count; each++) {
         if ((wanted && !(wanted & algorithm_bit(each->algorithm))) ||
-            !algorithm_is_better(each->algorithm, object->digest.algorithm))
+            !is_better(record, each, &object->digest))
             continue;
         why_none = algorithm_load(each->algorithm);
         object->digest = why_none ? object->digest : *each;

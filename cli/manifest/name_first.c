@@ -66,19 +66,15 @@ bool name_first_read_comment(struct text_list *list, char *text)
     return true;
 }
 
-/* A line is an entry if it ends in something like a whole value, or starts with a file's name. */
+/* A line is an entry if it ends in something like a whole value. */
 bool name_first_read_damaged(struct text_list *list, char *text)
 {
     const struct halves line = split(text);
-    const bool is_sure =
-        line.value_length + 1 >= DIGITS && damage_is_like_a_value(line.value, line.value_length);
     if (list->reader->format != FORMAT_NAME_FIRST || line.name_length == 0 ||
-        (!is_sure && shape_as_tagged(list, text, &(struct shape){0})))
+        line.value_length + 1 < DIGITS || !damage_is_like_a_value(line.value, line.value_length))
         return false;
     text[line.name_length] = '\0';
-    struct listed entry = damaged_entry(list->reader, text, DAMAGED_TEXT);
-    if (!is_sure)
-        return text_list_give_if_file(list, &entry);
+    const struct listed entry = damaged_entry(list->reader, text, DAMAGED_TEXT);
     give_entry(list->reader, &entry);
     return true;
 }

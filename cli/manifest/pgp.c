@@ -4,15 +4,26 @@
 
 char *pgp_unescape(struct text_list *list, char *text)
 {
-    if (list->pgp == PGP_HEADERS && text[0] == '\0')
+    if (list->pgp == PGP_HEADERS && text_is_made_of(text, TEXT_BLANKS))
         list->pgp = PGP_BODY;
     return list->pgp == PGP_BODY && text_starts_with(text, "- ") ? text + 2 : text;
 }
 
+static bool has_header_key(const char *text)
+{
+    static const char *const keys[] = {
+        "Hash:", "Version:", "Comment:", "Charset:", "MessageID:", "NotDashEscaped:"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (text_starts_with(text, keys[i]))
+            return true;
+    }
+    return false;
+}
+
 bool pgp_read(struct text_list *list, char *text)
 {
-    const size_t key_length = strspn(text, TEXT_BASE64_DIGITS);
-    const bool is_header = list->pgp != PGP_BODY && key_length > 0 && text[key_length] == ':';
+    text[text_trimmed_length(text)] = '\0';
+    const bool is_header = list->pgp != PGP_BODY && has_header_key(text);
     const bool is_signature =
         list->pgp == PGP_SIGNATURE && text_is_made_of(text, TEXT_BASE64_DIGITS "=");
     const bool is_outside = list->pgp == PGP_NONE || list->pgp == PGP_ENDED;
@@ -30,4 +41,13 @@ bool pgp_read(struct text_list *list, char *text)
                     "the PGP signature was not checked; use gpg --verify for that");
     }
     return true;
+}
+
+void pgp_finish(const struct text_list *list)
+{
+    if (list->pgp != PGP_NONE && list->pgp != PGP_ENDED)
+        reader_fail_as_cut(list->reader,
+                           "the signed list was cut short: it ends before its signature does");
+    else if (list->pgp == PGP_ENDED && list->has_unsigned_entry)
+        reader_fail(list->reader, "the signed list has entries outside the signed text");
 }

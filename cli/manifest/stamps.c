@@ -4,6 +4,7 @@
 #include "base/size.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -26,20 +27,26 @@ static const char *scan_field(const char *text, char mark, uint64_t most, uint64
     return text && *text == mark && *number <= most ? text + 1 : NULL;
 }
 
-const char *stamps_damage(const char *text, bool is_terminated, bool has_stamps)
+/* Returns what follows the prefix, or null if the text doesn't start as a stamp does. */
+static const char *find_fields(const char *text)
 {
     const char *fields = text_starts_with(text, STAMP_PREFIX) ? text + strlen(STAMP_PREFIX) : "";
-    const bool is_stamp = fields[0] >= '0' && fields[0] <= '9';
-    if (!is_terminated && (is_stamp || (text_starts_with(STAMP_PREFIX, text) && has_stamps)))
-        return "the last stamp is cut short; the list looks truncated";
-    /* A stamp has three fields, one space apart, and the last is its check. */
-    const char *third = strchr(fields, ' ');
-    third = third ? strchr(third + 1, ' ') : NULL;
-    if (is_stamp && third &&
-        (text_trimmed_length(third) > strlen(" 00000000") ||
-         (text_trimmed_length(third) > 1 && strchr(" *(", third[1]))))
-        return "a stamp runs on into the line after it";
-    return NULL;
+    return strspn(fields, TEXT_DIGITS) > 0 ? fields : NULL;
+}
+
+bool stamps_is_start(const char *text, bool has_stamps)
+{
+    return find_fields(text) || (has_stamps && text_starts_with(STAMP_PREFIX, text));
+}
+
+/* A stamp has three fields, one space apart, and the last is its check. */
+bool stamps_run_on(const char *text)
+{
+    const char *fields = find_fields(text);
+    const char *second = fields ? strchr(fields, ' ') : NULL;
+    const char *third = second ? strchr(second + 1, ' ') : NULL;
+    return third && (text_trimmed_length(third) > strlen(" 00000000") ||
+                     (text_trimmed_length(third) > 1 && strchr(" *(", third[1])));
 }
 
 bool stamps_read(struct stamp_line *stamp, const char *text, size_t line)
@@ -82,6 +89,27 @@ void stamps_attach(struct listed *entry)
         entry->object.digest = digest;
         entry->stamp = line->stamp;
     }
+}
+
+bool stamps_are_in(const char *path, int *error)
+{
+    struct lines lines = {.ends = ENDS_TEXT};
+    struct line line = {0};
+    struct stamp_line stamp;
+    bool is_found = false;
+    *error = lines_open(&lines, path) ? 0 : errno;
+    for (bool goes_on = *error == 0; goes_on && !is_found;) {
+        const enum line_status status = lines_next(&lines, &line);
+        is_found = stamps_read(&stamp, lines_skip_marks(line.text), line.number);
+        /* It may be a manifest of -z, but none of those has two NULs in a row. */
+        goes_on = status == LINE_HAS_NUL ||
+                  (status == LINE_READY && (lines.ends != ENDS_NUL || line.length > 0));
+        lines.ends = status == LINE_HAS_NUL ? ENDS_NUL : lines.ends;
+        *error = line.error.number;
+    }
+    if (!lines_close(&lines) && *error == 0)
+        *error = errno;
+    return is_found;
 }
 
 void stamps_write(struct output *output, struct stamp stamp, const char *name,

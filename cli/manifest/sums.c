@@ -120,15 +120,19 @@ static bool may_be_title(const struct shape *shape, const struct digest *digest)
     return shape->value_length <= strlen("2026") && digest_to_crc(digest) != 0;
 }
 
-bool sums_is_sure(const struct text_list *list, const char *text)
+bool sums_is_sure(const struct text_list *list, const char *text, struct digest *value)
 {
     struct shape shape;
     struct digests values;
-    if (!parse_line(list, text, &shape, &values))
-        return parse_lone_value(list, text, &values);
     /* `deadbeef 364B3FB7` could be in either order. With two spaces, it is as sha256sum writes. */
-    return !may_be_title(&shape, values.items) &&
-           (shape.is_tagged || shape.is_well_apart || !name_first_is_line(text));
+    const bool is_sure =
+        parse_line(list, text, &shape, &values)
+            ? !may_be_title(&shape, values.items) &&
+                  (shape.is_tagged || shape.is_well_apart || !name_first_is_line(text))
+            : parse_lone_value(list, text, &values);
+    if (is_sure)
+        *value = values.items[0];
+    return is_sure;
 }
 
 /* The first untagged line settles whether a name can start with a space or an asterisk. */
@@ -196,10 +200,23 @@ bool sums_read(struct text_list *list, char *text)
     if (!parse_line(list, text, &shape, &values))
         return false;
     entry = entry_of_line(list, text, &shape, &values);
-    list->sums.has_base64 |= values.items[0].encoding == ENCODING_BASE64;
     list->sums.has_line = true;
     if (may_be_title(&shape, values.items) && !entry.why_unverifiable)
         return text_list_give_if_file(list, &entry);
+    text_list_give(list, &entry);
+    return true;
+}
+
+bool sums_read_link(struct text_list *list, char *text)
+{
+    struct shape shape;
+    struct digests values;
+    list->sums.has_line = true;
+    if (!parse_line(list, text, &shape, &values))
+        return false;
+    struct listed entry = entry_of_line(list, text, &shape, &values);
+    entry.is_link = true;
+    entry.is_standard_input = false;
     text_list_give(list, &entry);
     return true;
 }

@@ -41,8 +41,10 @@ static void make_getopt_tables(struct getopt_tables *tables)
     char *letters = tables->letters;
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         const struct option_row *row = &option_rows[id];
-        tables->longs[id] = (struct option){
-            row->name, row->argument ? required_argument : no_argument, NULL, code_of(id)};
+        const int argument = !row->argument            ? no_argument
+                             : row->argument[0] == '[' ? optional_argument
+                                                       : required_argument;
+        tables->longs[id] = (struct option){row->name, argument, NULL, code_of(id)};
         if (row->letter)
             *letters++ = row->letter;
         if (row->letter && row->argument)
@@ -151,7 +153,6 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->no_names = given & OPTION(NO_NAMES);
     settings->raw = given & OPTION(RAW);
     settings->prune = given & OPTION(PRUNE);
-    settings->accept = given & OPTION(ACCEPT);
     settings->summary = given & OPTION(SUMMARY);
     settings->json = given & OPTION(JSON);
     settings->tee = given & OPTION(TEE);
@@ -207,6 +208,7 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
     given |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
     given |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
+    given |= settings->accept == ACCEPT_ALL ? OPTION(ACCEPT_ALL) : 0;
     given |= settings->algorithm->is_crc ? 0 : OPTION(NOT_A_CRC);
     given |= algorithm_kernel(settings->algorithm, 0) ? 0 : OPTION(NO_KERNELS);
     given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);

@@ -58,8 +58,8 @@ static const struct rule {
      .excludes = OPTION(UPDATE)},
     {OPTION(PRUNE) | OPTION(ACCEPT), .needs = OPTION(UPDATE)},
     {OPTION(ACCEPT), .excludes = OPTION(STRICT)},
-    {OPTION(ACCEPT), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
-     .predicate = "needs the files to accept, as operands or in a name list"},
+    {OPTION(ACCEPT_ALL), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
+     .sentence = "the --accept option needs the files to accept, as operands or in a name list"},
     {OPTION(JSON), .needs = VERIFYING | OPTION(UPDATE)},
     {OPTION(SHARD), .excludes = (MODES & ~OPTION(CHECK)) | OPTION(TEE) | OPTION(RAW)},
 

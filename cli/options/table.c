@@ -23,7 +23,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
     [OPT_COMPARE]          = {0, "compare", NULL, "time CRC-32C and xxHash; compares no files", NULL},
     [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each algorithm and kernel in memory", NULL},
-    [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files under directories, but not links", "Choosing files"},
+    [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files and links under directories", "Choosing files"},
     [OPT_DEREFERENCE]      = {'L', "dereference", NULL, "follow symbolic links in a walk", NULL},
     [OPT_EXCLUDE]          = {0, "exclude", "GLOB", "leave what matches out of a walk", NULL},
     [OPT_ONE_FILE_SYSTEM]  = {0, "one-file-system", NULL, "don't cross mount points in a walk", NULL},
@@ -36,14 +36,14 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_QUIET]            = {0, "quiet", NULL, "don't list the files that are OK", NULL},
     [OPT_STATUS]           = {0, "status", NULL, "give the verdict only as the exit status", NULL},
     [OPT_WARN]             = {'w', "warn", NULL, "name each malformed line", NULL},
-    [OPT_STRICT]           = {0, "strict", NULL, "fail on flawed lists; with -u, replace no sum", NULL},
+    [OPT_STRICT]           = {0, "strict", NULL, "fail on any malformed line or misspelt name", NULL},
     [OPT_IGNORE_MISSING]   = {0, "ignore-missing", NULL, "pass over listed files that don't exist", NULL},
     [OPT_AUDIT]            = {0, "audit", "DIR", "also fail on files in DIR that aren't listed", NULL},
     [OPT_STRIP_COMPONENTS] = {0, "strip-components", "N", "drop N leading components from listed names", NULL},
     [OPT_AGAINST]          = {0, "against", "LIST", "let a second list stand in for the files", NULL},
-    [OPT_UPDATE]           = {'u', "update", "MANIFEST", "add new files, follow moves, and take edits", "Keeping a manifest current"},
+    [OPT_UPDATE]           = {'u', "update", "MANIFEST", "add new files and follow moves; replace no sum", "Keeping a manifest current"},
     [OPT_PRUNE]            = {0, "prune", NULL, "drop the entries of files that are gone", NULL},
-    [OPT_ACCEPT]           = {0, "accept", NULL, "take the operands' sums as they now are", NULL},
+    [OPT_ACCEPT]           = {0, "accept", "[=edits]", "replace the operands' sums, or only edited ones", NULL},
     [OPT_PROGRESS]         = {0, "progress", NULL, "always show progress", "Watching a run"},
     [OPT_NO_PROGRESS]      = {0, "no-progress", NULL, "never show progress", NULL},
     [OPT_SUMMARY]          = {0, "summary", NULL, "end with a line of counts, for scripts", NULL},
@@ -60,16 +60,17 @@ const struct option_row option_rows[OPTION_COUNT] = {
 
 static void write_row(struct output *output, const struct option_row *row)
 {
-    enum { NAME_COLUMNS = 22 };
+    enum { NAME_COLUMNS = 23 };
     if (row->heading)
         output_format(output, "\n%s:\n", row->heading);
     if (row->letter)
         output_format(output, "  -%c, ", row->letter);
     else
         output_text(output, "      ");
-    output_format(output, "--%s%c%-*s%s", row->name, row->argument ? '=' : ' ',
-                  NAME_COLUMNS - (int)strlen(row->name), row->argument ? row->argument : "",
-                  row->help);
+    const char *argument = row->argument ? row->argument : "";
+    const char *sign = argument[0] == '\0' || argument[0] == '[' ? "" : "=";
+    output_format(output, "--%s%s%-*s%s", row->name, sign,
+                  NAME_COLUMNS - (int)(strlen(row->name) + strlen(sign)), argument, row->help);
     output_end_record(output, '\n');
 }
 

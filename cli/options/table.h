@@ -57,6 +57,7 @@ enum option_id {
     /* Not options, but the rules treat them so: */
     OPT_AN_OPERAND = OPTION_COUNT,
     OPT_SEVERAL_OPERANDS,
+    OPT_ACCEPT_ALL, /* --accept with no argument */
     /* What the chosen algorithm can't do: */
     OPT_NOT_A_CRC,
     OPT_NO_KERNELS,
@@ -75,7 +76,7 @@ static inline option_set option_bit(enum option_id id)
 struct option_row {
     char letter; /* or 0 */
     const char *name;
-    const char *argument; /* or null */
+    const char *argument; /* or null. If it is in brackets, it may be left out. */
     const char *help;
     const char *heading; /* of the group that it starts, or null */
 };

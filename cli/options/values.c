@@ -190,6 +190,9 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
     case OPT_STRIP_COMPONENTS:
         return size_parse(text, UNITS_NONE, &settings->strip_components) ||
                refuse(id, text, "a whole number, 0 or more");
+    case OPT_ACCEPT:
+        settings->accept = text ? ACCEPT_EDITS : ACCEPT_ALL;
+        return !text || text_equals(text, "edits") || refuse(id, text, "edits, or no value");
     case OPT_EXCLUDE:
         settings->excludes[settings->exclude_count++] = text;
         return true;

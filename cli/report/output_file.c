@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "manifest/stamps.h"
 #include "source/own_files.h"
 
 #include <errno.h>
@@ -52,6 +53,17 @@ static struct verdict check_operands(const struct settings *settings)
     return refusal;
 }
 
+/* New sums would replace a rotten file's good one. */
+static struct verdict check_for_stamps(const char *name)
+{
+    int error;
+    if (stamps_are_in(name, &error))
+        return verdict_of_error(
+            name, "this manifest has stamps, and --output would lose its sums; use --update", 0);
+    return error != 0 ? verdict_of_error(name, "cannot tell whether it has stamps", error)
+                      : NO_VERDICT;
+}
+
 /* `existing` is null if there is no such file. Returns the descriptor, or -1. */
 static int open_file(struct output_file *file, const char *name, const struct stat *existing,
                      struct settings *settings)
@@ -84,6 +96,8 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
     if (exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode))
         settings->outputs.replaced = file_id_of(&status);
     struct verdict refusal = check_operands(settings);
+    if (!verdict_fails(refusal) && exists && S_ISREG(status.st_mode))
+        refusal = check_for_stamps(name);
     if (verdict_fails(refusal) || is_dash)
         return refusal;
     const int fd = open_file(file, name, exists ? &status : NULL, settings);

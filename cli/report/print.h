@@ -24,6 +24,9 @@ void print_value(const struct printer *printer, const struct digest *digest);
 /* A hashed file's line or, with --compare, one for each algorithm. */
 void print_sums(const struct printer *printer, const struct job *job);
 
+/* The line that stands for a file or a directory that gave no sum. */
+void print_unreadable(const struct printer *printer, const char *name);
+
 /* --compare's table, on standard error. The times are in the order of the algorithms. */
 void print_timings(const uint64_t *nanoseconds, const struct totals *totals);
 

@@ -10,17 +10,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void report_init(struct report *report, const struct settings *settings, struct output *output,
-                 struct update *update)
-{
-    *report =
-        (struct report){printer_for(settings, output), settings, update, .start_time = clock_now()};
-    progress_init(&report->progress, settings, &report->totals);
-}
-
 static bool is_silent(const struct report *report)
 {
     return report->settings->verbosity == VERBOSITY_STATUS;
+}
+
+/* The sums of a walk must show what they leave out, to whoever has only them. */
+static bool lists_unreadable(const struct settings *settings)
+{
+    return settings->recursive && !settings->no_names &&
+           (settings->mode == MODE_SUM || settings->mode == MODE_COMPARE);
 }
 
 /* Every verdict comes through here. */
@@ -28,6 +27,9 @@ static void give(struct report *report, const struct verdict *verdict)
 {
     report->totals.counts[verdict->outcome]++;
     print_verdict(&report->printer, verdict);
+    if (verdict_fails(*verdict) && verdict->name && lists_unreadable(report->settings) &&
+        source_is_in_shard(report->settings, verdict->name))
+        print_unreadable(&report->printer, verdict->name);
 }
 
 static void warn_count(uint64_t count, const char *one, const char *several)
@@ -96,8 +98,6 @@ static void end_list(struct report *report, struct verdict verdict)
 
 static void report_notice(struct report *report, const struct verdict *notice)
 {
-    if (notice->outcome == OUTCOME_LINK && !report->first_link)
-        report->first_link = xstrdup(notice->name);
     if (outcome_ends_list(notice->outcome))
         end_list(report, *notice);
     else
@@ -106,11 +106,13 @@ static void report_notice(struct report *report, const struct verdict *notice)
 
 /* ---- Updates */
 
-static void report_change(struct report *report, struct verdict verdict)
+/* An old sum is replaced only once its line is out, so that none leaves without one. */
+static bool report_change(void *context, const struct verdict *verdict)
 {
-    give(report, &verdict);
-    if (verdict.outcome == OUTCOME_MODIFIED && output_flush(report->printer.output))
-        update_confirm(report->update);
+    struct report *report = context;
+    give(report, verdict);
+    report->has_edits |= verdict->may_be_edit;
+    return verdict->outcome == OUTCOME_MODIFIED && output_flush(report->printer.output);
 }
 
 static void report_save(struct report *report, struct error failure)
@@ -126,15 +128,17 @@ static void report_save(struct report *report, struct error failure)
 static void finish_update(struct report *report)
 {
     const bool has_run = report_flush(report);
-    for (struct verdict verdict;
-         has_run && update_next_ending(report->update, &report->totals, &verdict);)
-        report_change(report, verdict);
+    if (has_run)
+        update_finish(report->update, &report->totals);
     report_save(report, update_save(report->update,
                                     report_flush(report) ? UPDATE_FINISHED : UPDATE_UNFINISHED));
     warn_count(
         report->totals.counts[OUTCOME_MISMATCHED],
         "file FAILED, and keeps its old sum; restore it, or take it as it is with --accept",
         "files FAILED, and keep their old sums; restore them, or take one as it is with --accept");
+    if (report->has_edits)
+        message(NULL, "note: if those that FAILED modified were edited, name them with --accept, "
+                      "or take every edit with --accept=edits");
     const uint64_t *counts = report->totals.counts;
     if (has_run && totals_are_complete(&report->totals) &&
         counts[OUTCOME_NEW] + counts[OUTCOME_MODIFIED] + counts[OUTCOME_MOVED] +
@@ -145,6 +149,16 @@ static void finish_update(struct report *report)
 }
 
 /* ---- The run */
+
+void report_init(struct report *report, const struct settings *settings, struct output *output,
+                 struct update *update)
+{
+    *report =
+        (struct report){printer_for(settings, output), settings, update, .start_time = clock_now()};
+    if (update)
+        update->listener = (struct listener){report_change, report};
+    progress_init(&report->progress, settings, &report->totals);
+}
 
 static bool has_stopped(const struct report *report)
 {
@@ -167,7 +181,7 @@ void report_job(struct report *report, const struct job *job)
     totals->bytes += job->result.bytes;
     totals->unread_bytes += job->result.status == STATUS_UNCHANGED ? job->request.stamp.size : 0;
     if (report->update)
-        report_change(report, update_judge(report->update, job));
+        update_judge(report->update, job);
     else
         report_file(report, job);
 }
@@ -200,15 +214,6 @@ void report_last_words(void *context)
     print_totals(&report->printer, &report->totals, report->start_time, false);
 }
 
-static void note_links(const struct report *report)
-{
-    const uint64_t count = report->totals.counts[OUTCOME_LINK];
-    if (count > 0 && !is_silent(report) && (report->settings->audit || isatty(STDERR_FILENO)))
-        message(report->first_link, "note: %" PRIu64 " symbolic %s; -L follows links", count,
-                count == 1 ? "link was passed over, this one"
-                           : "links were passed over, this one first");
-}
-
 void report_finish(struct report *report)
 {
     const struct settings *settings = report->settings;
@@ -219,8 +224,6 @@ void report_finish(struct report *report)
         finish_update(report);
     if (settings->mode == MODE_COMPARE && totals->counts[OUTCOME_PRINTED] > 0)
         print_timings(report->nanoseconds, totals);
-    note_links(report);
-    free(report->first_link);
     if (!is_silent(report))
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is not listed", "files are not listed");
     if (settings_verify(settings) && totals_are_complete(totals) && !totals_have_results(totals))

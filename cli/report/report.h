@@ -16,7 +16,7 @@ struct report {
     struct totals totals;
     struct totals before_list; /* the totals when the current manifest began */
     struct advice advice;
-    char *first_link;          /* that a walk passed over */
+    bool has_edits;            /* an update has refused what may be an edit */
     struct error save_failure; /* at a signal */
     struct progress progress;
     uint64_t nanoseconds[ALGORITHM_COUNT]; /* of --compare */

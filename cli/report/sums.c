@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "manifest/marks.h"
 #include "manifest/sums.h"
 
 #include <inttypes.h>
@@ -43,6 +44,7 @@ static void print_sum(const struct printer *printer, const struct job *job,
         const bool is_tagged = settings->tag || job_hash_count(job) > 1 ||
                                !(digest->algorithm->writes_untagged || settings->untagged);
         const enum line_style untagged = settings->binary ? LINE_STARRED : LINE_TWO_SPACES;
+        output_text(printer->output, job->request.is_link ? LINK_MARK : "");
         sums_write_line(printer->output, settings, is_tagged ? LINE_TAGGED : untagged, job->name,
                         digest->algorithm, value);
     }
@@ -58,6 +60,12 @@ void print_sums(const struct printer *printer, const struct job *job)
         else
             print_sum(printer, job, digest);
     }
+}
+
+void print_unreadable(const struct printer *printer, const char *name)
+{
+    marks_write_unreadable(printer->output, printer->settings, name);
+    end_record(printer);
 }
 
 static void write_timings(struct output *output, const uint64_t *nanoseconds, uint64_t bytes)

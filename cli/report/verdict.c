@@ -22,7 +22,7 @@ struct term {
 static const struct term summing[] = {
     {OF(PRINTED),                              "files",      "summed",     NULL},
     {OF(UNREADABLE) | OF(ERROR) | OF(MISSING), "unreadable", "unreadable", NULL},
-    {OF(SKIPPED) | OF(LINK),                   "skipped",    "skipped",    NULL},
+    {OF(SKIPPED),                              "skipped",    "skipped",    NULL},
     {0}};
 static const struct term verifying[] = {
     {OF(MATCHED),                "ok",           "OK",             "OK"},
@@ -166,6 +166,8 @@ static void print_summary(const struct settings *settings, const struct totals *
     output_text(line, "summary:");
     for (const struct term *term = terms_of(settings); term->key; term++)
         output_format(line, " %s=%" PRIu64, term->key, total_of(totals, term));
+    if (totals->counts[OUTCOME_MALFORMED] > 0)
+        output_format(line, " malformed=%" PRIu64, totals->counts[OUTCOME_MALFORMED]);
     output_format(line, " bytes=%" PRIu64 " seconds=%.1f", totals->bytes,
                   (double)(clock_now() - start_time) / SECOND);
     message_end();
@@ -178,6 +180,8 @@ static void print_json_summary(const struct printer *printer, const struct total
     output_format(line, "{\"type\":\"summary\",\"success\":%s", is_success ? "true" : "false");
     for (const struct term *term = terms_of(printer->settings); term->key; term++)
         output_format(line, ",\"%s\":%" PRIu64, term->key, total_of(totals, term));
+    if (totals->counts[OUTCOME_MALFORMED] > 0)
+        output_format(line, ",\"malformed\":%" PRIu64, totals->counts[OUTCOME_MALFORMED]);
     output_format(line, ",\"bytes\":%" PRIu64 ",\"seconds\":%.1f}", totals->bytes,
                   (double)(clock_now() - start_time) / SECOND);
     output_end_record(line, '\n');

@@ -6,14 +6,25 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void audit_add(struct audit *audit, const char *name)
+struct listed_name {
+    struct key key;
+    uint8_t roles;
+    char base[];
+};
+
+void audit_add(struct audit *audit, const char *name, unsigned roles)
 {
     const struct key key = names_key(&audit->names, name);
-    if (names_find(&audit->names, &audit->listed, key))
-        return;
-    struct key *copy = arena_take(&audit->names.arena, sizeof *copy);
-    *copy = (struct key){key.directory, arena_join(&audit->names.arena, path_base_name(name), "")};
-    names_add(&audit->names, &audit->listed, copy);
+    struct listed_name *listed = names_find(&audit->names, &audit->listed, key);
+    if (!listed) {
+        const char *base = path_base_name(name);
+        listed =
+            arena_take(&audit->names.arena, offsetof(struct listed_name, base) + strlen(base) + 1);
+        listed->key = (struct key){key.directory, memcpy(listed->base, base, strlen(base) + 1)};
+        listed->roles = 0;
+        names_add(&audit->names, &audit->listed, &listed->key);
+    }
+    listed->roles |= (uint8_t)roles;
 }
 
 /* Its path starts from the current directory, not from -C's, and may end in a link. */
@@ -26,30 +37,38 @@ void audit_add_manifest(struct audit *audit, const char *path)
     char *target = directory ? path_real(NULL, path) : NULL;
     if (target) {
         char *absolute = path[0] == '/' ? xstrdup(path) : path_join(directory, path);
-        audit_add(audit, target);
-        audit_add(audit, absolute);
+        audit_add(audit, target, AS_FILE);
+        audit_add(audit, absolute, AS_FILE | AS_LINK);
         free(absolute);
     }
     free(target);
     free(directory);
 }
 
-static bool is_unlisted(struct audit *audit, const char *path)
+/* Makes the notice for a file or a link, which has OUTCOME_NONE if that is accounted for. */
+static struct verdict judge(struct audit *audit, struct verdict found)
 {
     const struct settings *settings = audit->source->settings;
-    return !names_find(&audit->names, &audit->listed, names_key(&audit->names, path)) &&
-           !path_leads_to(settings->directory_fd, path, audit->piped_manifest) &&
-           !own_path_is_left_out(settings, path);
+    const struct listed_name *listed =
+        names_find(&audit->names, &audit->listed, names_key(&audit->names, found.name));
+    const bool is_link = found.outcome == OUTCOME_LINK;
+    /* Without -L, a link's entry has already failed if it is a file's name. */
+    const unsigned roles = is_link ? AS_LINK : settings->dereference ? AS_FILE : AS_FILE | AS_LINK;
+    if ((listed && (listed->roles & roles)) ||
+        (!is_link && (path_leads_to(settings->directory_fd, found.name, audit->piped_manifest) ||
+                      own_path_is_left_out(settings, found.name))))
+        return NO_VERDICT;
+    found.outcome = OUTCOME_UNLISTED;
+    if (listed && is_link)
+        found.cause.reason = "it is a symbolic link, where a file is listed; -L follows links";
+    return found;
 }
 
 static void take_walked(void *context, struct verdict found)
 {
     struct audit *audit = context;
-    /* A link that a manifest names has been verified, and so was not passed over. */
-    if (found.outcome == OUTCOME_LINK && !is_unlisted(audit, found.name))
-        found.outcome = OUTCOME_SKIPPED;
-    if (found.outcome == OUTCOME_NONE && is_unlisted(audit, found.name))
-        found.outcome = OUTCOME_UNLISTED;
+    if (found.outcome == OUTCOME_NONE || found.outcome == OUTCOME_LINK)
+        found = judge(audit, found);
     if (found.outcome != OUTCOME_NONE)
         source_add_notice(audit->source, found);
 }

@@ -13,12 +13,14 @@ struct audit {
     struct file_id piped_manifest;
 };
 
-void audit_add(struct audit *audit, const char *name);
+/* What an entry accounts for, as a set. */
+enum { AS_FILE = 1, AS_LINK = 2 };
+void audit_add(struct audit *audit, const char *name, unsigned roles);
 
 /* A manifest may lie in the tree, and need not list itself. */
 void audit_add_manifest(struct audit *audit, const char *path);
 
-/* Walks `root`, and adds a notice for each file that has not been added. */
+/* Walks `root`, and adds a notice for each file or link that has not been added. */
 void audit_run(struct audit *audit, const char *root);
 
 void audit_free(struct audit *audit);

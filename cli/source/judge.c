@@ -48,6 +48,13 @@ static void judge_size(const struct job *job, struct verdict *verdict, struct ca
     verdict->expected = expected->digest.algorithm ? &expected->digest : NULL;
 }
 
+static void add_line(const struct job *job, struct verdict *verdict, struct cause_text *room)
+{
+    (void)snprintf(room->text, sizeof room->text, "%s (line %zu)", verdict->cause.reason,
+                   job->request.line);
+    verdict->cause.reason = room->text;
+}
+
 struct verdict judge_job(const struct settings *settings, const struct job *job,
                          struct cause_text *room)
 {
@@ -63,6 +70,8 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         judge_values(settings, job, &verdict);
     else if (result->status == STATUS_WRONG_SIZE)
         judge_size(job, &verdict, room);
+    else if (result->status == STATUS_UNVERIFIABLE && job->request.line > 0)
+        add_line(job, &verdict, room);
     else if (result->status == STATUS_MISSING && settings->ignore_missing)
         verdict.outcome = OUTCOME_IGNORED;
     else if (result->status == STATUS_OWN_OUTPUT && verdict.cause.reason)

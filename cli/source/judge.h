@@ -6,7 +6,7 @@
 
 /* Room for a cause that has numbers in it. */
 struct cause_text {
-    char text[80];
+    char text[240];
 };
 
 /* The verdict points into the job and into `room`. */

@@ -268,6 +268,20 @@ struct key names_key(struct names *names, const char *path)
     return (struct key){names->last_directory, path};
 }
 
+struct key names_literal_key(struct names *names, const char *path)
+{
+    struct holder holder = {.path = path};
+    begin_holder(names, &holder);
+    char *component = names->path + (path[0] == '/');
+    for (char *slash; (slash = strchr(component, '/')); component = slash + 1) {
+        *slash = '\0';
+        struct directory *known = find(names, &names->directories,
+                                       (struct query){{holder.directory, component}, component});
+        holder.directory = known ? known : add_directory(names, holder.directory, component);
+    }
+    return (struct key){holder.directory, path};
+}
+
 struct directory *names_directory(struct names *names, const char *path)
 {
     char *inside = path_join(path, "");

@@ -47,6 +47,10 @@ struct names {
 
 /* The key points into `path`. */
 struct key names_key(struct names *names, const char *path);
+
+/* For an object in a bucket, where `a//b`, `./a` and `a/../b` are names like any other. */
+struct key names_literal_key(struct names *names, const char *path);
+
 struct directory *names_directory(struct names *names, const char *path);
 
 /* In a table of records that each start with their key: returns the one with this key, or null. */

@@ -13,6 +13,12 @@ struct resolver resolver_for(int base, const char *base_path, bool is_strict)
     return (struct resolver){base, is_strict, .claims.names = {base, .base_path = base_path}};
 }
 
+void resolver_begin_list(struct resolver *resolver)
+{
+    free(resolver->stripped);
+    resolver->stripped = NULL;
+}
+
 /* ---- Placing a name under the base directory */
 
 /* Skips a component, and the slashes after it. */
@@ -59,7 +65,7 @@ bool resolver_lacks(const struct resolver *resolver, const char *name, struct er
 {
     struct stat status;
     if (resolver->against)
-        return !against_find(resolver->against, name).file;
+        return !against_find(resolver->against, name, false).file;
     if (path_stat(resolver->base, name, &status, AT_SYMLINK_NOFOLLOW))
         return false;
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
@@ -75,16 +81,25 @@ static const char *without_bucket(const struct resolver *resolver, const char *l
     return key != listed && resolver_lacks(resolver, listed, &(struct error){0}) ? key : listed;
 }
 
+/* S3's prefix v1 lists v10/ too, whose keys would then answer for those that v1/ lacks. */
+static bool has_usual_prefix(struct resolver *resolver, const char *key, const char *rest)
+{
+    const size_t length = (size_t)(rest - key);
+    if (!resolver->stripped)
+        resolver->stripped = require_memory(strndup(key, length));
+    return strlen(resolver->stripped) == length && text_starts_with(key, resolver->stripped);
+}
+
 /* ---- Respelling */
 
 /* Looks for one spelling, in any Unicode form. */
-static struct resolution find_file(struct resolver *resolver, const char *spelling)
+static struct resolution find_file(struct resolver *resolver, const char *spelling, bool is_key)
 {
     struct resolution found = place(resolver, spelling);
     if (found.refusal.reason)
         return (struct resolution){spelling, .is_absent = true};
     if (resolver->against) {
-        const struct held_match match = against_find(resolver->against, found.name);
+        const struct held_match match = against_find(resolver->against, found.name, is_key);
         return (struct resolution){found.name, .is_respelled = match.is_respelled,
                                    .is_absent = !match.file};
     }
@@ -103,21 +118,19 @@ static bool is_settled(struct resolution found)
     return !found.is_absent || error_is_set(found.refusal);
 }
 
-struct resolution resolver_find(struct resolver *resolver, const struct listed *entry)
+static struct resolution find_spelling(struct resolver *resolver, const struct listed *entry,
+                                       struct resolution as_listed)
 {
-    struct listed keyed = {without_bucket(resolver, entry->name), .spelling = entry->spelling};
-    struct resolution as_listed = place(resolver, keyed.name);
-    const respelling choices = respell_choices(&keyed);
-    if (choices == 0 && text_is_ascii(keyed.name) && !resolver->against)
+    const respelling choices = respell_choices(entry);
+    if (choices == 0 && text_is_ascii(entry->name) && !resolver->against)
         return as_listed;
-
-    struct resolution found = find_file(resolver, keyed.name);
+    struct resolution found = find_file(resolver, entry->name, entry->is_key);
     for (respelling ways = 1; ways <= choices && !is_settled(found); ways++) {
         if (ways & ~choices)
             continue;
         free(resolver->spelling);
-        resolver->spelling = respell(keyed.name, ways);
-        found = find_file(resolver, resolver->spelling);
+        resolver->spelling = respell(entry->name, ways);
+        found = find_file(resolver, resolver->spelling, entry->is_key);
         found.is_respelled = true;
     }
     if (!found.is_absent && !error_is_set(found.refusal))
@@ -125,6 +138,35 @@ struct resolution resolver_find(struct resolver *resolver, const struct listed *
     as_listed.is_absent = found.is_absent;
     as_listed.refusal = as_listed.refusal.reason ? as_listed.refusal : found.refusal;
     return as_listed;
+}
+
+struct resolution resolver_find(struct resolver *resolver, const struct listed *entry)
+{
+    const struct listed keyed = {without_bucket(resolver, entry->name), .spelling = entry->spelling,
+                                 .is_key = entry->is_key};
+    struct resolution found = place(resolver, keyed.name);
+    if (entry->is_key && found.name != keyed.name &&
+        !has_usual_prefix(resolver, keyed.name, found.name))
+        return (struct resolution){keyed.name, .refusal.reason =
+                                                   "--strip-components would drop another "
+                                                   "prefix from it than from the first key; end "
+                                                   "the prefix that you list with a slash"};
+    found = find_spelling(resolver, &keyed, found);
+    /* `a//b` is another object than `a/b`, though a file system takes it for the same file. */
+    if (entry->is_key && !resolver->against && !path_is_plain(found.name) &&
+        !error_is_set(found.refusal))
+        found.is_respelled = !resolver_lacks(resolver, found.name, &found.refusal);
+    return found;
+}
+
+/* If the look-up fails, it may be a file. */
+bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list)
+{
+    struct stat status;
+    const char *name = resolver_find(resolver, entry).name;
+    return !resolver->against && path_stat(resolver->base, name, &status, 0)
+               ? !S_ISDIR(status.st_mode) && !file_id_matches(list, &status)
+               : !resolver_lacks(resolver, name, &(struct error){0});
 }
 
 /* ---- One file never answers for two names */
@@ -150,7 +192,7 @@ struct resolution resolver_claim(struct resolver *resolver, const struct listed 
     const claimant self =
         found.is_respelled ? (claimant)hash_text(0, entry->name) | 2 : CLAIMANT_EXACT;
     claimant *owner = resolver->against
-                          ? against_claimant(resolver->against, found.name)
+                          ? against_claimant(resolver->against, found.name, entry->is_key)
                           : claims_find(&resolver->claims, found.name, !found.is_respelled);
     if (!owner && found.is_respelled)
         return refuse(resolver, entry,
@@ -173,4 +215,5 @@ void resolver_free(struct resolver *resolver)
     claims_free(&resolver->claims);
     forms_free(&resolver->forms);
     free(resolver->spelling);
+    free(resolver->stripped);
 }

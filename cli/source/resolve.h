@@ -17,10 +17,13 @@ struct resolver {
     struct claims claims;
     struct forms forms;
     char *spelling;
+    char *stripped; /* from the first key of a bucket's listing, or null */
 };
 
 /* `base_path` is null for the current directory. */
 struct resolver resolver_for(int base, const char *base_path, bool is_strict);
+
+void resolver_begin_list(struct resolver *resolver);
 
 struct resolution {
     const char *name;     /* it lasts as long as the listed one, or until the next call */
@@ -41,6 +44,9 @@ static inline struct resolution resolve(struct resolver *resolver, const struct 
 {
     return resolver_claim(resolver, entry, resolver_find(resolver, entry));
 }
+
+/* Whether an entry may mean a file, other than its list. A title may well name a directory. */
+bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list);
 
 /* Whether a resolved name surely means no file. If the look-up fails, `error` says why. */
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error);

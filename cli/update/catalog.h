@@ -17,11 +17,12 @@ struct entry {
     const char *text;     /* as it was read; null once it has to be written afresh */
     const char *new_name; /* of a file that is new or has moved */
     struct entry *next;
-    struct entry *duplicate; /* another entry for the same file */
+    struct entry *duplicate; /* the next in a ring of the entries of one name, or null */
     struct stamp stamp;
     uint32_t claims;  /* how many new files, still undecided, look like this gone one */
     uint8_t presence; /* only the scan writes it */
     uint8_t style;    /* an enum line_style */
+    bool is_link;
     bool is_prunable;
     bool is_dropped;
     bool is_guessed; /* only its width tells its algorithm */
@@ -38,6 +39,14 @@ struct entry_list {
     size_t capacity;
 };
 
+/* A comment that says that a walk could not read a name. */
+struct unreadable_line {
+    struct unreadable_line *next;
+    struct entry *line;
+    const char *name;
+    bool is_in_reach; /* of this update, which so tries again */
+};
+
 struct catalog {
     const struct settings *settings;
     struct names names;
@@ -45,6 +54,7 @@ struct catalog {
     struct entry *lines; /* as they were read. A stamp has no line, but is part of its entry. */
     size_t entry_count;  /* among those */
     struct entry_list placed; /* the entries that have a new name */
+    struct unreadable_line *unreadable;
     struct arena arena;
     struct reader reader; /* which a refusal points into */
     bool has_crlf;
@@ -54,7 +64,8 @@ struct catalog {
     const struct algorithm *algorithm;
     enum encoding encoding;
     enum line_style style;
-    bool is_guessed; /* nothing has shown yet what that algorithm is */
+    bool is_guessed; /* no entry has shown yet what that algorithm is */
+    bool is_assumed; /* and neither -a nor the manifest's name says */
 };
 
 static inline struct digest entry_value(const struct entry *entry)
@@ -63,6 +74,13 @@ static inline struct digest entry_value(const struct entry *entry)
                            .encoding = (enum encoding)entry->encoding};
     memcpy(value.bytes, entry->bytes, value.algorithm->size);
     return value;
+}
+
+/* Goes round the entries of `first`'s name, and then gives null. */
+static inline struct entry *entry_next_duplicate(const struct entry *first,
+                                                 const struct entry *entry)
+{
+    return entry->duplicate == first ? NULL : entry->duplicate;
 }
 
 /* The value must be as wide as the old one. The entry keeps its encoding. */
@@ -78,8 +96,11 @@ struct verdict catalog_load(struct catalog *catalog);
 struct entry *catalog_new_entry(struct catalog *catalog, const struct digest *value,
                                 enum line_style style, struct stamp stamp);
 
-/* Takes what has shown the algorithm of the values that were guessed. */
-void catalog_learn(struct catalog *catalog, const struct algorithm *algorithm);
+/* Takes an algorithm that an untagged value has proved to be of. Returns whether that was news. */
+bool catalog_learn(struct catalog *catalog, const struct algorithm *algorithm);
+
+/* Gives what was learnt to each entry that was guessed. No job may be running. */
+void catalog_spread_algorithm(const struct catalog *catalog);
 
 /* The algorithm and the style of new entries. */
 const struct algorithm *catalog_algorithm(const struct catalog *catalog);

@@ -1,9 +1,11 @@
 /* Reads a manifest into the catalog, unless it has a line that could not be written back. */
 #include "update/catalog.h"
 
+#include "manifest/marks.h"
 #include "manifest/stamps.h"
 #include "source/resolve.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 /* An entry whose name means no file, though another spelling does. */
@@ -19,6 +21,7 @@ struct loader {
     struct resolver resolver;
     struct entry **end;
     struct verdict refusal;
+    struct file_id manifest;
     struct misspelt *misspelt;
     size_t misspelt_count;
     size_t misspelt_capacity;
@@ -40,17 +43,29 @@ static const char *why_list_is_refused(const struct reader *reader)
 
 #define NO_SUM_LINE_TEXT "this is no sum line that can be read back; mend it, or start it with #"
 
-/* Returns whether the line can be loaded. `fault` is what else is wrong with it, or null. */
-static bool admit(struct loader *loader, const char *fault)
+/* An update would list the files past the cut as they are now, rotten or not. */
+#define CUT_TEXT                                                                                   \
+    "it seems to have been cut short, so sums may be lost; restore it from a copy. To go on "      \
+    "without them, finish or delete any unfinished last line, and add the line '" END_MARK "'"
+
+static bool refuse(struct loader *loader, const char *reason)
 {
     const struct reader *reader = &loader->catalog->reader;
-    const char *reason = why_list_is_refused(reader);
-    if (!reason)
-        reason = reader->settings->zero && !reader->line.is_terminated ? NOT_ZERO_TEXT : fault;
+    if (why_list_is_refused(reader))
+        reason = why_list_is_refused(reader);
     if (reason)
         loader->refusal = (struct verdict){OUTCOME_ERROR, reader->name, .line = reader->line.number,
                                            .cause.reason = reason};
-    return !reason;
+    return reason != NULL;
+}
+
+/* Returns whether the line can be loaded. `fault` is what else is wrong with it, or null. */
+static bool admit(struct loader *loader, const char *fault, bool is_vouched_for)
+{
+    const struct reader *reader = &loader->catalog->reader;
+    if (!reader->line.is_terminated && !is_vouched_for)
+        fault = memchr(reader->line.original, '\n', reader->line.length) ? NOT_ZERO_TEXT : CUT_TEXT;
+    return !refuse(loader, fault);
 }
 
 /* ---- Lines */
@@ -67,13 +82,34 @@ static void append(struct loader *loader, struct entry *line)
     loader->end = &line->next;
 }
 
-static bool load_comment(void *context)
+static struct entry *append_comment(struct loader *loader)
 {
-    struct loader *loader = context;
     struct entry *comment = arena_take(&loader->catalog->arena, sizeof *comment);
     *comment = (struct entry){0};
     append(loader, comment);
-    return admit(loader, NULL);
+    return comment;
+}
+
+static bool load_comment(void *loader)
+{
+    append_comment(loader);
+    return admit(loader, NULL, false);
+}
+
+static bool load_unreadable(struct loader *loader, const char *name)
+{
+    struct catalog *catalog = loader->catalog;
+    struct unreadable_line *line = arena_take(&catalog->arena, sizeof *line);
+    *line = (struct unreadable_line){catalog->unreadable, append_comment(loader),
+                                     .name = arena_join(&catalog->arena, name, "")};
+    catalog->unreadable = line;
+    return admit(loader, NULL, false);
+}
+
+static bool has_file(void *context, const struct listed *entry)
+{
+    struct loader *loader = context;
+    return resolver_has_file(&loader->resolver, entry, loader->manifest);
 }
 
 static bool load_notice(void *context, struct verdict notice)
@@ -82,17 +118,19 @@ static bool load_notice(void *context, struct verdict notice)
     const struct reader *reader = &loader->catalog->reader;
     if (notice.outcome == OUTCOME_NOTE) {
         loader->catalog->is_unfinished = true;
-        return admit(loader, NULL);
+        return admit(loader, NULL, false);
     }
     return text_is_made_of(lines_skip_marks(reader->line.text), TEXT_BLANKS)
                ? load_comment(loader)
-               : admit(loader, NO_SUM_LINE_TEXT);
+               : admit(loader, NO_SUM_LINE_TEXT, false);
 }
 
-static void take_as_model(struct catalog *catalog, const struct entry *first)
+static void take_as_model(struct catalog *catalog, const struct entry *first,
+                          const struct digest *value)
 {
     catalog->algorithm = algorithms[first->algorithm];
     catalog->is_guessed = first->is_guessed;
+    catalog->is_assumed = value->is_assumed && catalog->settings->chosen == 0;
     catalog->style = (enum line_style)first->style;
     if (first->encoding == ENCODING_BASE64)
         catalog->encoding = ENCODING_BASE64;
@@ -103,7 +141,7 @@ static void add_key(struct catalog *catalog, struct entry *entry)
     entry->key = names_key(&catalog->names, entry->key.name);
     struct entry *first = names_find(&catalog->names, &catalog->keys, entry->key);
     if (first) {
-        entry->duplicate = first->duplicate;
+        entry->duplicate = first->duplicate ? first->duplicate : first;
         first->duplicate = entry;
     } else {
         names_add(&catalog->names, &catalog->keys, &entry->key);
@@ -133,18 +171,20 @@ static bool load_entry(void *context, const struct listed *listed)
     struct loader *loader = context;
     struct catalog *catalog = loader->catalog;
     const struct digest *value = &listed->object.digest;
-    if (!admit(loader, listed->style == LINE_OTHER || listed->values ? NO_SUM_LINE_TEXT
-                                                                     : listed->why_unverifiable))
+    if (listed->was_unreadable)
+        return load_unreadable(loader, listed->name);
+    const bool is_sum_line = listed->style != LINE_OTHER && !listed->values;
+    if (!admit(loader, is_sum_line ? listed->why_unverifiable : NO_SUM_LINE_TEXT,
+               listed->stamp.is_set))
         return false;
     if (listed->is_standard_input)
         return load_comment(loader);
     struct entry *entry = catalog_new_entry(catalog, value, listed->style, listed->stamp);
-    entry->is_guessed =
-        !value->is_labelled && !value->is_etag && value->encoding == ENCODING_HEX &&
-        algorithms_of_size(value->algorithm->size) != algorithm_bit(value->algorithm);
+    entry->is_guessed = !value->is_labelled && !value->is_etag;
+    entry->is_link = listed->is_link;
     append(loader, entry);
     if (catalog->entry_count++ == 0)
-        take_as_model(catalog, entry);
+        take_as_model(catalog, entry, value);
     /* Most names end their line, so they need no copy. */
     entry->key.name = text_ends_with(entry->text, listed->name)
                           ? entry->text + strlen(entry->text) - strlen(listed->name)
@@ -185,8 +225,9 @@ static void learn_from_stamps(struct catalog *catalog)
 {
     for (const struct entry *each = catalog->lines; each && catalog->is_guessed;
          each = each->next) {
-        if (each->stamp.is_set && each->style != LINE_TAGGED)
-            catalog_learn(catalog, algorithms[each->algorithm]);
+        if (each->stamp.is_set && each->style != LINE_TAGGED &&
+            catalog_learn(catalog, algorithms[each->algorithm]))
+            catalog_spread_algorithm(catalog);
     }
 }
 
@@ -196,12 +237,18 @@ struct verdict catalog_load(struct catalog *catalog)
     struct loader loader = {catalog,
                             resolver_for(settings->directory_fd, settings->directory, false),
                             &catalog->lines, .refusal = NO_VERDICT};
-    const struct list_taker taker = {&loader, load_entry, load_notice,
-                                     .take_comment = load_comment};
+    const struct list_taker taker = {&loader, load_entry, load_notice, load_comment,
+                                     .has_file = has_file};
+    struct stat status;
+    if (path_stat(AT_FDCWD, settings->update, &status, 0))
+        loader.manifest = file_id_of(&status);
     loader.resolver.claims.has_no_limit = true;
     const struct verdict end = reader_read(&catalog->reader, settings->update, settings, &taker);
-    if (!verdict_fails(loader.refusal) && why_list_is_refused(&catalog->reader))
-        admit(&loader, NULL);
+    /* An update that did not finish had saved something, so that line never stands alone. */
+    const bool is_cut = catalog->reader.is_cut ||
+                        (catalog->is_unfinished && !catalog->lines && !catalog->reader.has_begun);
+    if (!verdict_fails(loader.refusal))
+        refuse(&loader, is_cut ? CUT_TEXT : NULL);
     if (loader.misspelt_count > 0)
         respell_entries(&loader);
     learn_from_stamps(catalog);

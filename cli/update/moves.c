@@ -17,6 +17,7 @@ struct facts {
     struct stamp stamp;
     size_t width;
     const uint8_t *sum;
+    bool is_link;
 };
 
 enum wanted { ANY_ENTRY, FREE_ENTRY };
@@ -30,7 +31,7 @@ struct search {
 static struct facts facts_of(const struct entry *entry)
 {
     return (struct facts){entry->key.name, entry->stamp, algorithms[entry->algorithm]->size,
-                          entry->bytes};
+                          entry->bytes, entry->is_link};
 }
 
 static int compare_field(const struct facts *a, const struct facts *b, enum field field)
@@ -54,6 +55,8 @@ static int compare(const struct entry *entry, const struct facts *facts, enum mo
                    enum field last)
 {
     const struct facts own = facts_of(entry);
+    if (own.is_link != facts->is_link)
+        return ORDER(own.is_link, facts->is_link);
     for (const enum field *field = orders[order];; field++) {
         const int result = compare_field(&own, facts, *field);
         if (result != 0 || *field == last)
@@ -181,11 +184,16 @@ static struct entry *find(const struct moves *moves, struct facts facts, struct 
 static struct entry *find_lookalike(const struct moves *moves, const struct new_file *file,
                                     enum wanted wanted)
 {
-    const struct facts facts = {file->name, .stamp = file->stamp};
+    const struct facts facts = {file->name, file->stamp, .is_link = file->is_link};
     struct entry *entry = find(moves, facts, (struct search){BY_NAME, FIELD_TIME, wanted});
-    return entry || file->stamp.nanoseconds == 0
-               ? entry
-               : find(moves, facts, (struct search){BY_TIME, FIELD_TIME, wanted});
+    if (!entry && file->stamp.nanoseconds != 0)
+        entry = find(moves, facts, (struct search){BY_TIME, FIELD_TIME, wanted});
+    if (!entry && file->stamp.is_set)
+        entry = find(moves, facts, (struct search){BY_NAME, FIELD_SIZE, wanted});
+    if (!entry && moves->suspects_unstamped)
+        entry = find(moves, (struct facts){file->name, .is_link = file->is_link},
+                     (struct search){BY_NAME, FIELD_SIZE, wanted});
+    return entry;
 }
 
 /* The more an entry shares with the file, the likelier it is. One with no stamp has no size. */
@@ -205,10 +213,11 @@ static struct move find_by_sum(const struct moves *moves, const struct new_file 
         const struct stamp stamp = likenesses[i].has_stamp ? file->stamp : (struct stamp){0};
         for (const struct digest *value = file->values; value < file->values + file->value_count;
              value++) {
-            const struct facts facts = {file->name, stamp, value->algorithm->size, value->bytes};
+            const struct facts facts = {file->name, stamp, value->algorithm->size, value->bytes,
+                                        file->is_link};
             struct entry *entry = find(moves, facts, search);
             if (entry)
-                return (struct move){MOVE_INTACT, entry, value};
+                return (struct move){MOVE_INTACT, entry};
         }
     }
     return (struct move){.kind = MOVE_NONE};
@@ -220,8 +229,10 @@ algorithm_set moves_algorithms(const struct moves *moves, const struct new_file 
     algorithm_set needed = 0;
     algorithm_set rest = moves->algorithms;
     for (const struct algorithm *each; (each = algorithm_take(&rest));) {
-        if (find(moves, (struct facts){.stamp = file->stamp, .width = each->size}, search) ||
-            find(moves, (struct facts){.width = each->size}, search))
+        const struct facts unstamped = {.width = each->size, .is_link = file->is_link};
+        struct facts stamped = unstamped;
+        stamped.stamp = file->stamp;
+        if (find(moves, stamped, search) || find(moves, unstamped, search))
             needed |= algorithm_bit(each);
     }
     return needed;
@@ -231,7 +242,7 @@ const struct entry *moves_find_by_name(const struct moves *moves, const struct n
 {
     const struct entry *entry = find_lookalike(moves, file, ANY_ENTRY);
     return entry ? entry
-                 : find(moves, (struct facts){.name = file->name},
+                 : find(moves, (struct facts){file->name, .is_link = file->is_link},
                         (struct search){BY_NAME, .last = FIELD_BASE_NAME});
 }
 
@@ -244,30 +255,20 @@ void moves_announce(struct moves *moves, const struct new_file *file)
         lookalike->claims++;
 }
 
-static struct move as_rotten(const struct new_file *file, struct entry *entry)
-{
-    struct move move = {MOVE_ROTTEN, .entry = entry};
-    for (size_t i = 0; i < file->value_count; i++) {
-        if (file->values[i].algorithm == algorithms[entry->algorithm])
-            move.value = &file->values[i];
-    }
-    return move;
-}
-
 struct move moves_decide(struct moves *moves, const struct new_file *file, enum move_time time)
 {
     struct entry *lookalike = find_lookalike(moves, file, ANY_ENTRY);
     const struct move move = find_by_sum(moves, file, FREE_ENTRY);
     const bool is_rotten = !move.entry && lookalike && !find_by_sum(moves, file, ANY_ENTRY).entry;
     const bool is_contested = move.entry && move.entry->claims > (move.entry == lookalike ? 1 : 0);
-    if (time == DURING_THE_RUN && (is_rotten || is_contested))
+    if ((is_rotten && time < LAST_OF_ALL) || (is_contested && time < AT_THE_END))
         return (struct move){.kind = MOVE_UNDECIDED};
     if (lookalike && lookalike->claims > 0)
         lookalike->claims--;
     if (!is_rotten)
         return move;
     struct entry *free_lookalike = find_lookalike(moves, file, FREE_ENTRY);
-    return as_rotten(file, free_lookalike ? free_lookalike : lookalike);
+    return (struct move){MOVE_ROTTEN, free_lookalike ? free_lookalike : lookalike};
 }
 
 void moves_free(struct moves *moves)

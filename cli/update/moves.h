@@ -2,8 +2,8 @@
  * Which gone entry, if any, a new file used to be. This only compares: it touches no file.
  *
  * A file has moved if it has a gone entry's size and sum. It has moved and rotted if it has no gone
- * entry's sum, but looks like one: it has that entry's stamp, and either its base name or a time
- * with a fraction of a second, which another file is unlikely to share.
+ * entry's sum, but looks like one: it has that entry's size, and either its base name or a time
+ * with a fraction of a second, which another file is unlikely to share. Only a link can be a link.
  *
  * Files are decided as they are read, so that an interrupted update keeps its work. But the run
  * must not give away an entry that looks like a file still to be read: if that file is rotten, only
@@ -23,21 +23,24 @@ struct moves {
         uint32_t *skips; /* for each, how many from there on are known to be taken */
     } indexes[MOVE_ORDERS];
     algorithm_set algorithms; /* of the entries */
+    /* Once an update has written the manifest, an entry with no stamp is one that has failed. */
+    bool suspects_unstamped;
 };
 
 struct new_file {
     const char *name;
+    bool is_link;
     struct stamp stamp;
     const struct digest *values; /* once it has been read */
     size_t value_count;
 };
 
-enum move_time { DURING_THE_RUN, AT_THE_END };
+/* At the end the intact files go first, so that no rotten one takes an entry that is theirs. */
+enum move_time { DURING_THE_RUN, AT_THE_END, LAST_OF_ALL };
 
 struct move {
     enum { MOVE_NONE, MOVE_INTACT, MOVE_ROTTEN, MOVE_UNDECIDED } kind;
     struct entry *entry; /* the caller takes it, by giving it a new name, unless it has one */
-    const struct digest *value; /* of the file's, the one to compare with the entry's */
 };
 
 /* Add each gone entry, and sort them. Then announce each new file, before any is decided. */

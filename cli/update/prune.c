@@ -3,7 +3,7 @@
  * such a directory keeps its entries. It takes a listed file that is still inside to show that the
  * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
  *
- * The guard holds for the operands and, with --strict, for every directory that still exists.
+ * The guard holds for every directory that still exists or, with --accept, only for the operands.
  */
 #include "update/scan.h"
 
@@ -49,7 +49,8 @@ static bool is_guarded(const struct scan *scan, const struct directory *director
 {
     const struct scope *scope = directory->scope;
     return scope && !scope->is_mounted &&
-           (scope->operand || (scan->settings->strict && scope->spelling && !directory->is_absent));
+           (scope->operand ||
+            (scan->settings->accept == ACCEPT_NOTHING && scope->spelling && !directory->is_absent));
 }
 
 static const char *name_of(struct scan *scan, const struct scope *scope)
@@ -61,20 +62,21 @@ static const char *name_of(struct scan *scan, const struct scope *scope)
                : ".";
 }
 
-/* Returns whether a directory above the entry may be an unmounted disk, and spares the first. */
+/* Returns whether a directory above the entry may be an unmounted disk, and spares one of those. */
 static bool spare_holder(struct scan *scan, const struct entry *entry)
 {
-    bool is_spared = false;
+    struct scope *spared = NULL;
     for (struct holder holder = {.path = entry->key.name};
          names_next_holder(&scan->catalog->names, &holder);) {
         struct scope *scope = holder.directory->scope;
-        if (is_spared || !is_guarded(scan, holder.directory))
-            continue;
-        if (!scope->is_spared)
-            spare(scan, name_of(scan, scope));
-        is_spared = scope->is_spared = true;
+        if (is_guarded(scan, holder.directory) && (!spared || (scope->operand && !spared->operand)))
+            spared = scope;
     }
-    return is_spared;
+    if (spared && !spared->is_spared) {
+        spared->is_spared = true;
+        spare(scan, name_of(scan, spared));
+    }
+    return spared != NULL;
 }
 
 void scan_prune(struct scan *scan)

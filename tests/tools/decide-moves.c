@@ -22,7 +22,7 @@ static struct new_file parse(char *text, struct digest *value)
     const struct stamp stamp = {(uint64_t)size, (int64_t)time,
                                 (uint32_t)((time - (double)(int64_t)time) * 1e9), true};
     *value = digest_of_crc(&algorithm_crc32c, strtoul(end + 1, NULL, 16));
-    return (struct new_file){text, size < 0 ? (struct stamp){0} : stamp, value, 1};
+    return (struct new_file){text, false, size < 0 ? (struct stamp){0} : stamp, value, 1};
 }
 
 /* Returns whether the file is decided. */
@@ -33,7 +33,7 @@ static bool decide(struct moves *moves, const struct new_file *file, enum move_t
     const struct move move = moves_decide(moves, file, time);
     if (move.kind == MOVE_UNDECIDED)
         return false;
-    printf("%s%s %s%s\n", time == AT_THE_END ? "~" : "", file->name, words[move.kind],
+    printf("%s%s %s%s\n", time > DURING_THE_RUN ? "~" : "", file->name, words[move.kind],
            move.entry ? move.entry->key.name : "");
     if (move.entry)
         move.entry->new_name = file->name;
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
     static struct moves moves;
     struct digest values[MOST_FILES];
     struct new_file files[MOST_FILES];
-    bool is_decided[MOST_FILES];
+    bool is_decided[MOST_FILES] = {false};
     int next = 1;
     for (; next < argc && !text_equals(argv[next], "--"); next++) {
         const struct new_file gone = parse(argv[next], values);
@@ -60,11 +60,9 @@ int main(int argc, char **argv)
         files[count] = parse(argv[next], &values[count]);
         moves_announce(&moves, &files[count]);
     }
-    for (size_t i = 0; i < count; i++)
-        is_decided[i] = decide(&moves, &files[i], DURING_THE_RUN);
-    for (size_t i = 0; i < count; i++) {
-        if (!is_decided[i])
-            decide(&moves, &files[i], AT_THE_END);
+    for (enum move_time time = DURING_THE_RUN; time <= LAST_OF_ALL; time++) {
+        for (size_t i = 0; i < count; i++)
+            is_decided[i] = is_decided[i] || decide(&moves, &files[i], time);
     }
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
