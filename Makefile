@@ -64,7 +64,7 @@ endif
 # The optional libraries, each as FEATURE:package:least version:library:header:the file that uses it.
 # One is used if it is found; FEATURE=0 leaves it out, and FEATURE=1 insists on it.
 OPTIONAL := XXHASH:libxxhash:0.8:xxhash:xxhash.h:cli/digest/xxhash.c \
-	SHA:libcrypto:3:crypto:openssl/sha.h:cli/digest/sha.c \
+	SHA:libcrypto:3:crypto:openssl/sha.h:cli/digest/libcrypto.c \
 	JSON:jansson:2.7:jansson:jansson.h:cli/manifest/json_value.c \
 	UNICODE:libutf8proc:2:utf8proc:utf8proc.h:cli/base/unicode.c
 field = $(word $1,$(subst :, ,$2))
@@ -102,7 +102,7 @@ link = $(CC) $(PIE) $(RELRO) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 
 LIB_SOURCES := $(wildcard lib/*.c $(if $(ARCH),lib/$(ARCH)/*.c))
 CLI_SOURCES := $(filter-out $(if $(filter XXHASH:%,$(LEFT_OUT)),%/xxhash.c) \
-	$(if $(filter SHA:%,$(LEFT_OUT)),%/sha.c) $(if $(filter JSON:%,$(LEFT_OUT)),cli/manifest/json%), \
+	$(if $(filter SHA:%,$(LEFT_OUT)),%/libcrypto.c) $(if $(filter JSON:%,$(LEFT_OUT)),cli/manifest/json%), \
 	$(wildcard cli/*.c cli/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 

@@ -11,7 +11,6 @@ enum mode {
     MODE_SUM,
     MODE_CHECK,
     MODE_EXPECT,
-    MODE_RANGE,
     MODE_COMBINE,
     MODE_COMPARE,
     MODE_BENCHMARK,
@@ -58,7 +57,9 @@ struct settings {
     const char *directory; /* -C */
     const char *against;
     const char *audit;
+    const char *expect_from;
     const char *output;
+    const char *tee_path;
     const char *update;
 
     /* 0 if not given */
@@ -70,15 +71,15 @@ struct settings {
     uint64_t shard; /* from 1 */
     uint64_t shard_count;
 
-    const struct algorithm *algorithm;
-    algorithm_set chosen; /* by -a */
-    const char *kernel;   /* null for the best */
+    const struct algorithm *algorithm; /* the first of these: */
+    struct algorithm_list algorithms;  /* that sums are printed with */
+    algorithm_set chosen;              /* by -a, or by the command's name */
+    const char *kernel;                /* null for the best */
     size_t buffer_size;
-    struct object expected;
-    struct digests typed;         /* the values of --expect, unless that is a record */
-    const char *why_unverifiable; /* if --expect's record has no usable value */
+    struct expectation expected;
 
     bool name_list_has_nuls;
+    bool has_range;
 
     /* The options of the same names */
     bool binary;
@@ -100,6 +101,7 @@ struct settings {
 
     /* Not from the options, but from opening what they name */
     int directory_fd; /* -C, or AT_FDCWD */
+    int copy_fd;      /* for --tee */
     struct output_ids outputs;
 };
 
@@ -114,13 +116,6 @@ static inline bool settings_allow(const struct settings *settings,
     return settings->chosen == 0 || (settings->chosen & algorithm_bit(algorithm));
 }
 
-/* The algorithms of a run that prints sums. */
-static inline algorithm_set settings_computed(const struct settings *settings)
-{
-    return settings->mode == MODE_COMPARE ? algorithms_compared()
-                                          : algorithm_bit(settings->algorithm);
-}
-
 /* Whether listed names must stay inside -C's directory. */
 static inline bool settings_confine_names(const struct settings *settings)
 {
@@ -133,9 +128,24 @@ static inline bool settings_name_no_operand(const struct settings *settings)
     return settings->operand_count == 0 && !settings->name_list;
 }
 
+/* Then the results go to standard error. */
+static inline bool settings_copy_to_stdout(const struct settings *settings)
+{
+    return settings->tee && !settings->tee_path;
+}
+
 static inline bool settings_list_names_on_stdin(const struct settings *settings)
 {
     return settings->name_list && text_equals(settings->name_list, "-");
+}
+
+static inline bool settings_read_stdin(const struct settings *settings)
+{
+    bool reads = settings_list_names_on_stdin(settings) ||
+                 (settings_name_no_operand(settings) && !settings->recursive);
+    for (size_t i = 0; i < settings->operand_count; i++)
+        reads |= text_equals(settings->operands[i], "-");
+    return reads;
 }
 
 #endif

@@ -62,8 +62,8 @@ MANIFEST
 @test "what an algorithm can't do is refused" {
     try 1 crc32c -a crc64nvme --part-size=8M check
     assert_stderr_has "--part-size option cannot be combined with --algorithm=crc64nvme"
-    try 1 crc32c -a md5 --range=0:1 check
-    assert_stderr_has "--range option cannot be combined with --algorithm=md5"
+    try 1 crc32c -a md5 --combine
+    assert_stderr_has "md5"
 }
 
 bytes_read() {
@@ -108,4 +108,52 @@ bytes_read() {
 @test "the search for a CRC's part size knows the sizes that people type" {
     make_file data 20000000
     try 0 crc32c --expect="$(reference_composite data 8000000)" data
+}
+
+@test "several algorithms give a tagged line each, from one read" {
+    make_file data 5000001
+    try_shell 0 'cat data | crc32c -a md5,sha256 -a blake2b - dog'
+    assert_lines "$(for name in - dog; do for tool in md5 sha256 b2; do ${tool}sum --tag "$name" <data; done; done)"
+    { md5sum dog && sha256sum data; } >m
+    try 0 crc32c -c -a md5,sha256 m
+    try 1 crc32c -c -a sha1,sha256 m
+    assert_line "dog: FAILED not verifiable"
+}
+
+@test "BLAKE2b and SHA-3 are read by tag, by width, or by the list's name" {
+    local bits list
+    { b2sum check && sha512sum check && b2sum --tag dog && openssl dgst -sha3-256 dog; } >m
+    try 0 crc32c -c m
+    for bits in 256 512; do
+        openssl dgst "-sha3-$bits" -r check dog >m
+        try 1 crc32c -c m
+        assert_stderr_has "try -a sha3-$bits"
+        for list in "x.sha3-$bits" "SHA3-${bits}SUMS"; do
+            cp m "$list"
+            try 0 crc32c -c "$list"
+        done
+    done
+    b2sum check | tee b2sums.txt >SHA512SUMS
+    try 0 crc32c -c b2sums.txt
+    try 1 crc32c -c SHA512SUMS
+    sha256sum check >x.b3
+    try 1 crc32c -c x.b3
+    assert_stderr_has BLAKE3
+}
+
+@test "if nothing named the algorithm and nothing matched, a note says which was assumed" {
+    rhash --crc32 --simple check dog >m
+    try 1 crc32c -c m
+    assert_stderr_has "taken for CRC32C; it may be zlib's CRC-32"
+    crc32c empty >>m
+    try 1 crc32c -c m
+    refute_stderr_has note
+    refute_stderr_has boto3
+}
+
+@test "a distinfo's SIZE lines are checked, and verify nothing alone" {
+    { echo 'TIMESTAMP = 1700000000' && sha256sum --tag dog && echo 'SIZE (dog) = 3'; } >distinfo
+    try 0 crc32c -c distinfo
+    assert_output "dog: OK"
+    try 1 crc32c -c <<<'SIZE (dog) = 3'
 }

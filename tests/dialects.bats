@@ -260,7 +260,7 @@ MANIFEST
     try 0 crc32c -c --strict list.crc32c
     try 0 crc32c -c -a crc32c m
     try 1 crc32c -c m
-    assert_stderr_has "they may be CRC-32C (try -a crc32c)"
+    assert_stderr_has "it may be CRC-32C (try -a crc32c)"
 }
 
 @test "a damaged line of a name-first list fails, wherever it is" {

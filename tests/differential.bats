@@ -1,29 +1,33 @@
-# The same lines of shell through GNU's md5sum and its like, and through crc32c.
+# The same lines of shell through GNU's md5sum and its like, and through crc32c under their names.
 # What differs between its versions, or on purpose, is in the other files instead.
 load helper
 
 # A case finds the tool as `sum`, its tag in $T, and the sums of check, dog and empty in $C $D $E.
 transcript() (
     local tool=$1 script=$2
-    export T=$3 C=$4 D=$5 E=$6 WRITING=${7:-} CHECKING=${8:-}
+    export T=$3 C=$4 D=$5 E=$6
     rm -rf ../case && cp -a . ../case && cd ../case || return
     local status=0
-    bash -c "sum() { if [[ \" \$* \" == *' -c '* ]]; then $tool \$CHECKING \"\$@\"; else $tool \$WRITING \"\$@\"; fi; }
+    bash -c "sum() { $tool \"\$@\"; }
         $script" >../out 2>../err </dev/null || status=$?
     { cat ../out; echo "-- status $status"; cat ../err; } |
-        sed "s/$C/<C>/g; s/$D/<D>/g; s/$E/<E>/g; s/$T/<T>/g; s/${tool##*/}/<P>/g" | cat -v
+        sed "/note: nothing names the algorithm/d; s/$C/<C>/g; s/$D/<D>/g; s/$E/<E>/g; s/$T/<T>/g
+            s/${tool##*/}/<P>/g" | cat -v
 )
 
 # Reads one case a line. CRC-32C is held against sha256sum, and each other hash against its own tool.
 same() {
-    local script sums name gnu others=(md5 sha1 sha224 sha384 sha512)
+    local script sums name tag gnu others=(md5 sha1 sha224 sha384 sha512 b2)
     [[ -z ${INSTRUMENTED:-} ]] || others=() # they take the same paths, and each run is slow
     sha256sum --version | grep -q 'GNU coreutils' || skip "sha256sum is not GNU's"
+    mkdir -p ../links
+    for name in "${others[@]}" sha256; do ln -sf "$BUILD/crc32c" "../links/${name}sum"; done
     while IFS= read -r script; do
         for name in "${others[@]}" sha256; do
             mapfile -t sums < <("${name}sum" check dog empty | cut -d' ' -f1)
-            gnu=$script$'\n'$(transcript "${name}sum" "$script" "${name^^}" "${sums[@]}")
-            assert_equal "$script"$'\n'"$(transcript crc32c "$script" "${name^^}" "${sums[@]}" "-a$name --untagged" "-a$name")" "$gnu"
+            tag=$("${name}sum" --tag empty | cut -d' ' -f1)
+            gnu=$script$'\n'$(transcript "${name}sum" "$script" "$tag" "${sums[@]}")
+            assert_equal "$script"$'\n'"$(transcript "../links/${name}sum" "$script" "$tag" "${sums[@]}")" "$gnu"
         done
         assert_equal "$script"$'\n'"$(transcript crc32c "$script" CRC32C "$CHECK" "$DOG" 00000000)" "$gnu"
     done

@@ -74,7 +74,7 @@ spoil() {
     refused "$RECORD $RECORD" "more text follows"
     refused "$(<"$S3/list-objects-v2.max-items.json")" "give a listing to -c"
     try 1 crc32c --expect=y/Q5Jg== check
-    assert_stderr_matches "use -a crc32.*--part-size"
+    assert_stderr_matches "--part-size.*try -a crc32"
 }
 
 @test "an ETag that the record shows to be no MD5 is not verifiable" {

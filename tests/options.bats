@@ -27,7 +27,7 @@ long_options() {
     local modes=(--check "--expect=$CHECK" --range=0:1 --combine --compare --benchmark) a b
     for a in "${modes[@]}"; do
         for b in "${modes[@]}"; do
-            [[ $a == "$b" ]] && continue
+            [[ $a == "$b" || $a$b == *expect*range* || $a$b == *range*expect* ]] && continue
             refused "cannot be combined with" "$a" "$b"
             assert_stderr_has "${a%=*}"
             assert_stderr_has "${b%=*}"
@@ -54,7 +54,7 @@ long_options() {
 --audit --audit=.
 --strip-components --strip-components=1
 --dereference -L
---exclude -c --exclude=a
+--exclude --exclude=a
 --one-file-system --one-file-system
 --files-from --files-from=list check
 --files0-from --files-from=list --files0-from=list
@@ -68,7 +68,6 @@ long_options() {
 --kernel --benchmark --kernel=portable
 operand --benchmark check
 xxh64 -a xxh64 --part-size=8M
-xxh3 -a xxh3 --range=0:1
 xxh128 -a xxh128 --combine
 --against --against=m
 --direct -c --against=m --direct
@@ -78,6 +77,12 @@ xxh128 -a xxh128 --combine
 --shard -u m --shard=1/2
 --shard --tee --shard=1/2
 once --expect=e3069283 --expect=0a72a4df
+once --expect-from=a --expect-from=b
+once --tee=a --tee=b
+--expect-from --expect=e3069283 --expect-from=a
+--tee=FILE --tee=a check dog
+--raw -a md5,sha1 --raw
+--untagged -a md5,sha1 --untagged
 CASES
 }
 

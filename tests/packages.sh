@@ -7,7 +7,7 @@ set -eu
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev make pkg-config libxxhash-dev libssl-dev libjansson-dev libutf8proc-dev ;;
-    test) echo bats bats-assert bats-support jq openssl parallel rhash rsync strace time tmux xxhash ;;
+    test) echo bats bats-assert bats-support curl jq openssl parallel rhash rsync strace time tmux xxhash ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \

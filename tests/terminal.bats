@@ -35,14 +35,6 @@ slowly() {
     assert_equal "$(screen)" "'a '\$'\\033''[31m': OK"$'\nEND'
 }
 
-@test "a list of zlib's CRC-32 is named as the suspect, on a terminal only" {
-    rhash --crc32 --simple check dog >m
-    open_terminal 150 'crc32c -c m'
-    wait_until shows "may be zlib's CRC-32"
-    try 1 crc32c -c m
-    assert_stderr "crc32c: WARNING: 2 computed checksums did NOT match"
-}
-
 @test "progress shows by itself, and leaves one closing line" {
     open_terminal 80 "$(slowly 20) | crc32c check - dog --no-names"
     wait_until shows 'KiB/s'

@@ -34,7 +34,7 @@ fails_as() {
         fails_as "FAILED not verifiable" "$line"
         assert_stderr_has "crc32c: b: its checksum is of a kind that crc32c does not compute"
     done
-    assert_stderr_has "grep ^CRC32C"
+    assert_stderr_has "leave out the lines with its tag"
 }
 
 @test "a damaged entry fails even if its file is gone, or its name can't be read" {
@@ -100,7 +100,7 @@ MANIFEST
 @test "entries of another kind fail, however many come before ours" {
     { yes "dog,$(sha256sum <dog | cut -c1-64)" | head -n 20000; crc32c check; } >m
     try 1 crc32c -c m
-    assert_stderr "crc32c: m: its first entries are of another kind, and were not verified"
+    assert_stderr_has "crc32c: m: its first entries are of another kind, and were not verified"
 }
 
 @test "a listing that leaves out a subfolder fails, and says how to list it" {
@@ -267,7 +267,7 @@ MANIFEST
     cp dog in/pup
     crc32c -C in pup >in/SUMS
     try 1 crc32c -c in/SUMS
-    assert_stderr_has "add -C in/"
+    assert_stderr_has "found with -C in/"
     try 1 crc32c -c <<<"$DOG  backup/2026/in/pup"
     assert_stderr_has "found with --strip-components=2"
     try_shell 0 'crc32c check SUMS >SUMS'

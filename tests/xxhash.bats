@@ -96,7 +96,7 @@ their_value() {
     export LD_LIBRARY_PATH=$PWD
     try 0 crc32c check
     try 1 crc32c -a xxh3 check
-    assert_stderr "crc32c: xxh3: cannot load libxxhash.so.0: it is older than 0.8"
+    assert_stderr "crc32c: xxh3: cannot load libxxhash.so.0: it is too old"
     cp --remove-destination dog libxxhash.so.0
     try 1 crc32c -c <<<"0123456789abcdef  check"
     assert_stderr_has "crc32c: check: cannot load libxxhash.so.0: "

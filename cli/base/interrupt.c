@@ -20,7 +20,7 @@ static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTER
                                     SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPROF};
 
 /* Global, as signals are. */
-static const char *_Atomic registered_paths[INTERRUPT_SLOTS];
+static const char *_Atomic registered_paths[2];
 static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     struct last_acts acts;
@@ -30,7 +30,7 @@ static struct {
 
 static void remove_files(void)
 {
-    for (size_t slot = 0; slot < INTERRUPT_SLOTS; slot++) {
+    for (size_t slot = 0; slot < COUNT_OF(registered_paths); slot++) {
         const char *path = registered_paths[slot];
         if (path)
             unlink(path);
@@ -89,8 +89,6 @@ void interrupt_watch(void)
 
 int interrupt_create_temporary(const char *path)
 {
-    interrupt_watch();
-
     /* No signal may come between making the file and recording its name. */
     sigset_t all;
     sigset_t before;
@@ -99,16 +97,29 @@ int interrupt_create_temporary(const char *path)
     const int fd = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     const int error = errno;
     if (fd >= 0)
-        registered_paths[INTERRUPT_TEMPORARY] = path;
+        interrupt_register(path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = error;
     return fd;
 }
 
-void interrupt_register(enum interrupt_slot slot, const char *path)
+static void replace_path(const char *old, const char *path)
+{
+    for (size_t slot = 0; slot < COUNT_OF(registered_paths); slot++) {
+        if (atomic_compare_exchange_strong(&registered_paths[slot], &(const char *){old}, path))
+            return;
+    }
+}
+
+void interrupt_register(const char *path)
 {
     interrupt_watch();
-    registered_paths[slot] = path;
+    replace_path(NULL, path);
+}
+
+void interrupt_forget(const char *path)
+{
+    replace_path(path, NULL);
 }
 
 /* It gives up, because the thread that has the lock may be writing to a pipe that nobody reads. */

@@ -10,11 +10,11 @@ void interrupt_watch(void);
 /* Removes the registered files, and erases the status line. Safe in a signal handler. */
 void interrupt_tidy(void);
 
-/* Registers a file to be removed, or with null, none. The path must last until it is replaced. */
-enum interrupt_slot { INTERRUPT_TEMPORARY, INTERRUPT_LOCK, INTERRUPT_SLOTS };
-void interrupt_register(enum interrupt_slot slot, const char *path);
+/* Registers a file to be removed, until it is forgotten. There can be two at a time. */
+void interrupt_register(const char *path);
+void interrupt_forget(const char *path);
 
-/* Creates a file that must not exist yet, and registers it as the temporary. */
+/* Creates a file that must not exist yet, and registers it. */
 int interrupt_create_temporary(const char *path);
 
 /* What is done at a signal. Only saving is waited for: a write may block for ever. */

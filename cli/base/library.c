@@ -9,10 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static void refuse(struct library *library, const char *cause, const char *more)
+static void refuse(struct library *library, const char *cause)
 {
-    (void)snprintf(library->failure, sizeof library->failure, "cannot load %s: %s%s", library->file,
-                   cause, more);
+    (void)snprintf(library->failure, sizeof library->failure, "cannot load %s: %s", library->file,
+                   cause);
 }
 
 static void *find(void *handle, const char *name, const char *suffix)
@@ -41,10 +41,13 @@ static void try_to_load(struct library *library)
     void *handle = dlopen(library->file, RTLD_LAZY);
     if (!handle && errno == ENOMEM)
         exit_without_memory();
-    if (!handle)
-        refuse(library, dlerror(), "");
-    else if (!find_all(handle, library) || (library->is_usable && !library->is_usable()))
-        refuse(library, "it is older than ", library->least_version);
+    const char *failure = handle ? NULL : dlerror();
+    if (handle && !find_all(handle, library))
+        failure = "it is too old";
+    else if (handle && library->set_up)
+        failure = library->set_up();
+    if (!handle || failure)
+        refuse(library, failure ? failure : "it was not found");
 }
 
 const char *library_load(struct library *library)

@@ -10,11 +10,11 @@
 #include <stddef.h>
 
 struct library {
-    const char *const *names; /* of its functions, up to a null */
-    const char *file;         /* the name that the build found in it */
-    const char *least_version;
+    const char *const *names;     /* of its functions, up to a null */
+    const char *file;             /* the name that the build found in it */
     const char *preferred_suffix; /* if a function's name with this suffix exists, that is used */
-    bool (*is_usable)(void);      /* asked once the functions are found; or null */
+    const char *(*set_up)(
+        void); /* once the functions are found. It returns any failure. Or null. */
     atomic_bool is_tried;
     char failure[256];
     void *functions; /* the pointers to set, one after another in the order of `names` */

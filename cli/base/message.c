@@ -13,6 +13,17 @@
 static struct output errors;
 static struct output *followed;
 static atomic_bool is_status_showing;
+static const char *program = PROGRAM_NAME;
+
+const char *message_program(void)
+{
+    return program;
+}
+
+void message_set_program(const char *name)
+{
+    program = name;
+}
 
 void message_follow(struct output *results)
 {
@@ -30,7 +41,7 @@ struct output *message_begin_bare(void)
 
 struct output *message_begin(const char *name)
 {
-    output_text(message_begin_bare(), PROGRAM_NAME ": ");
+    output_format(message_begin_bare(), "%s: ", program);
     if (name) {
         output_name(&errors, name);
         output_text(&errors, ": ");
@@ -51,7 +62,7 @@ bool message_end_usage(void)
     errors.fd = STDERR_FILENO;
     if (errors.used > 0)
         output_end_record(&errors, '\n');
-    output_text(&errors, "Try '" PROGRAM_NAME " --help' for more information.");
+    output_format(&errors, "Try '%s --help' for more information.", program);
     message_end();
     return false;
 }

@@ -7,6 +7,10 @@
 
 #define PROGRAM_NAME "crc32c"
 
+/* The name that messages start with, which is another if the command stands in for a tool. */
+const char *message_program(void);
+void message_set_program(const char *name);
+
 /*
  * From now on `results` is flushed before each message, which keeps the two in order. If that
  * fails, the run is over, and messages are dropped until this is called again, with null.

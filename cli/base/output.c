@@ -3,6 +3,7 @@
 
 #include "base/io.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -163,12 +164,31 @@ void output_name(struct output *output, const char *name)
 static const char escaped_bytes[] = "\\\n\r";
 static const char escape_letters[] = "\\nr";
 
-bool name_needs_escapes(const char *name)
+/* Tabs and line ends do no harm. The second set of controls is U+0080 to U+009F, or those bytes. */
+static bool is_control(const char *at, bool is_utf8)
 {
-    return strpbrk(name, escaped_bytes) != NULL;
+    const uint8_t byte = (uint8_t)at[0];
+    const uint8_t wide = is_utf8 ? (byte == 0xc2 ? (uint8_t)at[1] : 0) : byte;
+    return (byte < ' ' && !strchr("\t\n\r", byte)) || byte == 0x7f || (wide >= 0x80 && wide < 0xa0);
 }
 
-void output_escaped(struct output *output, const char *name)
+void name_mask_controls(char *name)
+{
+    for (const bool is_utf8 = text_is_utf8(name); *name; name++)
+        *name = (char)(is_control(name, is_utf8) ? '?' : *name);
+}
+
+enum name_form name_form_for(const char *name, bool ends_in_nul, bool is_for_terminal)
+{
+    const bool is_utf8 = is_for_terminal && text_is_utf8(name);
+    for (const char *at = name; is_for_terminal && *at; at++) {
+        if (is_control(at, is_utf8))
+            return NAME_QUOTED;
+    }
+    return !ends_in_nul && strpbrk(name, escaped_bytes) ? NAME_ESCAPED : NAME_RAW;
+}
+
+static void write_escaped(struct output *output, const char *name)
 {
     for (const char *special; (special = strpbrk(name, escaped_bytes)); name = special + 1) {
         output_bytes(output, name, (size_t)(special - name));
@@ -176,6 +196,16 @@ void output_escaped(struct output *output, const char *name)
                       escape_letters[strchr(escaped_bytes, *special) - escaped_bytes]);
     }
     output_text(output, name);
+}
+
+void output_name_as(struct output *output, const char *name, enum name_form form)
+{
+    if (form == NAME_QUOTED)
+        output_name(output, name);
+    else if (form == NAME_ESCAPED)
+        write_escaped(output, name);
+    else
+        output_text(output, name);
 }
 
 bool name_unescape(char *name)

@@ -43,10 +43,16 @@ void output_name(struct output *output, const char *name);
 void output_quoted(struct output *output, const char *text);
 
 /* A sum line has backslash escapes for the bytes that would break it. */
-bool name_needs_escapes(const char *name);
-void output_escaped(struct output *output, const char *name);
+enum name_form { NAME_RAW, NAME_ESCAPED, NAME_QUOTED };
+void output_name_as(struct output *output, const char *name, enum name_form form);
 
-/* Undoes output_escaped() in place. Fails, with `name` untouched, on any other escape. */
+/* The form for a sum line, which may end in NUL. A terminal must not be sent escape codes. */
+enum name_form name_form_for(const char *name, bool ends_in_nul, bool is_for_terminal);
+
+/* Puts `?` for each byte that could start an escape code. */
+void name_mask_controls(char *name);
+
+/* Undoes those escapes in place. Fails, with `name` untouched, on any other escape. */
 bool name_unescape(char *name);
 
 #endif

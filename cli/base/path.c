@@ -137,6 +137,15 @@ char *path_real(const char *directory, const char *path)
     return real;
 }
 
+struct file_id file_id_if_stored(int fd)
+{
+    struct stat status;
+    const bool is_stored =
+        fstat(fd, &status) == 0 &&
+        (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode) || S_ISFIFO(status.st_mode));
+    return is_stored ? file_id_of(&status) : (struct file_id){0};
+}
+
 bool path_leads_to(int directory, const char *path, struct file_id id)
 {
     struct stat status;

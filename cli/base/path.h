@@ -67,6 +67,9 @@ static inline bool file_id_matches(struct file_id id, const struct stat *status)
     return id.is_set && id.device == status->st_dev && id.inode == status->st_ino;
 }
 
+/* None for a terminal, a socket or /dev/null, where what is written doesn't come back. */
+struct file_id file_id_if_stored(int fd);
+
 /* Whether a path, with its links followed, leads to that file. */
 bool path_leads_to(int directory, const char *path, struct file_id id);
 

@@ -135,7 +135,7 @@ int replacement_open(struct replacement *replacement, const char *path, const st
 
 void replacement_keep_temporary(struct replacement *replacement)
 {
-    interrupt_register(INTERRUPT_TEMPORARY, NULL);
+    interrupt_forget(replacement->temporary);
     free(replacement->temporary);
     replacement->temporary = NULL;
 }

@@ -37,7 +37,7 @@ bool text_is_utf8(const char *text)
 #include <utf8proc.h>
 
 #define EACH_FUNCTION(X) X(utf8proc_map)
-LIBRARY_DEFINE(utf8proc, EACH_FUNCTION, .file = UNICODE_FILE, .least_version = "2.0");
+LIBRARY_DEFINE(utf8proc, EACH_FUNCTION, .file = UNICODE_FILE);
 
 const char *unicode_load(void)
 {

@@ -2,8 +2,10 @@
 #include "digest/algorithm.h"
 
 #include "base/library.h"
-#include "base/text.h"
+#include "base/macros.h"
 #include "digest/md5.h"
+
+#include <ctype.h>
 
 #ifdef XXHASH_FILE
 #define XXHASH(name) &name##_ops, NULL
@@ -12,10 +14,9 @@
 #endif
 
 #ifdef SHA_FILE
-#define SHA(name) &name##_ops, NULL, .is_in_coreutils = true
+#define CRYPTO(name) &name##_ops, NULL
 #else
-#define SHA(name)                                                                                  \
-    NULL, "this crc32c was built without SHA, which needs libcrypto", .is_in_coreutils = true
+#define CRYPTO(name) NULL, "this crc32c was built without SHA and BLAKE2, which need libcrypto"
 #endif
 
 /* clang-format off */
@@ -37,18 +38,23 @@ const struct algorithm algorithm_xxh64 = {
 const struct algorithm algorithm_xxh3 = {
     ID_XXH3, "xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
 static const struct algorithm xxh128 = {ID_XXH128, "xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
-static const struct algorithm sha1 = {ID_SHA1, "sha1", "SHA1", "", 20, SHA(sha1), .parts = PARTS_COMPOSITE};
-static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, SHA(sha224)};
+static const struct algorithm sha1 = {ID_SHA1, "sha1", "SHA1", "", 20, CRYPTO(sha1), .is_in_coreutils = true, .parts = PARTS_COMPOSITE};
+static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, CRYPTO(sha224), .is_in_coreutils = true};
 static const struct algorithm sha256 = {
-    ID_SHA256, "sha256", "SHA256", "", 32, SHA(sha256), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE3 (try b3sum)"};
-static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, SHA(sha384)};
+    ID_SHA256, "sha256", "SHA256", "", 32, CRYPTO(sha256), .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256), or BLAKE3 (try b3sum)"};
+static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, CRYPTO(sha384), .is_in_coreutils = true};
 static const struct algorithm sha512 = {
-    ID_SHA512, "sha512", "SHA512", "", 64, SHA(sha512), .parts = PARTS_COMPOSITE, .lookalike = "BLAKE2 (try b2sum)"};
+    ID_SHA512, "sha512", "SHA512", "", 64, CRYPTO(sha512), .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-512 (try -a sha3-512)"};
+static const struct algorithm blake2b = {
+    ID_BLAKE2B, "blake2b", "BLAKE2b", "", 64, CRYPTO(blake2b), .is_in_coreutils = true};
+static const struct algorithm sha3_256 = {ID_SHA3_256, "sha3-256", "SHA3-256", "", 32, CRYPTO(sha3_256), .parts = PARTS_NONE};
+static const struct algorithm sha3_512 = {ID_SHA3_512, "sha3-512", "SHA3-512", "", 64, CRYPTO(sha3_512), .parts = PARTS_NONE};
 
 const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
     &algorithm_crc32c, &algorithm_crc64nvme, &algorithm_crc32,
     &xxh32, &algorithm_xxh64, &algorithm_xxh3, &xxh128,
-    &algorithm_md5, &sha1, &sha224, &sha256, &sha384, &sha512};
+    &algorithm_md5, &sha1, &sha224, &sha256, &sha384, &sha512,
+    &blake2b, &sha3_256, &sha3_512};
 /* clang-format on */
 
 algorithm_set algorithms_of_size(size_t size)
@@ -87,7 +93,8 @@ algorithm_set algorithms_usable(algorithm_set set)
 static bool is_spelling_of(const char *text, size_t length, const char *name)
 {
     for (size_t i = 0; i < length; i++) {
-        if (text[i] != '-' && strncasecmp(text + i, name++, 1) != 0)
+        name += *name == '-';
+        if (text[i] != '-' && text[i] != '_' && tolower((uint8_t)text[i]) != *name++)
             return false;
     }
     return *name == '\0';
@@ -95,14 +102,21 @@ static bool is_spelling_of(const char *text, size_t length, const char *name)
 
 const struct algorithm *algorithm_named(const char *text, size_t length)
 {
-    /* OpenSSL 3 writes SHA2-256. */
-    const size_t family = length > strlen("SHA2-") && strncasecmp(text, "SHA2-", 5) == 0 ? 5 : 0;
+    static const struct {
+        const char *name;
+        enum algorithm_id id;
+    } by_openssl[] = {{"sha2-224", ID_SHA224},
+                      {"sha2-256", ID_SHA256},
+                      {"sha2-384", ID_SHA384},
+                      {"sha2-512", ID_SHA512},
+                      {"blake2b-512", ID_BLAKE2B}};
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const char *name = algorithms[i]->name;
-        if (family ? text_starts_with(name, "sha") &&
-                         is_spelling_of(text + family, length - family, name + strlen("sha"))
-                   : is_spelling_of(text, length, name))
+        if (is_spelling_of(text, length, algorithms[i]->name))
             return algorithms[i];
+    }
+    for (size_t i = 0; i < COUNT_OF(by_openssl); i++) {
+        if (is_spelling_of(text, length, by_openssl[i].name))
+            return algorithms[by_openssl[i].id];
     }
     return NULL;
 }

@@ -23,6 +23,9 @@ enum algorithm_id {
     ID_SHA256,
     ID_SHA384,
     ID_SHA512,
+    ID_BLAKE2B,
+    ID_SHA3_256,
+    ID_SHA3_512,
     ALGORITHM_COUNT,
 };
 
@@ -40,7 +43,7 @@ struct hash_ops {
 
 /* All but the first are built only if their library is found. */
 extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops, sha1_ops,
-    sha224_ops, sha256_ops, sha384_ops, sha512_ops;
+    sha224_ops, sha256_ops, sha384_ops, sha512_ops, blake2b_ops, sha3_256_ops, sha3_512_ops;
 
 /* What S3 stores for an upload in parts: the hash of the parts' hashes, in base64 or in hex. */
 enum part_rule { PARTS_NONE, PARTS_COMPOSITE, PARTS_ETAG };
@@ -58,7 +61,7 @@ struct algorithm {
     enum part_rule parts;
     bool is_crc;          /* so a file can be hashed in any order, and its holes skipped */
     bool has_lanes;       /* its streams can be hashed side by side, in an md5_batch */
-    bool is_in_coreutils; /* so its lists are untagged, and its width tells it */
+    bool is_in_coreutils; /* as the name with `sum` after it, or for BLAKE2b, as b2sum */
     bool writes_untagged;
     bool is_compared; /* by --compare */
 };
@@ -76,6 +79,12 @@ static inline algorithm_set algorithm_bit(const struct algorithm *algorithm)
     return (algorithm_set)1 << algorithm->id;
 }
 
+/* Algorithms in an order of their own, each at most once. */
+struct algorithm_list {
+    size_t count;
+    const struct algorithm *items[ALGORITHM_COUNT];
+};
+
 /* Removes the first algorithm from a set, and returns it; or null, if the set is empty. */
 const struct algorithm *algorithm_take(algorithm_set *set);
 
@@ -86,7 +95,7 @@ algorithm_set algorithms_compared(void);
 /* Those of a set that can be used. This loads their libraries. */
 algorithm_set algorithms_usable(algorithm_set set);
 
-/* By its name or tag, in any letter case, with or without hyphens; or null. */
+/* By its name or tag, in any letter case, with or without hyphens and underscores; or null. */
 const struct algorithm *algorithm_named(const char *text, size_t length);
 
 /* Whether `a` is faster to verify with than `b`, which may be null. */

@@ -79,6 +79,8 @@ static const struct algorithm *usual_algorithm(algorithm_set possible, struct cl
     /* S3 writes base64, and xxhsum writes hex. But with no list, nothing suggests xxhsum. */
     if ((possible & algorithm_bit(&algorithm_crc64nvme)) && digest->encoding == ENCODING_HEX)
         return clues.place == IN_A_LIST ? &algorithm_xxh64 : NULL;
+    if (possible & algorithm_bit(algorithms[ID_SHA512]))
+        digest->alternatives = possible & algorithm_bit(algorithms[ID_BLAKE2B]);
     if (possible & algorithm_bit(&algorithm_md5)) {
         digest->alternatives = possible & ~algorithm_bit(&algorithm_md5);
         return &algorithm_md5;
@@ -106,6 +108,11 @@ bool guess_value(const char *text, size_t length, struct clues clues, struct dig
     return possible != 0 && choose_algorithm(possible, clues, digest);
 }
 
+bool guess_is_blake3(struct clues clues, const struct digest *digest)
+{
+    return clues.says_blake3 && digest->is_assumed && digest->algorithm->id == ID_SHA256;
+}
+
 bool guess_short_value(const char *text, size_t length, struct clues clues, struct digest *digest)
 {
     char padded[] = "0000000000000000";
@@ -130,7 +137,7 @@ bool guess_known_value(const char *text, size_t length, const struct algorithm *
     return possible & algorithm_bit(algorithm);
 }
 
-/* ---- Labels: `name=VALUE`, `name: VALUE`, and RFC 9530's `name=:VALUE:` */
+/* ---- Labels: `name=VALUE`, `name: VALUE`, RFC 9530's `name=:VALUE:` and SRI's `name-VALUE` */
 
 #define SEPARATORS ",: \t\r\n"
 
@@ -184,29 +191,47 @@ static bool is_unknown_sum(struct span label, struct span value)
            decode_pasted(value, &(struct digest){0}) != 0;
 }
 
+/* Returns the length of the label before SRI's hyphen, or 0. A short word after it is prose. */
+static size_t sri_label_length(struct span word)
+{
+    enum { FEWEST_DIGITS = 20 };
+    const char *dash = memchr(word.text, '-', word.length);
+    const size_t length = dash ? (size_t)(dash - word.text) : 0;
+    return word.length > length + FEWEST_DIGITS && algorithm_named(word.text, length) &&
+                   !memchr(word.text, '.', word.length)
+               ? length
+               : 0;
+}
+
 /* Takes a value with or without a label, or else passes over a word of other text. */
 static bool take_field(struct span *rest, struct clues clues, struct digests *values,
                        bool *has_other_text)
 {
     struct digest digest;
-    struct span beyond = *rest;
-    const struct span whole = take_word(&beyond, SEPARATORS);
-    if (guess_value(whole.text, whole.length, clues, &digest)) {
-        *rest = beyond;
-        return digests_add(values, &digest);
-    }
+    struct span after_word = *rest;
+    const struct span word = take_word(&after_word, SEPARATORS);
     const struct span label = take_word(rest, SEPARATORS "=");
     const bool is_label = skip_prefix(rest, "=") || skip_prefix(rest, ":");
-    beyond = *rest;
-    const struct span value = is_label ? take_word(&beyond, SEPARATORS) : (struct span){0};
+    struct span after_value = *rest;
+    const struct span value = is_label ? take_word(&after_value, SEPARATORS) : (struct span){0};
+    const size_t sri_length = sri_label_length(word);
     if (is_label && guess_label(label.text, label.length)) {
-        *rest = beyond;
+        *rest = after_value;
         return take_labelled(label, value, values);
     }
-    *has_other_text |= whole.length > 0;
+    if (guess_value(word.text, word.length, clues, &digest)) {
+        *rest = after_word;
+        return digests_add(values, &digest);
+    }
+    if (sri_length > 0) {
+        *rest = after_word;
+        return take_labelled((struct span){word.text, sri_length}, after(word, sri_length + 1),
+                             values);
+    }
+    *has_other_text |= word.length > 0;
     /* What follows a header's name may be a label in its turn, as after x-goog-hash. */
     if (is_label && decode_pasted(value, &digest) != 0)
-        *rest = beyond;
+        *rest = after_value;
     return !is_label || !is_unknown_sum(label, value);
 }
 

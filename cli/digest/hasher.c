@@ -109,7 +109,7 @@ static void move_to_front(struct hasher *hasher, size_t index)
  */
 static const struct algorithm *_Atomic favourite;
 
-/* With no hint, the fastest comes first; but a long file gets them all, to spare a second read. */
+/* With no hint, the fastest comes first. If that is not the likeliest, a long file gets them all. */
 static void heed_favourite(struct hasher *hasher, uint64_t size)
 {
     const struct candidate *candidates = hasher->candidates;
@@ -121,7 +121,7 @@ static void heed_favourite(struct hasher *hasher, uint64_t size)
             best = i;
     }
     move_to_front(hasher, best);
-    if (!hint && size > 64 * MIB && !candidates[0].algorithm->is_crc)
+    if (!hint && best > 0 && size > 64 * MIB && !candidates[0].algorithm->is_crc)
         hasher->end = hasher->candidate_count;
 }
 

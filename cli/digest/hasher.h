@@ -26,6 +26,7 @@ enum hash_goal {
 
 struct hash_request {
     enum hash_goal goal;
+    bool is_alternative; /* to the request before it: if either matches, that will do */
     struct object expected;
     const struct part_sizes *part_sizes; /* to try before the usual ones; or null */
 };

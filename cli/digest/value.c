@@ -91,8 +91,13 @@ static bool digit_value(char digit, enum encoding encoding, uint32_t *value)
         *value = (uint32_t)(digit & 0xf) + (digit > '9' ? 9 : 0);
         return isxdigit((uint8_t)digit);
     }
+    /* The alphabet for URLs has these two in place of the last two. */
     const char *digits = radixes[encoding].digits;
-    const char *found = memchr(digits, digit, (size_t)1 << radixes[encoding].bits);
+    const char *found = memchr(digits,
+                               digit == '-'   ? '+'
+                               : digit == '_' ? '/'
+                                              : digit,
+                               (size_t)1 << radixes[encoding].bits);
     if (found)
         *value = (uint32_t)(found - digits);
     return found != NULL;
@@ -132,7 +137,10 @@ static size_t decode(const char *text, size_t length, enum encoding encoding, st
 static algorithm_set decode_plain(const char *text, size_t length, struct digest *digest)
 {
     const algorithm_set as_hex = algorithms_of_size(decode(text, length, ENCODING_HEX, digest));
-    return as_hex != 0 ? as_hex : algorithms_of_size(decode(text, length, ENCODING_BASE64, digest));
+    /* A rule across the page is no value. */
+    if (as_hex != 0 || (length > 0 && strspn(text, "-_") >= length))
+        return as_hex;
+    return algorithms_of_size(decode(text, length, ENCODING_BASE64, digest));
 }
 
 static algorithm_set decode_multipart(const char *text, size_t length, struct digest *digest)
@@ -148,7 +156,8 @@ static algorithm_set decode_multipart(const char *text, size_t length, struct di
     algorithm_set possible = 0;
     algorithm_set rest = decode_plain(text, start - 1, digest);
     for (const struct algorithm *each; (each = algorithm_take(&rest));) {
-        if (each->parts != PARTS_NONE && digest->encoding == encoding_of_parts(each))
+        if (each->parts == PARTS_ETAG ||
+            (each->parts == PARTS_COMPOSITE && digest->encoding == ENCODING_BASE64))
             possible |= algorithm_bit(each);
     }
     digest->parts = (uint32_t)count;

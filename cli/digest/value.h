@@ -38,6 +38,13 @@ struct object {
     bool is_gzipped; /* the size and the value are those of the compressed bytes */
 };
 
+/* What is expected of each input: typed values, of which all must match, or else a record. */
+struct expectation {
+    struct digests values;
+    struct object object;
+    const char *why_unverifiable; /* if the record has no usable value */
+};
+
 struct digest_text {
     char text[2 * (size_t)DIGEST_MAX_BYTES + sizeof "-10000"];
 };
@@ -45,6 +52,8 @@ struct digest_text {
 struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc);
 uint64_t digest_to_crc(const struct digest *digest);
 bool digest_equals(const struct digest *a, const struct digest *b);
+
+#define TOO_MANY_VALUES_TEXT "too many different values are given for it"
 
 /* Fails if there is no room. */
 bool digests_add(struct digests *digests, const struct digest *digest);

@@ -13,7 +13,7 @@
 
 static bool has_range(const struct file *file)
 {
-    return file->settings->mode == MODE_RANGE;
+    return file->settings->has_range;
 }
 
 static bool is_copied(const struct file *file)
@@ -47,16 +47,16 @@ static bool prepare_input(struct file *file)
         return job_fail(job, NULL, EISDIR);
     if (has_range(file) && !input->has_size)
         return job_fail(job, "--range needs a seekable file", 0);
+    job->result.file_size = input->size;
+    if (has_range(file))
+        input_narrow(input, settings->range.start, settings->range.length);
     /* --tee must copy the file whatever its verdict. */
     if (input->has_size && !is_copied(file) && !check_size(file, input->size))
         return false;
-    job->result.file_size = input->size;
     if (S_ISREG(input->status.st_mode) || input->link)
         job->result.stamp = stamp_of(&input->status);
     if (settings->mode == MODE_UPDATE)
         stamp_await_next(job->result.stamp);
-    if (has_range(file))
-        input_narrow(input, settings->range.start, settings->range.length);
     if (settings->direct && !input->has_size)
         return job_fail(job, NOT_DIRECT ": not a regular file or a block device", 0);
     if (settings->direct && !input->link && !input_bypass_cache(input))
@@ -220,8 +220,9 @@ static void fail_to_copy(struct file *file)
 /* Some file systems report a failed write only on close, and that must come before the sum. */
 static void check_copy(struct file *file)
 {
-    const int duplicate = dup(STDOUT_FILENO);
-    if (duplicate >= 0 && !io_close(duplicate))
+    const int fd = file->settings->copy_fd;
+    const int duplicate = dup(fd);
+    if ((duplicate >= 0 && !io_close(duplicate)) || (file->settings->tee_path && !io_sync(fd)))
         fail_to_copy(file);
 }
 
@@ -237,13 +238,13 @@ static void check_range(struct file *file, struct buffer buffer)
 void file_take(struct file *file, struct block block)
 {
     const bool copies = is_copied(file);
-    if (copies && !io_write_all(STDOUT_FILENO, block.data, block.size)) {
+    if (copies && !io_write_all(file->settings->copy_fd, block.data, block.size)) {
         fail_to_copy(file);
         return;
     }
     if (copies && file->offset < BUSY_STREAM_BYTES &&
         file->offset + block.size >= BUSY_STREAM_BYTES)
-        platform_enlarge_pipe(STDOUT_FILENO);
+        platform_enlarge_pipe(file->settings->copy_fd);
     hashers_update(&file->hashers, file->offset, block);
     file->came_at_once = file->offset == 0 && block.size == file->input.size;
     file->offset += block.size;

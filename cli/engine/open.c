@@ -41,11 +41,11 @@ static void check_directory(struct job *job, const struct settings *settings, co
              path_leads_to(AT_FDCWD, name, id))
         job_refuse(job, (struct error){.reason = "a link leads out of the --directory, to the "
                                                  "original"});
-    else if (settings->strict)
+    else if (settings->strict && !settings->dereference)
         job_refuse(job, (struct error){.reason = "a link leads out of the --directory, which "
-                                                 "--strict forbids"});
+                                                 "--strict forbids without -L"});
     else
-        job->result.has_left_directory = true;
+        job->result.has_left_directory = !settings->dereference;
 }
 
 /* ---- Opening */
@@ -107,6 +107,14 @@ static enum slot_state plan(struct job *job, const struct settings *settings)
     if (request->trusts_stamp && S_ISREG(status.st_mode) &&
         stamp_vouches(request->stamp, stamp_of(&status))) {
         job_end(job, STATUS_UNCHANGED, NO_ERROR);
+        return SLOT_DONE;
+    }
+    if (request->is_size_only) {
+        job->result.file_size = (uint64_t)status.st_size;
+        job_end(job,
+                job->result.file_size == request->hash.expected.size ? STATUS_RIGHT_SIZE
+                                                                     : STATUS_WRONG_SIZE,
+                NO_ERROR);
         return SLOT_DONE;
     }
     request->is_known_regular |= S_ISREG(status.st_mode);

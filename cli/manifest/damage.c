@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "manifest/formats.h"
 
+#include <fnmatch.h>
+
 /* ---- A last line that is only the start of an entry */
 
 static bool is_start_of_tagged(const char *text, const struct algorithm *algorithm)
@@ -51,7 +53,7 @@ static bool is_start_of_sum(const struct text_list *list, const char *text)
     const char *rest = text + length + 1;
     return (rest[0] == '\0' || (strchr(" *", rest[0]) && rest[1] == '\0') ||
             (is_escaped && text_ends_with(rest, "\\"))) &&
-           guess_value(text, length, list->clues, &(struct digest){0});
+           guess_value(text, length, list->reader->clues, &(struct digest){0});
 }
 
 /* ---- Damage that ends the list, as what follows it can't be trusted */
@@ -142,10 +144,22 @@ bool damage_is_like_a_value(const char *text, size_t length)
            (unpadded >= SHORTEST_BASE64 && text[unpadded] == '=');
 }
 
+static bool is_range(const struct shape *shape)
+{
+    const char *colon = memchr(shape->value, ':', shape->value_length);
+    return colon && fnmatch(":[0-9]*+[0-9]*/[0-9]*", colon, 0) == 0 &&
+           strspn(colon, TEXT_DIGITS ":+/") == (size_t)(shape->value + shape->value_length - colon);
+}
+
+static bool has_unknown_tag(const struct shape *shape)
+{
+    return shape->is_tagged && !algorithm_named(shape->word, shape->word_length);
+}
+
 static bool has_value(const struct shape *shape)
 {
     struct shape tail = *shape;
-    return damage_is_like_a_value(shape->value, shape->value_length) ||
+    return damage_is_like_a_value(shape->value, shape->value_length) || is_range(shape) ||
            (shape_find_value(&tail) && damage_is_like_a_value(tail.value, tail.value_length));
 }
 
@@ -153,16 +167,20 @@ static const char *why_unverifiable(const struct shape *shape)
 {
     if (text_is_none(shape->value, shape->value_length))
         return NO_CHECKSUM_TEXT;
-    if (shape->is_tagged && !algorithm_named(shape->word, shape->word_length))
-        return "its checksum is of a kind that crc32c does not compute"
-               "; to check the other entries alone, pick them out, as with grep ^CRC32C";
+    if (has_unknown_tag(shape))
+        return "its checksum is of a kind that crc32c does not compute; to check the others alone, "
+               "leave out the lines with its tag, as with grep -v";
+    if (is_range(shape))
+        return "its line is the sum of a range; verify that with --range and --expect, or join the "
+               "ranges with --combine";
     return DAMAGED_TEXT;
 }
 
 static bool read_damaged_sum(struct text_list *list, char *text)
 {
     struct shape shape;
-    if (!shape_as_tagged(list, text, &shape) && !shape_as_untagged(list, text, &shape))
+    if (!shape_as_tagged(text, !list->reader->settings->zero, &shape) &&
+        !shape_as_untagged(text, !list->reader->settings->zero, &shape))
         return false;
     if (!shape.is_tagged && !(shape.is_well_apart && has_value(&shape)))
         return false;
@@ -175,6 +193,7 @@ static bool read_damaged_sum(struct text_list *list, char *text)
     if (shape.is_escaped)
         (void)name_unescape(name);
     struct listed entry = damaged_entry(list->reader, name, why);
+    entry.is_of_unknown_kind = has_unknown_tag(&shape);
     if (text_is_none(shape.value, shape.value_length))
         entry.if_absent = ABSENT_IS_MISSING;
     give_entry(list->reader, &entry);
@@ -220,7 +239,7 @@ bool damage_read(struct text_list *list, char *text)
     /* A list that is wholly of another kind gets one message, not one for each line. */
     if (reader->format == FORMAT_FOREIGN && reader->entry_count == 0)
         return false;
-    /* This is a title that starts with a short number. */
+    /* It was read, but has proved to be a title, or in a layout of its own. */
     if (sums_is_line(list, text))
         return false;
     if (foreign_is_part_of_record(text)) {

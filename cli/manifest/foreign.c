@@ -1,6 +1,7 @@
 /* Lists of kinds that we don't read, and what to do with each. */
 #include "base/text.h"
 #include "manifest/formats.h"
+#include "manifest/search.h"
 
 #include <fnmatch.h>
 
@@ -36,6 +37,32 @@ static char find_column_of_values(const char *text)
     }
 }
 
+bool foreign_holds_value(const char *text)
+{
+    return search_holds_value(text) ||
+           guess_value(text, strlen(text), (struct clues){0}, &(struct digest){0});
+}
+
+bool foreign_is_grouped(const char *text)
+{
+    enum { FEWEST_GROUPS = 4, FEWEST_DIGITS = 32, WIDEST = 8 };
+    size_t end = text_trimmed_length(text);
+    size_t groups = 0;
+    size_t width = 0;
+    for (;; groups++) {
+        size_t start = end;
+        while (start > 0 && strchr("0123456789ABCDEF", text[start - 1]))
+            start--;
+        width = groups == 0 ? end - start : width;
+        if (start == end || end - start != width || (start > 0 && text[start - 1] != ' '))
+            break;
+        for (end = start; end > 0 && text[end - 1] == ' ';)
+            end--;
+    }
+    return groups >= FEWEST_GROUPS && groups * width >= FEWEST_DIGITS && width <= WIDEST &&
+           (end == 0 || text[end - 1] == ':');
+}
+
 bool foreign_is_part_of_record(const char *text)
 {
     return strstr(text, "\"Key\":") || strstr(text, "\"crc32c_hash\":") ||
@@ -62,5 +89,5 @@ const char *foreign_explain_nul(const struct text_list *list, const char *text)
         text[0] == '#' || text_starts_with(text, algorithm_crc32c.tag))
         return "the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark";
     return "the line holds a NUL byte, so this is no list; if it is a compressed one, unpack it, "
-           "and if it is the file to verify, use --expect";
+           "and if it is the file to verify, use --expect-from=LIST";
 }

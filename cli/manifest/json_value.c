@@ -20,15 +20,14 @@ enum { MOST_NESTING = 64 };
     X(json_string_value) X(json_string_length) X(json_integer_value)
 /* clang-format on */
 
-static bool set_up(void);
-LIBRARY_DEFINE(jansson, EACH_FUNCTION, .file = JSON_FILE, .least_version = "2.7",
-               .is_usable = set_up);
+static const char *set_up(void);
+LIBRARY_DEFINE(jansson, EACH_FUNCTION, .file = JSON_FILE, .set_up = set_up);
 
 /* Its parser may take a lack of memory for bad syntax. */
-static bool set_up(void)
+static const char *set_up(void)
 {
     jansson.json_set_alloc_funcs(xmalloc, free);
-    return true;
+    return NULL;
 }
 
 const char *value_load(void)

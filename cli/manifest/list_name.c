@@ -1,27 +1,61 @@
-/* A sidecar's name is a file's, then an algorithm's, and perhaps `sum` or .txt. */
+/* What a list's own name says. It may end in an algorithm's, and then perhaps `sum` or .txt. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "manifest/formats.h"
 
 #include <fnmatch.h>
 
+/* Returns the length without the suffix, in any letter case, if the name has that. */
+static size_t without(const char *name, size_t length, const char *suffix)
+{
+    const size_t count = strlen(suffix);
+    return length > count && strncasecmp(name + length - count, suffix, count) == 0 ? length - count
+                                                                                    : length;
+}
+
+static bool spells(const char *text, size_t length, const char *word)
+{
+    return length == strlen(word) && strncasecmp(text, word, length) == 0;
+}
+
+/* `b2` and `b3` are common words, so they count only as an extension, or before `sum`. */
+static bool read_word(struct clues *clues, const char *word, size_t length, bool may_be_short)
+{
+    const struct algorithm *algorithm = algorithm_named(word, length);
+    if (algorithm)
+        clues->named = algorithm_bit(algorithm);
+    else if (spells(word, length, "blake2") || (may_be_short && spells(word, length, "b2")))
+        clues->named = algorithm_bit(algorithms[ID_BLAKE2B]);
+    else if (spells(word, length, "sha3"))
+        clues->named =
+            algorithm_bit(algorithms[ID_SHA3_256]) | algorithm_bit(algorithms[ID_SHA3_512]);
+    else
+        clues->says_blake3 =
+            spells(word, length, "blake3") || (may_be_short && spells(word, length, "b3"));
+    return clues->named != 0 || clues->says_blake3;
+}
+
 void list_name_read(struct text_list *list, const char *path)
 {
-    if (list->reader->settings->mode != MODE_CHECK)
-        return;
-    if (fnmatch("*.[sS][fF][vV]", path, 0) == 0)
-        list->clues.place = IN_AN_SFV;
+    struct reader *reader = list->reader;
     const char *base = path_base_name(path);
-    size_t end = strlen(base) - (text_ends_with(base, ".txt") ? strlen(".txt") : 0);
-    end -= end > strlen("sum") && text_starts_with(base + end - strlen("sum"), "sum")
-               ? strlen("sum")
-               : 0;
-    size_t start = end;
-    while (start > 0 && base[start - 1] != '.')
-        start--;
-    const struct algorithm *named = start > 1 ? algorithm_named(base + start, end - start) : NULL;
-    if (!named)
+    const bool verifies = settings_verify(reader->settings);
+    if (verifies && fnmatch("*.[sS][fF][vV]", base, 0) == 0)
+        reader->clues.place = IN_AN_SFV;
+    list->is_bag =
+        fnmatch("manifest-*.txt", base, 0) == 0 || fnmatch("tagmanifest-*.txt", base, 0) == 0;
+
+    const size_t stem = without(base, without(base, strlen(base), ".asc"), ".txt");
+    const size_t end = without(base, without(base, stem, "sums"), "sum");
+    for (size_t start = 0; start < end; start++) {
+        const bool is_extension = start > 1 && base[start - 1] == '.';
+        if ((start > 0 && !strchr(".-_ ", base[start - 1])) ||
+            !read_word(&reader->clues, base + start, end - start, is_extension || end < stem))
+            continue;
+        /* A sidecar is named for its file. */
+        if (is_extension && verifies)
+            list->sums.sidecar_target =
+                require_memory(strndup(path, (size_t)(base - path) + start - 1));
         return;
-    list->clues.named = algorithm_bit(named);
-    list->sums.sidecar_target = require_memory(strndup(path, (size_t)(base - path) + start - 1));
+    }
 }

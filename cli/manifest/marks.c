@@ -79,10 +79,8 @@ void marks_finish(const struct text_list *list)
 }
 
 /* The name is escaped as a sum line's is, with the backslash just before it. */
-void marks_write_unreadable(struct output *output, const struct settings *settings,
-                            const char *name)
+void marks_write_unreadable(struct output *output, enum name_form form, const char *name)
 {
-    const bool is_escaped = !settings->zero && name_needs_escapes(name);
-    output_text(output, is_escaped ? UNREADABLE_MARK "\\" : UNREADABLE_MARK);
-    (is_escaped ? output_escaped : output_text)(output, name);
+    output_text(output, form == NAME_ESCAPED ? UNREADABLE_MARK "\\" : UNREADABLE_MARK);
+    output_name_as(output, name, form);
 }

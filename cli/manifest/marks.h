@@ -3,7 +3,6 @@
 #define MANIFEST_MARKS_H
 
 #include "base/output.h"
-#include "settings.h"
 
 #define MARK_PREFIX "# crc32c: "
 #define BEGIN_MARK MARK_PREFIX "begin"
@@ -13,7 +12,6 @@
 #define UNREADABLE_MARK MARK_PREFIX "unreadable " /* and then a name */
 
 /* Without its terminator. */
-void marks_write_unreadable(struct output *output, const struct settings *settings,
-                            const char *name);
+void marks_write_unreadable(struct output *output, enum name_form form, const char *name);
 
 #endif

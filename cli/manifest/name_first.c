@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "manifest/formats.h"
 
-enum { DIGITS = 8 };
-
 struct halves {
     size_t name_length; /* without the blanks after it; 0 if the line is one word */
     const char *value;  /* the last word */
@@ -26,8 +24,8 @@ bool name_first_is_line(const char *text)
 {
     const struct halves line = split(text);
     /* A tagged line of another 32-bit hash ends in the same way. */
-    return line.name_length > 0 && line.value_length == DIGITS &&
-           strspn(line.value, TEXT_HEX_DIGITS) == DIGITS &&
+    return line.name_length > 0 && line.value_length == SFV_DIGITS &&
+           strspn(line.value, TEXT_HEX_DIGITS) == SFV_DIGITS &&
            !(text[line.name_length - 1] == '=' && strchr(text, '('));
 }
 
@@ -37,7 +35,7 @@ static bool parse_line(const struct text_list *list, char *text, struct listed *
         return false;
     const struct halves line = split(text);
     struct object object = {0};
-    guess_value(line.value, DIGITS, list->clues, &object.digest);
+    guess_value(line.value, SFV_DIGITS, list->reader->clues, &object.digest);
     text[line.name_length] = '\0';
     *entry = entry_of(list->reader, text, &object);
     if (entry->spelling == SPELLING_LOOSE)
@@ -71,7 +69,8 @@ bool name_first_read_damaged(struct text_list *list, char *text)
 {
     const struct halves line = split(text);
     if (list->reader->format != FORMAT_NAME_FIRST || line.name_length == 0 ||
-        line.value_length + 1 < DIGITS || !damage_is_like_a_value(line.value, line.value_length))
+        line.value_length + 1 < SFV_DIGITS ||
+        !damage_is_like_a_value(line.value, line.value_length))
         return false;
     text[line.name_length] = '\0';
     const struct listed entry = damaged_entry(list->reader, text, DAMAGED_TEXT);

@@ -45,9 +45,11 @@ bool pgp_read(struct text_list *list, char *text)
 
 void pgp_finish(const struct text_list *list)
 {
+    const bool was_open = reader_is_open(list->reader);
     if (list->pgp != PGP_NONE && list->pgp != PGP_ENDED)
         reader_fail_as_cut(list->reader,
                            "the signed list was cut short: it ends before its signature does");
     else if (list->pgp == PGP_ENDED && list->has_unsigned_entry)
         reader_fail(list->reader, "the signed list has entries outside the signed text");
+    list->reader->is_refused |= was_open && !reader_is_open(list->reader);
 }

@@ -256,15 +256,10 @@ static bool replace_no_break_spaces(char *text)
     return to != from;
 }
 
-bool signs_read(struct text_list *list, char *text)
+static bool give_if_holds_value(struct text_list *list, const char *text)
 {
     struct reader *reader = list->reader;
     struct run run;
-    if (reader->format == FORMAT_FOREIGN && reader->entry_count == 0)
-        return false;
-    if (give_if_line_names_file(list, text) || give_if_line_ends_name(list, text) ||
-        (replace_no_break_spaces(text) && give_if_line_names_file(list, text)))
-        return true;
     if (!find_value(list, text, &run))
         return false;
     (void)snprintf(reader->reason, sizeof reader->reason,
@@ -272,6 +267,18 @@ bool signs_read(struct text_list *list, char *text)
                    (int)MIN(run.length, 2 * (size_t)DIGEST_MAX_BYTES), run.start);
     give_notice(reader, OUTCOME_ERROR, reader->reason);
     return true;
+}
+
+bool signs_read(struct text_list *list, char *text)
+{
+    struct reader *reader = list->reader;
+    const bool is_foreign = reader->format == FORMAT_FOREIGN && reader->entry_count == 0;
+    const bool has_sign =
+        !is_foreign && (give_if_line_names_file(list, text) || give_if_line_ends_name(list, text) ||
+                        (replace_no_break_spaces(text) && give_if_line_names_file(list, text)) ||
+                        give_if_holds_value(list, text));
+    reader->has_stray_value |= (is_foreign || has_sign) && foreign_holds_value(text);
+    return has_sign;
 }
 
 /* ---- Lines that have run together */

@@ -1,6 +1,7 @@
 /* `VALUE  name`, `TAG (name) = VALUE`, and a sidecar's lone value: read and written. */
 #include "manifest/sums.h"
 
+#include "base/size.h"
 #include "base/text.h"
 #include "manifest/formats.h"
 
@@ -8,11 +9,10 @@
 
 /* ---- The two shapes of a line */
 
-static void find_word(const struct text_list *list, const char *text, const char *ends,
-                      struct shape *shape)
+static void find_word(const char *text, bool may_be_escaped, const char *ends, struct shape *shape)
 {
     text += text_leading_blanks(text);
-    *shape = (struct shape){.is_escaped = *text == '\\' && !list->reader->settings->zero};
+    *shape = (struct shape){.is_escaped = *text == '\\' && may_be_escaped};
     shape->word = text + shape->is_escaped;
     shape->word_length = strcspn(shape->word, ends);
 }
@@ -31,9 +31,9 @@ bool shape_find_value(struct shape *shape)
     return false;
 }
 
-bool shape_as_tagged(const struct text_list *list, const char *text, struct shape *shape)
+bool shape_as_tagged(const char *text, bool may_be_escaped, struct shape *shape)
 {
-    find_word(list, text, TEXT_BLANKS "(", shape);
+    find_word(text, may_be_escaped, TEXT_BLANKS "(", shape);
     const char *rest = shape->word + shape->word_length;
     rest += text_leading_blanks(rest);
     shape->is_tagged = true;
@@ -41,9 +41,9 @@ bool shape_as_tagged(const struct text_list *list, const char *text, struct shap
     return *rest == '(' && shape_find_value(shape);
 }
 
-bool shape_as_untagged(const struct text_list *list, const char *text, struct shape *shape)
+bool shape_as_untagged(const char *text, bool may_be_escaped, struct shape *shape)
 {
-    find_word(list, text, TEXT_BLANKS, shape);
+    find_word(text, may_be_escaped, TEXT_BLANKS, shape);
     const char *blank = shape->word + shape->word_length;
     if (shape->word_length == 0 || blank[0] == '\0' || blank[1] == '\0')
         return false;
@@ -77,7 +77,7 @@ static bool parse_lone_value(const struct text_list *list, const char *text, str
     const size_t length = text_trimmed_length(value);
     const bool has_blank_name = text_starts_with(value + length, "  ") && value[length + 2] != '\0';
     return strcspn(value, TEXT_BLANKS) >= length && !has_blank_name &&
-           guess_values(value, length, list->clues, values);
+           guess_values(value, length, list->reader->clues, values);
 }
 
 /* In a sidecar from --tee, `-` is the file beside it, unless some data is really being given. */
@@ -92,19 +92,19 @@ static bool dash_is_sidecar_target(const struct text_list *list)
 static bool parse_line(const struct text_list *list, const char *text, struct shape *shape,
                        struct digests *values)
 {
-    const struct algorithm *tagged = shape_as_tagged(list, text, shape)
+    const struct algorithm *tagged = shape_as_tagged(text, !list->reader->settings->zero, shape)
                                          ? algorithm_named(shape->word, shape->word_length)
                                          : NULL;
-    if (!tagged && !shape_as_untagged(list, text, shape))
+    if (!tagged && !shape_as_untagged(text, !list->reader->settings->zero, shape))
         return false;
     const char *value = shape->value;
     const size_t length = shape->value_length;
-    if (!tagged && guess_values(value, length, list->clues, values))
+    if (!tagged && guess_values(value, length, list->reader->clues, values))
         return true;
     values->count = 1;
     return tagged ? digest_parse(value, length, tagged, values->items)
                   : shape->is_well_apart && strspn(value, TEXT_HEX_DIGITS) == length &&
-                        guess_short_value(value, length, list->clues, values->items);
+                        guess_short_value(value, length, list->reader->clues, values->items);
 }
 
 bool sums_is_line(const struct text_list *list, const char *text)
@@ -178,6 +178,8 @@ static struct listed entry_of_line(struct text_list *list, char *text, struct sh
     else if (entry.spelling == SPELLING_LOOSE && style == LINE_ONE_SPACE && strchr(" *", name[0]) &&
              name[1] != '\0')
         entry.spelling = SPELLING_MAYBE_MARKED;
+    else if (entry.spelling == SPELLING_LOOSE && list->is_bag)
+        entry.spelling = SPELLING_BAGIT;
     if (!is_valid)
         entry.why_unverifiable = "its name has an escape other than \\\\, \\n or \\r";
     else if (entry.is_standard_input && list->sums.is_standard_input_taken)
@@ -187,6 +189,22 @@ static struct listed entry_of_line(struct text_list *list, char *text, struct sh
     return entry;
 }
 
+/* Debian's ` VALUE SIZE name` is no sum line, though `2026 report.pdf` may be a name. */
+static bool may_have_size(const struct text_list *list, const char *text,
+                          const struct listed *entry)
+{
+    const struct list_taker *taker = list->reader->taker;
+    const char *size = entry->name + text_leading_blanks(entry->name);
+    if (*size < '0' || *size > '9' || entry->style == LINE_TAGGED ||
+        entry->object.digest.algorithm->size < algorithm_md5.size)
+        return false;
+    const char *blank = size + strspn(size, TEXT_DIGITS);
+    const struct listed rest = {blank + text_leading_blanks(blank), .spelling = entry->spelling};
+    const bool has_layout = entry->style == LINE_ONE_SPACE || size > entry->name;
+    return *blank == ' ' && (text[0] == ' ' || (has_layout && taker->has_file &&
+                                                taker->has_file(taker->context, &rest)));
+}
+
 bool sums_read(struct text_list *list, char *text)
 {
     struct shape shape;
@@ -194,16 +212,38 @@ bool sums_read(struct text_list *list, char *text)
     struct listed entry;
     if (parse_lone_value(list, text, &values)) {
         entry = entry_with(list, list->sums.sidecar_target, &values);
-        give_entry(list->reader, &entry);
+        text_list_give(list, &entry);
         return true;
     }
     if (!parse_line(list, text, &shape, &values))
         return false;
     entry = entry_of_line(list, text, &shape, &values);
     list->sums.has_line = true;
-    if (may_be_title(&shape, values.items) && !entry.why_unverifiable)
+    if ((may_be_title(&shape, values.items) || may_have_size(list, text, &entry)) &&
+        !entry.why_unverifiable)
         return text_list_give_if_file(list, &entry);
     text_list_give(list, &entry);
+    return true;
+}
+
+/* The BSDs' distinfo has `SIZE (name) = N`, and pkgsrc's has ` bytes` after that. */
+bool sums_read_size(struct text_list *list, char *text)
+{
+    struct shape shape;
+    struct object object = {.has_size = true};
+    if (!shape_as_tagged(text, false, &shape) || shape.word_length != strlen("SIZE") ||
+        strncasecmp(shape.word, "SIZE", shape.word_length) != 0)
+        return false;
+    const char *rest = size_scan(shape.value, UNITS_NONE, &object.size);
+    const bool is_valid =
+        rest && (text_trimmed_length(rest) == 0 || (text_starts_with(rest, " bytes") &&
+                                                    text_trimmed_length(rest) == strlen(" bytes")));
+    const char *name = shape_cut_name(text, &shape);
+    struct listed entry = is_valid ? entry_of(list->reader, name, &object)
+                                   : damaged_entry(list->reader, name, "its size is damaged");
+    entry.why_unverifiable = is_valid ? NULL : entry.why_unverifiable;
+    entry.is_size_only = is_valid;
+    give_entry(list->reader, &entry);
     return true;
 }
 
@@ -223,28 +263,24 @@ bool sums_read_link(struct text_list *list, char *text)
 
 /* ---- Writing a line */
 
-void sums_write_line(struct output *output, const struct settings *settings, enum line_style style,
+void sums_write_line(struct output *output, enum name_form form, enum line_style style,
                      const char *name, const struct algorithm *algorithm, const char *value)
 {
     static const char *const separators[] = {
         [LINE_TWO_SPACES] = "  ", [LINE_STARRED] = " *", [LINE_ONE_SPACE] = " "};
-    const bool is_escaped = !settings->zero && name_needs_escapes(name);
-    void (*const write_name)(struct output *, const char *) =
-        is_escaped ? output_escaped : output_text;
-    if (is_escaped)
+    if (form == NAME_ESCAPED)
         output_text(output, "\\");
-
     const bool would_seem_marked = style == LINE_ONE_SPACE && (name[0] == ' ' || name[0] == '*');
     if (style >= LINE_TAGGED || would_seem_marked) {
         output_text(output, algorithm->tag);
         output_text(output, " (");
-        write_name(output, name);
+        output_name_as(output, name, form);
         output_text(output, ") = ");
         output_text(output, value);
     } else {
         output_text(output, algorithm->prefix);
         output_text(output, value);
         output_text(output, separators[style]);
-        write_name(output, name);
+        output_name_as(output, name, form);
     }
 }

@@ -6,7 +6,7 @@
 #include "manifest/reader.h"
 
 /* A line without its terminator. `value` is the digest's text, and whatever follows it. */
-void sums_write_line(struct output *output, const struct settings *settings, enum line_style style,
+void sums_write_line(struct output *output, enum name_form form, enum line_style style,
                      const char *name, const struct algorithm *algorithm, const char *value);
 
 #endif

@@ -31,10 +31,14 @@ void text_list_give(struct text_list *list, struct listed *entry)
         entry->stamp_line = &list->stamp;
         stamps_attach(entry);
     }
-    if (entry->object.digest.is_etag)
+    if (guess_is_blake3(list->reader->clues, &entry->object.digest)) {
+        reader_fail(list->reader, BLAKE3_TEXT);
+        list->reader->is_refused = true;
+    } else if (entry->object.digest.is_etag) {
         give_object(list->reader, entry);
-    else
+    } else {
         give_entry(list->reader, entry);
+    }
 }
 
 /* With no files to ask, only a valid value speaks for the line. */
@@ -73,16 +77,17 @@ static void read_line(struct text_list *list, char *text)
 {
     /* Entries come before what surrounds them, so that none is taken for a field or a header. */
     static bool (*const formats[])(struct text_list *, char *) = {
-        name_first_read, gcloud_read_value, damage_read_blank_value,
-        sums_read,       pgp_read,          gcloud_read_listing,
-        damage_check,    damage_read,       signs_read};
+        name_first_read, gcloud_read_value, damage_read_blank_value, sums_read,
+        sums_read_size,  pgp_read,          gcloud_read_listing,     damage_check,
+        damage_read,     signs_read};
     struct reader *reader = list->reader;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (formats[i](list, restore(&reader->line, text)))
             return;
     }
+    restore(&reader->line, text);
     if (!reader->foreign_hint)
-        reader->foreign_hint = foreign_hint(restore(&reader->line, text));
+        reader->foreign_hint = foreign_hint(text);
     give_notice(reader, OUTCOME_MALFORMED, NULL);
 }
 
@@ -92,7 +97,7 @@ void text_list_read(struct text_list *list)
     struct line *line = &reader->line;
     enum line_status status = LINE_READY;
     if (reader->format == FORMAT_NAME_FIRST) {
-        list->clues.place = IN_AN_SFV;
+        list->reader->clues.place = IN_AN_SFV;
         list->kinds[ENCODING_HEX] |= algorithm_bit(&algorithm_crc32);
     }
     while (reader_is_open(reader) && (status = lines_next(&reader->lines, line)) == LINE_READY) {

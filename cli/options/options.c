@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "manifest/expectation.h"
 #include "options/table.h"
 
 #include <getopt.h>
@@ -23,7 +24,7 @@ enum { FIRST_LONG_CODE = 256 };
 #define ONLY_ONCE                                                                                  \
     (OPTION(OUTPUT) | OPTION(RANGE) | OPTION(FILES_FROM) | OPTION(FILES0_FROM) |                   \
      OPTION(DIRECTORY) | OPTION(EXPECT) | OPTION(AUDIT) | OPTION(UPDATE) | OPTION(AGAINST) |       \
-     OPTION(SHARD))
+     OPTION(SHARD) | OPTION(EXPECT_FROM))
 
 struct getopt_tables {
     struct option longs[OPTION_COUNT + 1];
@@ -86,12 +87,28 @@ struct late_arguments {
 static bool read_late_algorithm(int argc, char **argv, const struct getopt_tables *tables,
                                 struct settings *settings)
 {
-    opterr = 0;
     for (int code; (code = getopt_long(argc, argv, tables->letters, tables->longs, NULL)) != -1;) {
         if (code == code_of(OPT_ALGORITHM) && !options_take_value(settings, OPT_ALGORITHM, optarg))
             return false;
     }
     return true;
+}
+
+/* getopt's message quotes the argument, so it gives that for a copy that has no escape codes. */
+static bool refuse_option(int argc, char **argv, const struct getopt_tables *tables)
+{
+    struct arena arena = {0};
+    char **copies = xcalloc((size_t)argc + 1, sizeof *copies);
+    for (int i = 0; i < argc; i++)
+        name_mask_controls(copies[i] =
+                               arena_join(&arena, i == 0 ? message_program() : argv[i], ""));
+    optind = 0;
+    opterr = 1;
+    for (int code = 0; code != '?' && code != -1;)
+        code = getopt_long(argc, copies, tables->letters, tables->longs, NULL);
+    free(copies);
+    arena_free(&arena);
+    return message_end_usage();
 }
 
 static bool read_options(int argc, char **argv, struct settings *settings, option_set *given,
@@ -100,12 +117,14 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
     struct getopt_tables tables;
     make_getopt_tables(&tables);
     int code;
+    opterr = 0;
     while (!(*given & ACTS_AT_ONCE) &&
            (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
         enum option_id id;
         if (!find_option(code, &id))
-            return message_end_usage();
-        if (*given & ONLY_ONCE & option_bit(id)) {
+            return refuse_option(argc, argv, &tables);
+        if ((*given & ONLY_ONCE & option_bit(id)) ||
+            (id == OPT_TEE && optarg && settings->tee_path)) {
             output_format(message_begin(NULL), "the --%s option can be given only once",
                           option_rows[id].name);
             return message_end_usage();
@@ -124,11 +143,15 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
 static enum mode mode_of(option_set given)
 {
     static const option_set selectors[] = {
-        [MODE_CHECK] = OPTION(CHECK),     [MODE_EXPECT] = OPTION(EXPECT),
-        [MODE_RANGE] = OPTION(RANGE),     [MODE_COMBINE] = OPTION(COMBINE),
-        [MODE_COMPARE] = OPTION(COMPARE), [MODE_BENCHMARK] = OPTION(BENCHMARK),
-        [MODE_UPDATE] = OPTION(UPDATE),   [MODE_HELP] = OPTION(HELP),
-        [MODE_VERSION] = OPTION(VERSION), [MODE_LIST_KERNELS] = OPTION(LIST_KERNELS),
+        [MODE_CHECK] = OPTION(CHECK),
+        [MODE_EXPECT] = OPTION(EXPECT) | OPTION(EXPECT_FROM),
+        [MODE_COMBINE] = OPTION(COMBINE),
+        [MODE_COMPARE] = OPTION(COMPARE),
+        [MODE_BENCHMARK] = OPTION(BENCHMARK),
+        [MODE_UPDATE] = OPTION(UPDATE),
+        [MODE_HELP] = OPTION(HELP),
+        [MODE_VERSION] = OPTION(VERSION),
+        [MODE_LIST_KERNELS] = OPTION(LIST_KERNELS),
     };
     enum mode mode = MODE_LIST_KERNELS;
     while (mode > MODE_SUM && !(given & selectors[mode]))
@@ -140,6 +163,7 @@ static void apply_switches(struct settings *settings, option_set given)
 {
     settings->mode = mode_of(given);
     settings->name_list_has_nuls = given & OPTION(FILES0_FROM);
+    settings->has_range = given & OPTION(RANGE);
     settings->recursive = given & OPTION(RECURSIVE);
     settings->dereference = given & OPTION(DEREFERENCE);
     settings->one_file_system = given & OPTION(ONE_FILE_SYSTEM);
@@ -169,51 +193,105 @@ static void apply_switches(struct settings *settings, option_set given)
         settings->jobs = 1;
 }
 
+static bool can_load(const struct algorithm *algorithm)
+{
+    const char *failure = algorithm_load(algorithm);
+    if (failure)
+        message(algorithm->name, "%s", failure);
+    return !failure;
+}
+
 static bool has_algorithms(const struct settings *settings)
 {
-    algorithm_set needed = settings_computed(settings);
-    for (size_t i = 0; i < settings->typed.count; i++)
-        needed |= algorithm_bit(settings->typed.items[i].algorithm);
-    for (const struct algorithm *each; (each = algorithm_take(&needed));) {
-        const char *failure = algorithm_load(each);
-        if (failure) {
-            message(each->name, "%s", failure);
-            return false;
-        }
+    bool has_all = true;
+    for (size_t i = 0; i < settings->algorithms.count && has_all; i++)
+        has_all = can_load(settings->algorithms.items[i]);
+    for (size_t i = 0; i < settings->expected.values.count && has_all; i++)
+        has_all = can_load(settings->expected.values.items[i].algorithm);
+    return has_all;
+}
+
+/* The algorithm of the tool of coreutils that has this name, or null. */
+static const struct algorithm *algorithm_of_tool(const char *name)
+{
+    const struct algorithm *algorithm =
+        text_ends_with(name, "sum") ? algorithm_named(name, strlen(name) - strlen("sum")) : NULL;
+    if (text_equals(name, "b2sum"))
+        return algorithms[ID_BLAKE2B];
+    return algorithm && algorithm->is_in_coreutils ? algorithm : NULL;
+}
+
+/* `tool` is the algorithm that the command's name gives, or null. */
+static void settle_algorithms(struct settings *settings, const struct algorithm *tool)
+{
+    struct algorithm_list *list = &settings->algorithms;
+    if (settings->mode == MODE_COMPARE && settings->chosen == 0) {
+        for (algorithm_set rest = algorithms_compared(); rest != 0;)
+            list->items[list->count++] = algorithm_take(&rest);
+    } else if (tool && settings->chosen == 0) {
+        options_choose(settings, tool);
+    } else if (settings->chosen == 0) {
+        list->items[list->count++] = settings->algorithm;
     }
-    return true;
+    settings->untagged |= tool && !settings->tag && list->count == 1;
+}
+
+/* What the rules treat as options, though they are none. */
+static option_set facts_of(const struct settings *settings)
+{
+    const bool has_several = settings->algorithms.count > 1 && settings->chosen != 0;
+    option_set facts = OPTION(NO_KERNELS);
+    facts |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
+    facts |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
+    facts |= settings->accept == ACCEPT_ALL ? OPTION(ACCEPT_ALL) : 0;
+    facts |= settings->tee_path ? OPTION(TEE_FILE) : 0;
+    facts |= has_several ? OPTION(SEVERAL_ALGORITHMS) | OPTION(ALWAYS_TAGGED) : 0;
+    for (size_t i = 0; i < (has_several ? settings->algorithms.count : 1); i++) {
+        const struct algorithm *each = settings->algorithms.items[i];
+        facts |= each->is_crc ? 0 : OPTION(NOT_A_CRC);
+        facts |= each->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
+        facts |= each->writes_untagged || settings->untagged ? 0 : OPTION(ALWAYS_TAGGED);
+        facts &= algorithm_kernel(each, 0) ? ~OPTION(NO_KERNELS) : ~(option_set)0;
+    }
+    return facts;
+}
+
+static bool check_standard_input(const struct settings *settings)
+{
+    if (!settings->expect_from || !text_equals(settings->expect_from, "-") ||
+        !settings_read_stdin(settings))
+        return true;
+    output_text(message_begin(NULL),
+                "standard input cannot be both the --expect-from file and an input");
+    return message_end_usage();
 }
 
 bool options_parse(int argc, char **argv, struct settings *settings)
 {
-    static char program_name[] = PROGRAM_NAME;
+    const char *name = argc > 0 ? path_base_name(argv[0]) : PROGRAM_NAME;
+    const struct algorithm *tool = algorithm_of_tool(name);
     *settings = (struct settings){.algorithm = &algorithm_crc32c,
                                   .excludes = xcalloc((size_t)argc + 1, sizeof *settings->excludes),
                                   .buffer_size = DEFAULT_BUFFER_SIZE};
-    argv[0] = program_name; /* for getopt's messages */
+    if (tool)
+        message_set_program(name);
 
     option_set given = 0;
     struct late_arguments late = {0};
     if (!read_options(argc, argv, settings, &given, &late))
         return false;
+    apply_switches(settings, given);
+    settle_algorithms(settings, tool);
     if (given & ACTS_AT_ONCE) {
-        *settings = (struct settings){.mode = mode_of(given),
+        *settings = (struct settings){.mode = settings->mode,
                                       .excludes = settings->excludes,
                                       .algorithm = settings->algorithm};
         return true;
     }
-    apply_switches(settings, given);
-
     settings->operands = argv + optind;
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
-    given |= settings->operand_count > 0 ? OPTION(AN_OPERAND) : 0;
-    given |= settings->operand_count > 1 ? OPTION(SEVERAL_OPERANDS) : 0;
-    given |= settings->accept == ACCEPT_ALL ? OPTION(ACCEPT_ALL) : 0;
-    given |= settings->algorithm->is_crc ? 0 : OPTION(NOT_A_CRC);
-    given |= algorithm_kernel(settings->algorithm, 0) ? 0 : OPTION(NO_KERNELS);
-    given |= settings->algorithm->parts != PARTS_NONE ? 0 : OPTION(NO_PARTS);
-    given |= settings->algorithm->writes_untagged || settings->untagged ? 0 : OPTION(ALWAYS_TAGGED);
-    return options_check_rules(given, settings->algorithm->name) &&
+    return options_check_rules(given | facts_of(settings), &settings->algorithms) &&
+           check_standard_input(settings) &&
            (!late.kernel || options_take_value(settings, OPT_KERNEL, late.kernel)) &&
            (!late.expected || options_take_value(settings, OPT_EXPECT, late.expected)) &&
            has_algorithms(settings);
@@ -222,5 +300,5 @@ bool options_parse(int argc, char **argv, struct settings *settings)
 void options_free(struct settings *settings)
 {
     free(settings->excludes);
-    free(settings->expected.part_ends);
+    expectation_free(&settings->expected);
 }

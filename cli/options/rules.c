@@ -3,10 +3,9 @@
 
 #include "base/message.h"
 
-#define VERIFYING (OPTION(CHECK) | OPTION(EXPECT))
-#define MODES                                                                                      \
-    (VERIFYING | OPTION(RANGE) | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK) |           \
-     OPTION(UPDATE))
+#define EXPECTING (OPTION(EXPECT) | OPTION(EXPECT_FROM))
+#define VERIFYING (OPTION(CHECK) | EXPECTING)
+#define MODES (VERIFYING | OPTION(COMBINE) | OPTION(COMPARE) | OPTION(BENCHMARK) | OPTION(UPDATE))
 #define MARKERS (OPTION(BINARY) | OPTION(TEXT))
 #define LINE_STYLES (MARKERS | OPTION(TAG) | OPTION(UNTAGGED))
 #define VALUE_STYLES (OPTION(BASE64) | OPTION(NO_NAMES) | OPTION(RAW))
@@ -38,14 +37,16 @@ static const struct rule {
 
     /* What each mode takes */
     {MODES, .excludes = MODES},
+    {OPTION(RANGE), .excludes = MODES & ~EXPECTING},
     {ALL_BUT(OPTION(BENCHMARK)), .excludes = OPTION(BENCHMARK)},
     {ALL_BUT(OPTION(COMBINE) | OPTION(BASE64) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(ALGORITHM) |
              OPTION(AN_OPERAND) | OPTION(SEVERAL_OPERANDS) | OPTION(NO_PARTS) |
              OPTION(ALWAYS_TAGGED)),
      .excludes = OPTION(COMBINE)},
     {VALUE_STYLES | OPTION(OUTPUT) | OPTION(RECURSIVE) | OPTION(TEE), .excludes = OPTION(CHECK)},
-    {VALUE_STYLES | LINE_STYLES | OPTION(ZERO), .excludes = OPTION(EXPECT)},
-    {OPTION(UNTAGGED), .excludes = OPTION(RANGE) | OPTION(COMPARE)},
+    {VALUE_STYLES | LINE_STYLES | OPTION(ZERO), .excludes = EXPECTING},
+    {OPTION(UNTAGGED), .excludes = OPTION(COMPARE) | OPTION(SEVERAL_ALGORITHMS)},
+    {OPTION(UNTAGGED), .excludes = OPTION(RANGE), .needs = OPTION(NOT_A_CRC)},
     {OPTION(TAG) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(TEE) | OPTION(RECURSIVE),
      .excludes = OPTION(RANGE)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
@@ -61,22 +62,23 @@ static const struct rule {
     {OPTION(ACCEPT_ALL), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
      .sentence = "the --accept option needs the files to accept, as operands or in a name list"},
     {OPTION(JSON), .needs = VERIFYING | OPTION(UPDATE)},
-    {OPTION(SHARD), .excludes = (MODES & ~OPTION(CHECK)) | OPTION(TEE) | OPTION(RAW)},
+    {OPTION(SHARD),
+     .excludes = (MODES & ~OPTION(CHECK)) | OPTION(RANGE) | OPTION(TEE) | OPTION(RAW)},
 
     /* Within a mode */
     {OPTION(STATUS) | OPTION(ZERO), .excludes = OPTION(JSON)},
     {OPTION(DIRECT) | OPTION(DEREFERENCE) | OPTION(ONE_FILE_SYSTEM) | OPTION(PART_SIZE),
      .excludes = OPTION(AGAINST)},
-    {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(AUDIT)},
+    {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(CHECK)},
     {NAME_LISTS, .excludes = NAME_LISTS | OPTION(AN_OPERAND)},
     {OPTION(NO_NAMES), .excludes = LINE_STYLES},
     {OPTION(RAW), .excludes = LINE_STYLES | VALUE_STYLES | OPTION(ZERO) | OPTION(PART_SIZE) |
-                              OPTION(RECURSIVE) | NAME_LISTS},
+                              OPTION(RECURSIVE) | NAME_LISTS | OPTION(SEVERAL_ALGORITHMS)},
+    {OPTION(TEE_FILE), .excludes = OPTION(SEVERAL_OPERANDS) | OPTION(RECURSIVE) | NAME_LISTS},
     {OPTION(RAW), .excludes = OPTION(SEVERAL_OPERANDS), .needs = OPTION(COMBINE)},
     {OPTION(OUTPUT), .excludes = SILENCERS},
     {MARKERS, .excludes = OPTION(ALWAYS_TAGGED), .needs = OPTION(TAG)},
     {OPTION(PART_SIZE), .excludes = OPTION(NO_PARTS)},
-    {OPTION(RANGE), .excludes = OPTION(NOT_A_CRC)},
     {OPTION(KERNEL), .excludes = OPTION(NO_KERNELS)},
 };
 
@@ -88,18 +90,24 @@ static enum option_id first_of(option_set options)
     return id;
 }
 
-static void write_name(struct output *output, enum option_id id, const char *algorithm)
+static void write_name(struct output *output, enum option_id id,
+                       const struct algorithm_list *chosen)
 {
-    if (id >= OPT_NOT_A_CRC)
-        output_format(output, "--algorithm=%s", algorithm);
-    else if (id >= OPTION_COUNT)
-        output_text(output, id == OPT_AN_OPERAND ? "an operand" : "more than one operand");
-    else
+    static const char *const words[] = {[OPT_AN_OPERAND] = "an operand",
+                                        [OPT_SEVERAL_OPERANDS] = "more than one operand",
+                                        [OPT_ACCEPT_ALL] = "--accept",
+                                        [OPT_TEE_FILE] = "--tee=FILE",
+                                        [OPT_SEVERAL_ALGORITHMS] = "more than one algorithm"};
+    if (id < OPTION_COUNT)
         output_format(output, "--%s", option_rows[id].name);
+    else if (id < OPT_NOT_A_CRC)
+        output_text(output, words[id]);
+    for (size_t i = 0; id >= OPT_NOT_A_CRC && i < chosen->count; i++)
+        output_format(output, "%s%s", i == 0 ? "--algorithm=" : ",", chosen->items[i]->name);
 }
 
 static void explain(const struct rule *rule, enum option_id id, option_set clashes,
-                    const char *algorithm)
+                    const struct algorithm_list *chosen)
 {
     struct output *output = message_begin(NULL);
     if (rule->sentence) {
@@ -107,23 +115,23 @@ static void explain(const struct rule *rule, enum option_id id, option_set clash
         return;
     }
     output_text(output, id < OPTION_COUNT ? "the " : "");
-    write_name(output, id, algorithm);
+    write_name(output, id, chosen);
     output_text(output, id < OPTION_COUNT ? " option " : " ");
     if (rule->predicate) {
         output_text(output, rule->predicate);
     } else if (clashes) {
         output_text(output, "cannot be combined with ");
-        write_name(output, first_of(clashes), algorithm);
+        write_name(output, first_of(clashes), chosen);
     } else {
         output_text(output, "is meaningful only with ");
         for (option_set needs = rule->needs; needs; needs &= needs - 1) {
             output_text(output, needs == rule->needs ? "" : " or ");
-            write_name(output, first_of(needs), algorithm);
+            write_name(output, first_of(needs), chosen);
         }
     }
 }
 
-bool options_check_rules(option_set given, const char *algorithm)
+bool options_check_rules(option_set given, const struct algorithm_list *chosen)
 {
     for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (!(given & rule->options) || (given & rule->needs))
@@ -131,7 +139,7 @@ bool options_check_rules(option_set given, const char *algorithm)
         const enum option_id id = first_of(given & rule->options);
         const option_set clashes = given & rule->excludes & ~option_bit(id);
         if (clashes || !rule->excludes) {
-            explain(rule, id, clashes, algorithm);
+            explain(rule, id, clashes, chosen);
             return message_end_usage();
         }
     }

@@ -17,7 +17,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_RAW]              = {0, "raw", NULL, "write one sum, as big-endian bytes", NULL},
     [OPT_ALGORITHM]        = {'a', "algorithm", "NAME", "use the algorithm NAME; see below", NULL},
     [OPT_OUTPUT]           = {'o', "output", "FILE", "replace FILE if all succeed; see also --update", NULL},
-    [OPT_TEE]              = {0, "tee", NULL, "copy input to stdout; sums go to stderr or -o", NULL},
+    [OPT_TEE]              = {0, "tee", "[=FILE]", "copy input to stdout, or if it is good, to FILE", NULL},
     [OPT_PART_SIZE]        = {0, "part-size", "SIZE", "S3's multipart value or ETag, in parts of SIZE", NULL},
     [OPT_RANGE]            = {0, "range", "START:LENGTH", "sum only those bytes, as a piece for --combine", NULL},
     [OPT_COMBINE]          = {0, "combine", NULL, "join pieces (SUM:BYTES, or from --range)", NULL},
@@ -33,6 +33,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_SHARD]            = {0, "shard", "K/N", "do the Kth of N shares of a sum or a check", NULL},
     [OPT_CHECK]            = {'c', "check", NULL, "verify the manifests or bucket listings given", "Verifying"},
     [OPT_EXPECT]           = {0, "expect", "SUM", "verify against a value, or an object's JSON", NULL},
+    [OPT_EXPECT_FROM]      = {0, "expect-from", "FILE", "verify against what FILE says of each input", NULL},
     [OPT_QUIET]            = {0, "quiet", NULL, "don't list the files that are OK", NULL},
     [OPT_STATUS]           = {0, "status", NULL, "give the verdict only as the exit status", NULL},
     [OPT_WARN]             = {'w', "warn", NULL, "name each malformed line", NULL},
@@ -83,7 +84,8 @@ void options_write_help(struct output *output)
         write_row(output, &option_rows[i]);
     output_text(output,
                 "\nNAME is crc32c (default), crc64nvme, crc32, md5, sha1, sha224, sha256, sha384,\n"
-                "sha512, xxh32, xxh64, xxh3 or xxh128. To verify, -a is rarely needed.\n"
+                "sha512, blake2b, sha3-256, sha3-512, xxh32, xxh64, xxh3 or xxh128, or several\n"
+                "with commas between them. To verify, -a is rarely needed.\n"
                 "A SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
                 "The exit status is 0 if all went well, and 1 if not.\n"
                 "CRC-32C is not the CRC-32 of zlib, zip and SFV files.\n"

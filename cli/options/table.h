@@ -31,6 +31,7 @@ enum option_id {
     OPT_SHARD,
     OPT_CHECK,
     OPT_EXPECT,
+    OPT_EXPECT_FROM,
     OPT_QUIET,
     OPT_STATUS,
     OPT_WARN,
@@ -58,7 +59,9 @@ enum option_id {
     OPT_AN_OPERAND = OPTION_COUNT,
     OPT_SEVERAL_OPERANDS,
     OPT_ACCEPT_ALL, /* --accept with no argument */
-    /* What the chosen algorithm can't do: */
+    OPT_TEE_FILE,
+    OPT_SEVERAL_ALGORITHMS,
+    /* What a chosen algorithm can't do: */
     OPT_NOT_A_CRC,
     OPT_NO_KERNELS,
     OPT_NO_PARTS,
@@ -83,10 +86,13 @@ struct option_row {
 
 extern const struct option_row option_rows[OPTION_COUNT];
 
-/* rules.c. Prints a usage error for the first rule that is broken. `algorithm` is -a's name. */
-bool options_check_rules(option_set given, const char *algorithm);
+/* rules.c. Prints a usage error for the first rule that is broken. */
+bool options_check_rules(option_set given, const struct algorithm_list *chosen);
 
-/* values.c. Reads an option's argument, or prints a usage error. */
+/* values.c. Adds an algorithm, as -a does. */
+void options_choose(struct settings *settings, const struct algorithm *algorithm);
+
+/* Reads an option's argument, or prints a usage error. */
 bool options_take_value(struct settings *settings, enum option_id id, const char *text);
 
 #endif

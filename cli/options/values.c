@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "base/size.h"
-#include "manifest/json.h"
+#include "manifest/expectation.h"
 
 #define SIZE_FORMS                                                                                 \
     "a whole number of bytes, or of K, M, G or T (or KiB...), which are powers of 1024"
@@ -23,33 +23,61 @@ static bool refuse(enum option_id id, const char *text, const char *accepted)
     return message_end_usage();
 }
 
-static bool take_algorithm(struct settings *settings, const char *text)
+void options_choose(struct settings *settings, const struct algorithm *algorithm)
 {
-    settings->algorithm = algorithm_named(text, strlen(text));
-    if (settings->algorithm) {
-        settings->chosen = algorithm_bit(settings->algorithm);
-        return true;
-    }
+    if (!(settings->chosen & algorithm_bit(algorithm)))
+        settings->algorithms.items[settings->algorithms.count++] = algorithm;
+    settings->chosen |= algorithm_bit(algorithm);
+    settings->algorithm = settings->algorithms.items[0];
+}
+
+static bool refuse_algorithm(const char *text)
+{
     struct output *output = begin_refusal(OPT_ALGORITHM, text);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++)
         output_format(output, "%s%s", i == 0 ? "one of " : ", ", algorithms[i]->name);
     return message_end_usage();
 }
 
-/* Without -a, a check may come to use MD5 too. */
+static bool take_algorithms(struct settings *settings, const char *text)
+{
+    for (const char *name = text;; name++) {
+        const size_t length = strcspn(name, ",");
+        const struct algorithm *algorithm = algorithm_named(name, length);
+        if (!algorithm)
+            return refuse_algorithm(text);
+        options_choose(settings, algorithm);
+        name += length;
+        if (*name == '\0')
+            return true;
+    }
+}
+
+static bool has_kernel(const struct algorithm *algorithm, const char *kernel)
+{
+    const char *name;
+    for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++) {
+        if (text_equals(name, kernel))
+            return true;
+    }
+    return false;
+}
+
+/* Without -a, a check may come to use any algorithm. */
 static bool take_kernel(struct settings *settings, const char *text)
 {
-    const struct algorithm *algorithm = settings->algorithm;
-    const bool may_use_md5 = settings_verify(settings) && settings->chosen == 0;
-    const char *name;
-    for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++)
-        settings->kernel = text_equals(name, text) ? text : settings->kernel;
-    for (size_t i = 0; may_use_md5 && (name = algorithm_kernel(&algorithm_md5, i)); i++)
-        settings->kernel = text_equals(name, text) ? text : settings->kernel;
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
+        const bool may_be_used = algorithms[i] == settings->algorithm ||
+                                 (settings_allow(settings, algorithms[i]) &&
+                                  (settings->chosen != 0 || settings_verify(settings)));
+        if (may_be_used && has_kernel(algorithms[i], text))
+            settings->kernel = text;
+    }
     if (settings->kernel)
         return true;
     struct output *output = begin_refusal(OPT_KERNEL, text);
-    for (size_t i = 0; (name = algorithm_kernel(algorithm, i)); i++)
+    const char *name;
+    for (size_t i = 0; (name = algorithm_kernel(settings->algorithm, i)); i++)
         output_format(output, "%s%s", i == 0 ? "one that this CPU can run: " : ", ", name);
     return message_end_usage();
 }
@@ -86,42 +114,20 @@ static bool refuse_expected(const struct settings *settings, const char *text)
                   2 * algorithm->size);
     if (algorithm->parts != PARTS_NONE)
         output_text(output, "; an S3 multipart value (VALUE-N, with N from 1 to 10000)");
-    output_text(output, "; a header's value (crc32c=4waSgw==,md5=...); or an object's JSON");
+    output_text(
+        output,
+        "; a header's value (crc32c=4waSgw==,md5=...); one line of a list; or an object's JSON");
     return message_end_usage();
-}
-
-static bool take_record(struct settings *settings, const char *text)
-{
-    const char *failure =
-        json_read_object(text, settings->chosen, &settings->expected, &settings->why_unverifiable);
-    if (failure)
-        output_format(message_begin(NULL), "invalid --expect value: %s", failure);
-    return !failure || message_end_usage();
-}
-
-static bool has_allowed_value(const struct settings *settings)
-{
-    for (size_t i = 0; i < settings->typed.count; i++) {
-        if (settings_allow(settings, settings->typed.items[i].algorithm))
-            return true;
-    }
-    return false;
 }
 
 static bool take_expected(struct settings *settings, const char *text)
 {
     const struct clues clues = {settings->chosen, .place = ON_THE_COMMAND_LINE};
-    struct digests *typed = &settings->typed;
-    while (text_starts_with(text, UTF8_MARK))
-        text += strlen(UTF8_MARK);
-    if (json_may_start(text[strspn(text, JSON_SPACE)]))
-        return take_record(settings, text);
-    if (guess_values(text, strlen(text), clues, typed) && has_allowed_value(settings))
-        return true;
-    typed->count = 1;
-    return (guess_short_value(text, text_trimmed_length(text), clues, typed->items) &&
-            has_allowed_value(settings)) ||
-           refuse_expected(settings, text);
+    const char *failure = expectation_parse(&settings->expected, text, clues);
+    if (!failure || failure[0] == '\0')
+        return !failure || refuse_expected(settings, text);
+    output_format(message_begin(NULL), "invalid --expect value: %s", failure);
+    return message_end_usage();
 }
 
 static bool take_buffer_size(struct settings *settings, const char *text)
@@ -173,7 +179,7 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
 {
     switch (id) {
     case OPT_ALGORITHM:
-        return take_algorithm(settings, text);
+        return take_algorithms(settings, text);
     case OPT_KERNEL:
         return take_kernel(settings, text);
     case OPT_EXPECT:
@@ -201,6 +207,11 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
     case OPT_UPDATE:
         return take_path(&settings->update, id, text) &&
                (!text_equals(text, "-") || refuse(id, text, "the name of a file"));
+    case OPT_TEE:
+        return !text || (take_path(&settings->tee_path, id, text) &&
+                         (!text_equals(text, "-") || refuse(id, text, "the name of a file")));
+    case OPT_EXPECT_FROM:
+        return take_path(&settings->expect_from, id, text);
     case OPT_DIRECTORY:
         return take_path(&settings->directory, id, text);
     case OPT_AGAINST:

@@ -4,17 +4,23 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/unicode.h"
+#include "source/respell.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Each costs a look-up, and a name can have any number of components. */
 enum { MOST_STRIPPED = 32 };
 
-enum note { NOTE_RESPELLED, NOTE_LEFT_DIRECTORY, NOTE_DIRECTORY, NOTE_FORMS, NOTE_ETAG };
+enum note {
+    NOTE_RESPELLED,
+    NOTE_LEFT_DIRECTORY,
+    NOTE_DIRECTORY,
+    NOTE_FORMS,
+    NOTE_ETAG,
+    NOTE_PARTS
+};
 
 static void note_once(struct advice *advice, enum note note, const char *name)
 {
@@ -25,10 +31,11 @@ static void note_once(struct advice *advice, enum note note, const char *name)
         [NOTE_DIRECTORY] = "to read the files under a directory, use -r",
         [NOTE_FORMS] = "its other Unicode normal form was not looked for, which needs utf8proc",
         [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",
+        [NOTE_PARTS] = "if the object was uploaded in parts, give their size with --part-size",
     };
-    if (!(advice->given & 1U << note))
+    if (!(advice->list.given & 1U << note))
         message(name, "note: %s", texts[note]);
-    advice->given |= 1U << note;
+    advice->list.given |= 1U << note;
 }
 
 void advise_before(struct advice *advice, const struct job *job)
@@ -39,115 +46,151 @@ void advise_before(struct advice *advice, const struct job *job)
         note_once(advice, NOTE_LEFT_DIRECTORY, job->name);
 }
 
+static void name_assumption(const char *name, const struct digest *value)
+{
+    struct output *text = message_begin(name);
+    output_format(text, "note: nothing names the algorithm, so it was taken for %s",
+                  value->algorithm->tag);
+    for (algorithm_set others = value->alternatives; others != 0;)
+        output_format(text, " or %s", algorithm_take(&others)->tag);
+    if (value->algorithm->lookalike)
+        output_format(text, "; it may be %s", value->algorithm->lookalike);
+    message_end();
+}
+
 static void explain_mismatch(struct advice *advice, const struct settings *settings,
                              const struct job *job, const struct verdict *verdict)
 {
-    const struct digest *expected = verdict->actual ? verdict->expected : NULL;
-    if (expected && expected->is_assumed)
-        advice->assumed = expected->algorithm;
-    if (expected && expected->is_assumed && settings->mode == MODE_EXPECT &&
-        expected->algorithm == &algorithm_crc32c)
-        message(job->name, "note: for zlib's CRC-32, which boto3 stores, use -a crc32%s",
-                expected->encoding == ENCODING_BASE64 && expected->parts == 0 &&
-                        settings->part_size == 0
-                    ? "; for an upload in parts, --part-size"
-                    : "");
-    if (expected && expected->is_etag && !(settings->against && expected->parts > 1)) {
-        advice->has_etag_mismatch = true;
-        if (settings->mode == MODE_EXPECT)
-            note_once(advice, NOTE_ETAG, job->name);
-    }
+    const struct digest *expected = verdict->actual ? verdict->expected : &(struct digest){0};
+    const bool is_etag = expected->is_etag && !(settings->against && expected->parts > 1);
+    advice->list.has_etag_mismatch |= is_etag;
+    if (expected->is_assumed && !settings->against)
+        advice->list.assumed = *expected;
+    if (settings->mode == MODE_EXPECT && is_etag)
+        note_once(advice, NOTE_ETAG, verdict->name);
+    /* S3's GetObjectAttributes leaves out the count of parts. */
+    if (settings->mode == MODE_EXPECT && expected->encoding == ENCODING_BASE64 &&
+        expected->is_assumed && expected->parts == 0 &&
+        expected->algorithm->parts == PARTS_COMPOSITE && settings->part_size == 0)
+        note_once(advice, NOTE_PARTS, verdict->name);
     if (job->request.hash.expected.is_gzipped)
-        message(job->name, "note: the object is stored with gzip content encoding, so its size and "
-                           "checksum are those of the compressed bytes");
+        message(verdict->name, "note: the object is stored with gzip content encoding, so its size "
+                               "and checksum are those of the compressed bytes");
 }
 
 static void explain_error(struct advice *advice, const struct settings *settings,
                           const struct job *job)
 {
     if (job->result.error.number == EISDIR && job->request.origin == ORIGIN_NAMED &&
-        settings->mode != MODE_CHECK && settings->mode != MODE_RANGE)
+        settings->mode != MODE_CHECK && !settings->has_range && !settings->tee_path)
         note_once(advice, NOTE_DIRECTORY, job->name);
     if (job->result.status != STATUS_MISSING)
         return;
     if (settings->mode == MODE_CHECK && !text_is_ascii(job->name) && unicode_load())
         note_once(advice, NOTE_FORMS, job->name);
-    if (!advice->first_missing)
-        advice->first_missing = xstrdup(job->name);
+    if (!advice->list.first_missing)
+        advice->list.first_missing = xstrdup(job->name);
 }
 
 void advise_after(struct advice *advice, const struct settings *settings, const struct job *job,
                   const struct verdict *verdict)
 {
-    const struct digest *expected = &job->request.hash.expected.digest;
-    advice->has_match |= verdict->outcome == OUTCOME_MATCHED;
-    advice->has_etag_match |= verdict->outcome == OUTCOME_MATCHED && expected->is_etag;
-    advice->has_assumed_match |= verdict->outcome == OUTCOME_MATCHED && expected->is_assumed;
-    if (verdict->outcome == OUTCOME_MISMATCHED)
+    if (verdict->outcome == OUTCOME_MATCHED) {
+        advice->list.has_match = true;
+        advice->list.has_etag_match |= verdict->expected->is_etag;
+    } else if (verdict->outcome == OUTCOME_MISMATCHED) {
         explain_mismatch(advice, settings, job, verdict);
-    else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_IGNORED ||
-             verdict->outcome == OUTCOME_UNREADABLE)
+    } else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_IGNORED ||
+               verdict->outcome == OUTCOME_UNREADABLE) {
         explain_error(advice, settings, job);
-}
-
-/*
- * When no untagged line matched, the list may be of another algorithm. A list of a common kind has
- * more likely just failed, so scripts, which expect no more than sha256sum says, get no note on it.
- */
-static void name_lookalike(const struct advice *advice, const char *manifest)
-{
-    const struct algorithm *algorithm = advice->assumed;
-    if (algorithm && algorithm->lookalike && !advice->has_assumed_match &&
-        (!(algorithm->writes_untagged || algorithm->is_in_coreutils) || isatty(STDERR_FILENO)))
-        message(manifest, "note: no untagged line matched as %s; they may be %s", algorithm->tag,
-                algorithm->lookalike);
-}
-
-static void name_directory(const char *missing, const char *manifest)
-{
-    char *path = path_beside(manifest, missing);
-    struct stat status;
-    if (path_stat(AT_FDCWD, path, &status, 0)) {
-        path[path_base_name(manifest) - manifest] = '\0';
-        struct output *text = message_begin(manifest);
-        output_text(text, "note: a missing file lies beside the list; to look there, add -C ");
-        output_name(text, path);
-        message_end();
-    }
-    free(path);
-}
-
-static void name_prefix(const struct settings *settings, const char *missing, const char *manifest)
-{
-    uint64_t count = settings->strip_components;
-    struct stat status;
-    for (const char *slash = missing + strspn(missing, "/");
-         count < MOST_STRIPPED && (slash = strchr(slash, '/'));) {
-        slash += strspn(slash, "/");
-        count++;
-        if (path_stat(settings->directory_fd, slash, &status, 0)) {
-            message(manifest, "note: a missing file is found with --strip-components=%" PRIu64,
-                    count);
-            return;
-        }
     }
 }
 
-void advise_on_list(struct advice *advice, const struct settings *settings, const char *name)
+/* ---- The end of a list */
+
+static void name_any_assumption(const struct list_advice *list, const char *name)
 {
-    name_lookalike(advice, name);
-    if (advice->has_etag_mismatch && !advice->has_etag_match)
+    if (list->assumed.algorithm && !list->has_match)
+        name_assumption(name, &list->assumed);
+}
+
+void advise_on_list(struct advice *advice, const char *name)
+{
+    const struct list_advice *list = &advice->list;
+    name_any_assumption(list, name);
+    if (list->has_etag_mismatch && !list->has_etag_match)
         note_once(advice, NOTE_ETAG, name);
-    if (!advice->first_missing || settings->against)
-        return;
-    if (advice->first_missing[0] != '/' && !settings->directory)
-        name_directory(advice->first_missing, name);
-    if (!advice->has_match)
-        name_prefix(settings, advice->first_missing, name);
+    if (list->first_missing && !advice->missing) {
+        advice->manifest = xstrdup(name);
+        advice->missing = xstrdup(list->first_missing);
+        advice->has_match = list->has_match;
+    }
 }
 
-void advice_clear(struct advice *advice)
+void advice_end_list(struct advice *advice)
 {
-    free(advice->first_missing);
-    *advice = (struct advice){0};
+    free(advice->list.first_missing);
+    advice->list = (struct list_advice){0};
+}
+
+/* ---- Where a missing file may be */
+
+/* Tries the name in a directory, or if that is null, where it was looked for. Returns if it is there. */
+static bool name_place(const struct advice *advice, const struct settings *settings,
+                       const char *directory, const char *name, uint64_t stripped)
+{
+    struct stat status;
+    char *path = directory ? path_join(directory, name) : xstrdup(name);
+    const bool is_there = path_stat(settings->directory_fd, path, &status, 0);
+    free(path);
+    if (!is_there || (!directory && stripped == 0))
+        return false;
+    struct output *text = message_begin(advice->manifest);
+    output_text(text, "note: a missing file is found with");
+    if (directory) {
+        output_text(text, " -C ");
+        output_name(text, directory);
+    }
+    if (stripped > 0)
+        output_format(text, " --strip-components=%" PRIu64, settings->strip_components + stripped);
+    if (directory && directory == settings->audit)
+        output_text(text, " --audit=.");
+    message_end();
+    return true;
+}
+
+static void name_any_place(const struct advice *advice, const struct settings *settings)
+{
+    char *beside = path_beside(advice->manifest, "");
+    char *missing = respell(advice->missing, TURN_SLASHES);
+    const char *directories[] = {NULL, beside, settings->audit};
+    const size_t count = settings->directory ? 1 : COUNT_OF(directories);
+    const char *name = missing;
+    bool is_found = false;
+    for (uint64_t stripped = 0;
+         *name && !is_found && stripped < (advice->has_match ? 1 : MOST_STRIPPED); stripped++) {
+        for (size_t i = 0; i < count && !is_found && name[0] != '/'; i++)
+            is_found = (i == 0 || (directories[i] && directories[i][0])) &&
+                       name_place(advice, settings, directories[i], name, stripped);
+        name += strspn(name, "/");
+        name += strcspn(name, "/");
+        name += strspn(name, "/");
+    }
+    free(missing);
+    free(beside);
+}
+
+void advise_at_end(const struct advice *advice, const struct settings *settings)
+{
+    if (settings->mode == MODE_EXPECT)
+        name_any_assumption(&advice->list, NULL);
+    if (advice->missing && !settings->against)
+        name_any_place(advice, settings);
+}
+
+void advice_free(struct advice *advice)
+{
+    advice_end_list(advice);
+    free(advice->manifest);
+    free(advice->missing);
 }

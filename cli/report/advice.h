@@ -4,16 +4,23 @@
 
 #include "source/job.h"
 
-/* What the jobs of one manifest have shown so far. Zero it to start. */
-struct advice {
+/* What the jobs of one manifest have shown so far. */
+struct list_advice {
     unsigned given; /* a bit for each note */
     char *first_missing;
     bool has_match;
     bool has_etag_match;
     bool has_etag_mismatch;
-    bool has_assumed_match;
-    const struct algorithm
-        *assumed; /* for the latest value that nothing settled, and that differed */
+    struct digest assumed; /* the latest value that differed, and whose algorithm nothing settled */
+};
+
+/* Zero it to start. */
+struct advice {
+    struct list_advice list;
+    /* The first list that had a missing file. Where that may be is said last, below any audit. */
+    char *manifest;
+    char *missing;
+    bool has_match;
 };
 
 /* Before and after a file's line. */
@@ -21,9 +28,12 @@ void advise_before(struct advice *advice, const struct job *job);
 void advise_after(struct advice *advice, const struct settings *settings, const struct job *job,
                   const struct verdict *verdict);
 
-void advise_on_list(struct advice *advice, const struct settings *settings, const char *name);
+void advise_on_list(struct advice *advice, const char *name);
 
 /* Makes it ready for the next manifest. */
-void advice_clear(struct advice *advice);
+void advice_end_list(struct advice *advice);
+
+void advise_at_end(const struct advice *advice, const struct settings *settings);
+void advice_free(struct advice *advice);
 
 #endif

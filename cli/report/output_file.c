@@ -18,16 +18,6 @@ static bool is_open_on(int fd, const struct stat *status)
     return fstat(fd, &opened) == 0 && file_id_matches(file_id_of(&opened), status);
 }
 
-/* What is written to a terminal, a socket or /dev/null doesn't come back when it is read. */
-static struct file_id id_if_readable_back(int fd)
-{
-    struct stat status;
-    const bool is_stored =
-        fstat(fd, &status) == 0 &&
-        (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode) || S_ISFIFO(status.st_mode));
-    return is_stored ? file_id_of(&status) : (struct file_id){0};
-}
-
 static struct verdict check_operand(const struct settings *settings, const char *name)
 {
     struct stat status;
@@ -90,7 +80,7 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
     const bool exists = !is_dash && path_stat(AT_FDCWD, name, &status, 0);
     if (!is_dash && !exists && errno != ENOENT)
         return verdict_of_error(name, NULL, errno);
-    if (settings->tee &&
+    if (settings_copy_to_stdout(settings) &&
         (is_dash || (exists && !S_ISCHR(status.st_mode) && is_open_on(STDOUT_FILENO, &status))))
         return verdict_of_error(name, "--output cannot be the file that --tee writes to", 0);
     if (exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode))
@@ -113,11 +103,9 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
 
 struct verdict output_file_open(struct output_file *file, struct settings *settings)
 {
-    if (settings->tee)
-        settings->outputs.copy = id_if_readable_back(STDOUT_FILENO);
     const struct verdict refusal =
         settings->output ? open_named(file, settings) : check_operands(settings);
-    settings->outputs.redirect = id_if_readable_back(file->output.fd);
+    settings->outputs.redirect = file_id_if_stored(file->output.fd);
     message_follow(&file->output);
     return refusal;
 }

@@ -21,8 +21,8 @@ struct printer printer_for(const struct settings *settings, struct output *outpu
 /* A value alone: on its own line, or as raw bytes. */
 void print_value(const struct printer *printer, const struct digest *digest);
 
-/* A hashed file's line or, with --compare, one for each algorithm. */
-void print_sums(const struct printer *printer, const struct job *job);
+/* A hashed file's line for each algorithm. */
+void print_sums(const struct printer *printer, const struct job *job, const char *name);
 
 /* The line that stands for a file or a directory that gave no sum. */
 void print_unreadable(const struct printer *printer, const char *name);

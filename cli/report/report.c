@@ -48,7 +48,7 @@ static void report_file(struct report *report, const struct job *job)
         advise_before(&report->advice, job);
     give(report, &verdict);
     if (verdict.outcome == OUTCOME_PRINTED) {
-        print_sums(&report->printer, job);
+        print_sums(&report->printer, job, verdict.name);
         for (size_t i = 0; i < job_hash_count(job); i++)
             report->nanoseconds[i] += job_hash_result(job, i)->nanoseconds;
     }
@@ -91,9 +91,9 @@ static void end_list(struct report *report, struct verdict verdict)
         verdict.cause.reason = "no file was verified";
     give(report, &verdict);
     if (is_summarised)
-        advise_on_list(&report->advice, report->settings, verdict.name);
+        advise_on_list(&report->advice, verdict.name);
     report->before_list = report->totals;
-    advice_clear(&report->advice);
+    advice_end_list(&report->advice);
 }
 
 static void report_notice(struct report *report, const struct verdict *notice)
@@ -218,7 +218,6 @@ void report_finish(struct report *report)
 {
     const struct settings *settings = report->settings;
     const struct totals *totals = &report->totals;
-    advice_clear(&report->advice);
     progress_stop(&report->progress);
     if (report->update)
         finish_update(report);
@@ -226,6 +225,9 @@ void report_finish(struct report *report)
         print_timings(report->nanoseconds, totals);
     if (!is_silent(report))
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is not listed", "files are not listed");
+    if (!is_silent(report))
+        advise_at_end(&report->advice, settings);
+    advice_free(&report->advice);
     if (settings_verify(settings) && totals_are_complete(totals) && !totals_have_results(totals))
         give(report, &(struct verdict){OUTCOME_BAD_LIST,
                                        .cause.reason = "no input, so nothing was verified"});

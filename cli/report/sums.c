@@ -14,6 +14,11 @@ static void end_record(const struct printer *printer)
     output_end_record(printer->output, printer->settings->zero ? '\0' : '\n');
 }
 
+static enum name_form form_of(const struct printer *printer, const char *name)
+{
+    return name_form_for(name, printer->settings->zero, printer->audience != FOR_SCRIPT);
+}
+
 void print_value(const struct printer *printer, const struct digest *digest)
 {
     if (printer->settings->raw) {
@@ -24,11 +29,11 @@ void print_value(const struct printer *printer, const struct digest *digest)
     }
 }
 
-static void print_sum(const struct printer *printer, const struct job *job,
+static void print_sum(const struct printer *printer, const struct job *job, const char *name,
                       const struct digest *digest)
 {
     const struct settings *settings = printer->settings;
-    const bool is_range = settings->mode == MODE_RANGE;
+    const bool is_range = settings->has_range;
     char value[sizeof(struct digest_text) + 3 * sizeof "+18446744073709551615"];
     char *end = stpcpy(value, digest_format(digest, settings->encoding).text);
     if (is_range)
@@ -45,26 +50,26 @@ static void print_sum(const struct printer *printer, const struct job *job,
                                !(digest->algorithm->writes_untagged || settings->untagged);
         const enum line_style untagged = settings->binary ? LINE_STARRED : LINE_TWO_SPACES;
         output_text(printer->output, job->request.is_link ? LINK_MARK : "");
-        sums_write_line(printer->output, settings, is_tagged ? LINE_TAGGED : untagged, job->name,
-                        digest->algorithm, value);
+        sums_write_line(printer->output, form_of(printer, name), is_tagged ? LINE_TAGGED : untagged,
+                        name, digest->algorithm, value);
     }
     end_record(printer);
 }
 
-void print_sums(const struct printer *printer, const struct job *job)
+void print_sums(const struct printer *printer, const struct job *job, const char *name)
 {
     for (size_t i = 0; i < job_hash_count(job); i++) {
         const struct digest *digest = &job_hash_result(job, i)->digest;
         if (printer->settings->raw)
             print_value(printer, digest);
         else
-            print_sum(printer, job, digest);
+            print_sum(printer, job, name, digest);
     }
 }
 
 void print_unreadable(const struct printer *printer, const char *name)
 {
-    marks_write_unreadable(printer->output, printer->settings, name);
+    marks_write_unreadable(printer->output, form_of(printer, name), name);
     end_record(printer);
 }
 

@@ -73,18 +73,16 @@ static void print_line(const struct printer *printer, const struct verdict *verd
         verdict->outcome >= FIRST_FAILING_OUTCOME && printer->audience == FOR_COLOR_TERMINAL;
     const bool is_escaped =
         is_for_script && (strchr(verdict->name, '\n') || strchr(old_name, '\n'));
-    void (*const write_name)(struct output *, const char *) = !is_for_script ? output_name
-                                                              : is_escaped   ? output_escaped
-                                                                             : output_text;
+    const enum name_form form = !is_for_script ? NAME_QUOTED : is_escaped ? NAME_ESCAPED : NAME_RAW;
     output_text(output, is_escaped ? "\\" : "");
-    write_name(output, verdict->name);
+    output_name_as(output, verdict->name, form);
     output_text(output, is_red ? ": \033[31m" : ": ");
     output_text(output, label);
     if (verdict->may_be_edit)
         output_text(output, " modified");
     output_text(output, is_red ? "\033[m" : "");
     if (*old_name)
-        write_name(output, old_name);
+        output_name_as(output, old_name, form);
     output_end_record(output, '\n');
 }
 

@@ -19,17 +19,33 @@ static const char *blame_parts(const struct settings *settings, const struct dig
     return NULL;
 }
 
-/* The verdict shows the first value that differs, or else the first of all. */
+/* Returns the first value that differs, with no alternative that matches; or else the count. */
+static size_t find_mismatch(const struct job *job)
+{
+    const size_t count = job_hash_count(job);
+    for (size_t first = 0, end; first < count; first = end) {
+        bool is_met =
+            job_hash_request(job, first)->goal == GOAL_SUM || job_hash_result(job, first)->is_match;
+        for (end = first + 1; end < count && job_hash_request(job, end)->is_alternative; end++)
+            is_met |= job_hash_result(job, end)->is_match;
+        if (!is_met)
+            return first;
+    }
+    return count;
+}
+
+/* The verdict shows the first value that differs, or else the first that matches. */
 static void judge_values(const struct settings *settings, const struct job *job,
                          struct verdict *verdict)
 {
-    size_t shown = 0;
-    verdict->outcome = job->request.hash.goal == GOAL_SUM ? OUTCOME_PRINTED : OUTCOME_MATCHED;
-    for (size_t i = job_hash_count(job); i-- > 0;) {
-        if (job_hash_request(job, i)->goal == GOAL_VERIFY && !job_hash_result(job, i)->is_match) {
-            verdict->outcome = OUTCOME_MISMATCHED;
-            shown = i;
-        }
+    size_t shown = find_mismatch(job);
+    if (shown == job_hash_count(job)) {
+        verdict->outcome = job->request.hash.goal == GOAL_SUM ? OUTCOME_PRINTED : OUTCOME_MATCHED;
+        for (shown = 0;
+             verdict->outcome == OUTCOME_MATCHED && !job_hash_result(job, shown)->is_match;)
+            shown++;
+    } else {
+        verdict->outcome = OUTCOME_MISMATCHED;
     }
     const struct hash_result *result = job_hash_result(job, shown);
     if (verdict->outcome != OUTCOME_PRINTED)
@@ -63,7 +79,7 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         [STATUS_WRONG_SIZE] = OUTCOME_MISMATCHED, [STATUS_MISSING] = OUTCOME_MISSING,
         [STATUS_UNREADABLE] = OUTCOME_UNREADABLE, [STATUS_UNVERIFIABLE] = OUTCOME_UNVERIFIABLE,
         [STATUS_OWN_OUTPUT] = OUTCOME_NONE,       [STATUS_COPY_FAILED] = OUTCOME_STOPPED,
-        [STATUS_UNCHANGED] = OUTCOME_MATCHED};
+        [STATUS_UNCHANGED] = OUTCOME_MATCHED,     [STATUS_RIGHT_SIZE] = OUTCOME_NONE};
     const struct result *result = &job->result;
     struct verdict verdict = {outcomes[result->status], job->name, .cause = result->error};
     if (result->status == STATUS_HASHED)
@@ -77,8 +93,11 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
     else if (result->status == STATUS_OWN_OUTPUT && verdict.cause.reason)
         verdict.outcome = OUTCOME_NOTE;
     else if (result->status == STATUS_COPY_FAILED)
-        verdict.name = NULL; /* it is no fault of the input's */
+        verdict.name = settings->tee_path; /* it is no fault of the input's */
 
+    if (settings->tee_path && verdict.outcome != OUTCOME_MISSING &&
+        verdict.outcome != OUTCOME_UNREADABLE)
+        verdict.name = settings->tee_path;
     if (verdict.outcome == OUTCOME_MISMATCHED) {
         verdict.stamp = stamp_evidence_of(job->request.stamp, result->stamp);
         verdict.may_be_edit = verdict.stamp == STAMP_DIFFERS;

@@ -131,6 +131,8 @@ static struct resolution find_spelling(struct resolver *resolver, const struct l
         free(resolver->spelling);
         resolver->spelling = respell(entry->name, ways);
         found = find_file(resolver, resolver->spelling, entry->is_key);
+        found.is_only_decoded =
+            !found.is_respelled && ways == DECODE && entry->spelling == SPELLING_BAGIT;
         found.is_respelled = true;
     }
     if (!found.is_absent && !error_is_set(found.refusal))
@@ -183,10 +185,10 @@ struct resolution resolver_claim(struct resolver *resolver, const struct listed 
 {
     if (found.is_absent || error_is_set(found.refusal))
         return found;
-    if (found.is_respelled && resolver->is_strict)
+    if (found.is_respelled && !found.is_only_decoded && resolver->is_strict)
         return refuse(resolver, entry,
                       (struct error){"--strict takes the name as it is spelt", ENOENT});
-    if (resolver->is_strict && !resolver->against)
+    if (resolver->is_strict && !resolver->against && entry->spelling != SPELLING_BAGIT)
         return found;
 
     const claimant self =

@@ -29,6 +29,7 @@ struct resolution {
     const char *name;     /* it lasts as long as the listed one, or until the next call */
     struct error refusal; /* why it must not be opened */
     bool is_respelled;
+    bool is_only_decoded; /* as its format says that it must be, which --strict allows */
     bool
         is_absent; /* no spelling means a file. This is known only if there was a choice of them. */
 };

@@ -3,15 +3,14 @@
 
 #include "base/memory.h"
 
-/* They are tried in every combination, in the order of the sums of these. */
-enum {
-    CUT_BLANKS = 1,
-    TURN_SLASHES = 2,
-    DROP_MARKER = 4,
-    UNQUOTE = 8,
-    DECODE = 16,
-    CUT_INDENT = 32
-};
+/* rclone shows a control character as its picture, from U+2400 on. Returns that character, or 0. */
+static char pictured_control(const char *text)
+{
+    if (!text_starts_with(text, "\xe2\x90"))
+        return '\0';
+    const uint8_t last = (uint8_t)text[2];
+    return (char)(last == 0xa1 ? 0x7f : last > 0x80 && last < 0xa0 ? last - 0x80 : 0);
+}
 
 /* BagIt's three escapes. Returns the byte that the text starts with one for, or 0. */
 static char bagit_escape(const char *text)
@@ -27,11 +26,12 @@ static char bagit_escape(const char *text)
 respelling respell_choices(const struct listed *entry)
 {
     const char *name = entry->name;
+    const respelling pictures = strchr(name, '\xe2') && strstr(name, "\xe2\x90") ? UNPICTURE : 0U;
     if (entry->spelling == SPELLING_EXACT)
-        return 0;
+        return entry->is_key ? pictures : 0;
     const bool has_blanks = text_trimmed_length(name) < strlen(name);
     const bool is_quoted = name[0] == '"' && text_ends_with(name + 1, "\"");
-    return (has_blanks ? CUT_BLANKS : 0U) | (strchr(name, '\\') ? TURN_SLASHES : 0U) |
+    return pictures | (has_blanks ? CUT_BLANKS : 0U) | (strchr(name, '\\') ? TURN_SLASHES : 0U) |
            (entry->spelling == SPELLING_MAYBE_MARKED ? DROP_MARKER : 0U) |
            (entry->spelling == SPELLING_MAYBE_QUOTED && is_quoted ? UNQUOTE : 0U) |
            (strchr(name, '%') ? DECODE : 0U) | (text_is_blank(name[0]) ? CUT_INDENT : 0U);
@@ -51,6 +51,9 @@ char *respell(const char *listed, respelling ways)
             *to = '/';
         if ((ways & DECODE) && bagit_escape(listed)) {
             *to = bagit_escape(listed);
+            listed += 2;
+        } else if ((ways & UNPICTURE) && pictured_control(listed)) {
+            *to = pictured_control(listed);
             listed += 2;
         }
     }

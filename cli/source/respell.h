@@ -4,8 +4,17 @@
 
 #include "manifest/reader.h"
 
-/* A set of ways to undo such changes. */
+/* A set of ways to undo such changes. Sets are tried in the order of their values. */
 typedef unsigned respelling;
+enum {
+    CUT_BLANKS = 1,
+    TURN_SLASHES = 2,
+    DROP_MARKER = 4,
+    UNQUOTE = 8,
+    DECODE = 16,
+    CUT_INDENT = 32,
+    UNPICTURE = 64
+};
 
 /* The ways that would change this entry's name. */
 respelling respell_choices(const struct listed *entry);

@@ -102,8 +102,8 @@ bool catalog_learn(struct catalog *catalog, const struct algorithm *algorithm);
 /* Gives what was learnt to each entry that was guessed. No job may be running. */
 void catalog_spread_algorithm(const struct catalog *catalog);
 
-/* The algorithm and the style of new entries. */
-const struct algorithm *catalog_algorithm(const struct catalog *catalog);
+/* The algorithms and the style of new entries. */
+algorithm_set catalog_algorithms(const struct catalog *catalog);
 enum line_style catalog_style(const struct catalog *catalog);
 
 /* From now on the entry is written under this name, which must last. */

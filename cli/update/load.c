@@ -48,15 +48,15 @@ static const char *why_list_is_refused(const struct reader *reader)
     "it seems to have been cut short, so sums may be lost; restore it from a copy. To go on "      \
     "without them, finish or delete any unfinished last line, and add the line '" END_MARK "'"
 
-static bool refuse(struct loader *loader, const char *reason)
+static void refuse(struct loader *loader, const char *reason)
 {
     const struct reader *reader = &loader->catalog->reader;
-    if (why_list_is_refused(reader))
+    /* What is left of a cut manifest may look like a list of any kind. */
+    if (why_list_is_refused(reader) && !(reason && text_equals(reason, CUT_TEXT)))
         reason = why_list_is_refused(reader);
     if (reason)
         loader->refusal = (struct verdict){OUTCOME_ERROR, reader->name, .line = reader->line.number,
                                            .cause.reason = reason};
-    return reason != NULL;
 }
 
 /* Returns whether the line can be loaded. `fault` is what else is wrong with it, or null. */
@@ -65,7 +65,9 @@ static bool admit(struct loader *loader, const char *fault, bool is_vouched_for)
     const struct reader *reader = &loader->catalog->reader;
     if (!reader->line.is_terminated && !is_vouched_for)
         fault = memchr(reader->line.original, '\n', reader->line.length) ? NOT_ZERO_TEXT : CUT_TEXT;
-    return !refuse(loader, fault);
+    if (fault)
+        refuse(loader, fault);
+    return !fault;
 }
 
 /* ---- Lines */

@@ -38,7 +38,7 @@ static struct verdict lock(struct store *store, struct settings *settings)
     if (fd >= 0 && take_lock(fd, path, &status)) {
         store->lock_fd = fd;
         settings->outputs.temporary = file_id_of(&status);
-        interrupt_register(INTERRUPT_LOCK, path);
+        interrupt_register(path);
         return NO_VERDICT;
     }
     const int error = errno;
@@ -124,7 +124,7 @@ struct error store_save(struct store *store, struct catalog *catalog)
 void store_close(struct store *store)
 {
     if (store->lock_fd >= 0) {
-        interrupt_register(INTERRUPT_LOCK, NULL);
+        interrupt_forget(store->lock_path);
         unlink(store->lock_path);
         io_discard(store->lock_fd);
     }

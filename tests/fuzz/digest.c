@@ -3,7 +3,7 @@
 #include "digest/guess.h"
 #include "fuzz.h"
 
-#include <strings.h>
+#include <ctype.h>
 
 static void check_printing(const struct digest *digest)
 {
@@ -15,15 +15,23 @@ static void check_printing(const struct digest *digest)
     }
 }
 
+static int as_printed(char digit, enum encoding encoding)
+{
+    if (encoding == ENCODING_HEX)
+        return tolower(digit);
+    return digit == '-' ? '+' : digit == '_' ? '/' : digit;
+}
+
 static void check_reading(const char *text, const struct algorithm *algorithm)
 {
     struct digest digest;
     if (digest_parse(text, strlen(text), algorithm, &digest)) {
-        /* A count of parts may have leading zeros. */
-        const struct digest_text printed = digest_format(&digest, digest.encoding);
-        const size_t length = strcspn(text, "-");
-        REQUIRE((digest.encoding == ENCODING_HEX ? strncasecmp : strncmp)(printed.text, text,
-                                                                          length + 1) == 0);
+        char printed[2 * DIGEST_MAX_BYTES];
+        const size_t length =
+            bytes_to_text(digest.bytes, algorithm->size, digest.encoding, printed);
+        for (size_t i = 0; i < length; i++)
+            REQUIRE(printed[i] == as_printed(text[i], digest.encoding));
+        REQUIRE(text[length] == (digest.parts > 0 ? '-' : '\0'));
     }
     struct digests values;
     const struct clues clues = {.chosen = algorithm_bit(algorithm)};

@@ -86,7 +86,7 @@ static void check_round_trip(const char *name, uint8_t options)
     const struct digest digest = digest_of_crc(algorithm, castagnoli_crc32c(0, name, strlen(name)));
     const enum line_style untagged = options & BINARY ? LINE_STARRED : LINE_TWO_SPACES;
     struct output output = {.fd = -1};
-    sums_write_line(&output, &settings,
+    sums_write_line(&output, name_form_for(name, settings.zero, false),
                     options & TAG || !algorithm->writes_untagged ? LINE_TAGGED : untagged, name,
                     algorithm,
                     digest_format(&digest, options & BASE64 ? ENCODING_BASE64 : ENCODING_HEX).text);

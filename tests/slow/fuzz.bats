@@ -24,6 +24,12 @@ short_pass() {
     short_pass record 50000 corpus "$ROOT/tests/listings/s3"
 }
 
+@test "fuzz: the search for a value beside a name" {
+    mkdir corpus
+    printf 'a.tgz\n| a.tgz | @@@@ |\n<b>b.tgz</b> md5:@@ a.tgz. 0x@@\n' >corpus/notes
+    short_pass search 50000 corpus
+}
+
 @test "fuzz: digests" {
     short_pass digest 50000
 }

@@ -1,0 +1,71 @@
+/* Tries each form in turn. */
+#include "manifest/expectation.h"
+
+#include "base/memory.h"
+#include "manifest/json.h"
+
+#include <stdlib.h>
+
+/* A labelled value that can't be read must not be taken for a name. */
+static bool starts_with_label(const char *text)
+{
+    text += strspn(text, TEXT_BLANKS "*");
+    const size_t length = strcspn(text, "=:");
+    return text[length] != '\0' && guess_label(text, length);
+}
+
+static bool parse_line(const char *line, struct clues clues, struct digest *value)
+{
+    struct shape shape;
+    const struct algorithm *tagged =
+        shape_as_tagged(line, true, &shape) ? algorithm_named(shape.word, shape.word_length) : NULL;
+    if (tagged)
+        return digest_parse(shape.value, shape.value_length, tagged, value);
+    if (shape_as_untagged(line, true, &shape) &&
+        guess_value(shape.value, shape.value_length, clues, value))
+        return !starts_with_label(shape.name);
+    clues.place = IN_AN_SFV;
+    return name_first_is_line(line) && !strpbrk(line, "=:") &&
+           guess_value(line + strlen(line) - SFV_DIGITS, SFV_DIGITS, clues, value);
+}
+
+static bool parse_one_line(const char *text, struct clues clues, struct digests *values)
+{
+    char *line = require_memory(strndup(text, text_trimmed_length(text)));
+    clues.place = IN_A_LIST;
+    values->count = !strpbrk(line, "\r\n") && parse_line(line, clues, values->items);
+    free(line);
+    return values->count > 0;
+}
+
+static bool has_chosen(const struct digests *values, algorithm_set chosen)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        if (chosen == 0 || (chosen & algorithm_bit(values->items[i].algorithm)))
+            return true;
+    }
+    return false;
+}
+
+const char *expectation_parse(struct expectation *expectation, const char *text, struct clues clues)
+{
+    struct digests *values = &expectation->values;
+    while (text_starts_with(text, UTF8_MARK))
+        text += strlen(UTF8_MARK);
+    if (json_may_start(text[strspn(text, JSON_SPACE)]))
+        return json_read_object(text, clues.chosen, &expectation->object,
+                                &expectation->why_unverifiable);
+    if ((guess_values(text, strlen(text), clues, values) || parse_one_line(text, clues, values)) &&
+        has_chosen(values, clues.chosen))
+        return guess_is_blake3(clues, values->items) ? BLAKE3_TEXT : NULL;
+    /* In a file, a short number is likelier to be an error's code. */
+    values->count = clues.place == ON_THE_COMMAND_LINE &&
+                    guess_short_value(text, text_trimmed_length(text), clues, values->items);
+    return has_chosen(values, clues.chosen) ? NULL : "";
+}
+
+void expectation_free(struct expectation *expectation)
+{
+    free(expectation->object.part_ends);
+    *expectation = (struct expectation){0};
+}
