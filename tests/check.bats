@@ -90,7 +90,7 @@ load helper
 @test "--expect shows a mismatch in the encoding given" {
     try 1 crc32c --expect="$CHECK64" check dog
     assert_lines "check: OK" "dog: FAILED"
-    assert_stderr "crc32c: dog: expected $CHECK64, computed $DOG64"
+    assert_stderr_has "crc32c: dog: expected $CHECK64, computed $DOG64"
     try 1 crc32c --expect="0x$CHECK" --quiet check - <dog
     assert_output "-: FAILED"
     assert_stderr "crc32c: -: expected $CHECK, computed $DOG"

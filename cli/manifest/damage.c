@@ -151,6 +151,13 @@ static bool is_range(const struct shape *shape)
            strspn(colon, TEXT_DIGITS ":+/") == (size_t)(shape->value + shape->value_length - colon);
 }
 
+bool damage_is_range_line(const char *text)
+{
+    struct shape shape;
+    return (shape_as_tagged(text, true, &shape) || shape_as_untagged(text, true, &shape)) &&
+           is_range(&shape);
+}
+
 static bool has_unknown_tag(const struct shape *shape)
 {
     return shape->is_tagged && !algorithm_named(shape->word, shape->word_length);

@@ -218,7 +218,8 @@ static struct stretch find_own_stretch(const struct mention *mention)
     bool is_mixed = name.start > values.start && name.start < values.end;
     for (const char *end = mention->line, *other;
          mention->has_several && (other = next_file_name(end, &end));) {
-        if (end > name.start && other < name.end)
+        const bool is_host = other - mention->line >= 2 && text_starts_with(other - 2, "//");
+        if (is_host || (end > name.start && other < name.end))
             continue;
         if (end - other == name.end - name.start &&
             strncmp(other, name.start, (size_t)(end - other)) == 0)
@@ -229,11 +230,11 @@ static struct stretch find_own_stretch(const struct mention *mention)
         own = other < name.start ? (struct stretch){end, own.end}
                                  : (struct stretch){own.start, MIN(own.end, other)};
     }
-    if (!has_other || !is_mixed)
+    if (!has_other)
         return values;
-    if (names.start < values.start && names.end < values.end)
+    if (is_mixed && names.start < values.start && names.end < values.end)
         return (struct stretch){name.end, own.end};
-    if (names.start > values.start && names.end > values.end)
+    if (is_mixed && names.start > values.start && names.end > values.end)
         return (struct stretch){own.start, name.start};
     return (struct stretch){name.start, name.start};
 }
