@@ -15,6 +15,7 @@ enum mode {
     MODE_COMPARE,
     MODE_BENCHMARK,
     MODE_UPDATE,
+    MODE_TWO_DIRECTORIES, /* -c with --against, where both are directories */
     /* These act as soon as they are seen: */
     MODE_HELP,
     MODE_VERSION,
@@ -55,7 +56,8 @@ struct settings {
     /* Null if not given */
     const char *name_list; /* --files-from or --files0-from */
     const char *directory; /* -C */
-    const char *against;
+    const char *against;   /* a list */
+    const char *copy;      /* a directory that --against names, whose original is the operand */
     const char *audit;
     const char *expect_from;
     const char *output;
@@ -96,6 +98,7 @@ struct settings {
     bool summary;
     bool tag;
     bool tee;
+    bool tree;
     bool untagged;
     bool zero;
 
@@ -107,7 +110,8 @@ struct settings {
 
 static inline bool settings_verify(const struct settings *settings)
 {
-    return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT;
+    return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT ||
+           settings->mode == MODE_TWO_DIRECTORIES;
 }
 
 static inline bool settings_allow(const struct settings *settings,

@@ -53,6 +53,7 @@ static inline enum stamp_evidence stamp_evidence_of(struct stamp listed, struct 
 struct verdict {
     enum outcome outcome;
     const char *name;
+    const char *path; /* of the file that the cause is about, if the name is relative to a tree */
     const char *old_name; /* of a file that has moved */
     size_t line;          /* if the name is a list's */
     struct error cause;

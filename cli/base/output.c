@@ -13,7 +13,9 @@
 
 static void write_front(struct output *output, size_t size)
 {
-    if (output->error == 0 && !io_write_all(output->fd, output->buffer, size))
+    if (output->divert)
+        output->divert(output, size);
+    else if (output->error == 0 && !io_write_all(output->fd, output->buffer, size))
         output->error = errno;
     output->used -= size;
     output->whole = 0;

@@ -20,6 +20,8 @@ struct output {
     int error; /* errno of the first write that failed */
     size_t used;
     size_t whole; /* where the last whole record ends */
+    void (*divert)(struct output *output,
+                   size_t size); /* takes the buffer's start in place of `fd`; or null */
     char buffer[PIPE_BUF];
 };
 

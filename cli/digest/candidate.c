@@ -50,7 +50,7 @@ static void end_part(const struct trial *trial, size_t index, void *state)
 
 static void feed(const struct algorithm *algorithm, void *state, struct block block)
 {
-    if (algorithm->has_lanes)
+    if (algorithm->has_lanes && block.batch)
         md5_batch_add(block.batch, state, block.data, block.size);
     else
         algorithm->ops->update(state, block.data, block.size);
@@ -167,10 +167,8 @@ struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct
 struct digest trial_hash(const struct algorithm *algorithm, const void *data, size_t size)
 {
     struct trial trial = {0};
-    struct md5_batch batch = {0};
     trial_begin(&trial, (struct candidate){.algorithm = algorithm}, NULL, NULL);
-    trial_update(&trial, 0, (struct block){data, size, &batch});
-    md5_batch_run(&batch);
+    trial_update(&trial, 0, (struct block){data, .size = size});
     const struct digest digest = trial_finish(&trial, size, &(struct digest){0}, false);
     trial_free(&trial);
     return digest;

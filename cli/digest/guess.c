@@ -108,6 +108,14 @@ bool guess_value(const char *text, size_t length, struct clues clues, struct dig
     return possible != 0 && choose_algorithm(possible, clues, digest);
 }
 
+bool guess_needs_no_tag(const struct algorithm *algorithm, enum encoding encoding)
+{
+    struct digest digest = {.encoding = encoding};
+    return usual_algorithm(algorithms_of_size(algorithm->size), (struct clues){.place = IN_A_LIST},
+                           &digest) == algorithm ||
+           (digest.alternatives & algorithm_bit(algorithm));
+}
+
 bool guess_is_blake3(struct clues clues, const struct digest *digest)
 {
     return clues.says_blake3 && digest->is_assumed && digest->algorithm->id == ID_SHA256;

@@ -15,6 +15,9 @@ struct clues {
 /* Reads a bare value, which may be in quotes or after `0x`. */
 bool guess_value(const char *text, size_t length, struct clues clues, struct digest *digest);
 
+/* Whether a list with nothing else to go by would be read as holding this algorithm's values. */
+bool guess_needs_no_tag(const struct algorithm *algorithm, enum encoding encoding);
+
 #define BLAKE3_TEXT "its name says BLAKE3, which crc32c does not compute; use b3sum"
 bool guess_is_blake3(struct clues clues, const struct digest *digest);
 

@@ -4,6 +4,8 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define NOT_DIRECT "cannot bypass the cache"
@@ -36,6 +38,20 @@ static bool check_size(struct file *file, uint64_t size)
     return job_end(file->job, STATUS_WRONG_SIZE, NO_ERROR);
 }
 
+/* Each file of a pair looks at the other, as they may be on two threads. Its own job finds any error. */
+static bool check_other_size(struct file *file)
+{
+    const struct settings *settings = file->settings;
+    struct job *job = file->job;
+    struct stat other;
+    char *path = path_join(job->role == ROLE_COPY ? settings->operands[0] : settings->copy,
+                           job->name + job->request.hidden);
+    const bool differs =
+        path_stat(AT_FDCWD, path, &other, 0) && other.st_size != file->input.status.st_size;
+    free(path);
+    return !differs || job_end(job, STATUS_WRONG_SIZE, NO_ERROR);
+}
+
 /* ---- Opening */
 
 static bool prepare_input(struct file *file)
@@ -52,6 +68,8 @@ static bool prepare_input(struct file *file)
         input_narrow(input, settings->range.start, settings->range.length);
     /* --tee must copy the file whatever its verdict. */
     if (input->has_size && !is_copied(file) && !check_size(file, input->size))
+        return false;
+    if (settings->copy && !input->link && !check_other_size(file))
         return false;
     if (S_ISREG(input->status.st_mode) || input->link)
         job->result.stamp = stamp_of(&input->status);

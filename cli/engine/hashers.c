@@ -34,11 +34,6 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
     return error;
 }
 
-static struct hash_result *result_of(struct job *job, size_t index)
-{
-    return index == 0 ? &job->result.hash : &job->result.more[index - 1];
-}
-
 /* The first algorithm to read a block pays to bring it into the cache, so they take turns. */
 static void update_and_time(struct hashers *hashers, uint64_t offset, struct block block)
 {
@@ -49,7 +44,7 @@ static void update_and_time(struct hashers *hashers, uint64_t offset, struct blo
         const size_t i = (first + step) % count;
         hasher_update(hashers->items[i], offset, block);
         const uint64_t after = clock_now();
-        result_of(hashers->job, i)->nanoseconds += after - before;
+        job_result_to_fill(hashers->job, i)->nanoseconds += after - before;
         before = after;
     }
 }
@@ -68,7 +63,8 @@ enum pass hashers_finish(struct hashers *hashers, uint64_t size)
 {
     enum pass furthest = PASS_DONE;
     for (size_t i = 0; i < job_hash_count(hashers->job); i++) {
-        const enum pass pass = hasher_finish(hashers->items[i], size, result_of(hashers->job, i));
+        const enum pass pass =
+            hasher_finish(hashers->items[i], size, job_result_to_fill(hashers->job, i));
         furthest = MAX(furthest, pass);
     }
     return furthest;

@@ -67,6 +67,13 @@ bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position
     return false;
 }
 
+bool ring_find_copy(const struct ring *ring, uint64_t original, uint64_t *position)
+{
+    *position = original + 1;
+    return *position < ring->tail && ring_state(ring, *position) == SLOT_PARALLEL &&
+           ring->jobs[*position & (ring->slots - 1)].role == ROLE_COPY;
+}
+
 uint64_t ring_total_bytes(struct ring *ring)
 {
     uint64_t total = ring->bytes_reported;
@@ -74,7 +81,7 @@ uint64_t ring_total_bytes(struct ring *ring)
         const struct job *job = ring_job(ring, position);
         const bool is_done = ring_state(ring, position) == SLOT_DONE;
         const uint64_t bytes = is_done ? job->result.bytes : job->planned_bytes;
-        if (bytes == 0 && !is_done)
+        if (bytes == 0 && !is_done && job->kind == JOB_FILE)
             return 0;
         total += bytes;
     }

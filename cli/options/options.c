@@ -164,7 +164,8 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->mode = mode_of(given);
     settings->name_list_has_nuls = given & OPTION(FILES0_FROM);
     settings->has_range = given & OPTION(RANGE);
-    settings->recursive = given & OPTION(RECURSIVE);
+    settings->recursive = given & (OPTION(RECURSIVE) | OPTION(TREE));
+    settings->tree = given & OPTION(TREE);
     settings->dereference = given & OPTION(DEREFERENCE);
     settings->one_file_system = given & OPTION(ONE_FILE_SYSTEM);
     settings->strict = given & OPTION(STRICT);
@@ -188,9 +189,6 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->progress = given & OPTION(PROGRESS)      ? PROGRESS_ALWAYS
                          : given & OPTION(NO_PROGRESS) ? PROGRESS_NEVER
                                                        : PROGRESS_AUTOMATIC;
-    /* A copy must keep its order, --compare is timed, and --against reads no files. */
-    if (settings->tee || settings->mode == MODE_COMPARE || settings->against)
-        settings->jobs = 1;
 }
 
 static bool can_load(const struct algorithm *algorithm)
@@ -233,7 +231,9 @@ static void settle_algorithms(struct settings *settings, const struct algorithm 
     } else if (settings->chosen == 0) {
         list->items[list->count++] = settings->algorithm;
     }
-    settings->untagged |= tool && !settings->tag && list->count == 1;
+    const bool is_plain_tree =
+        settings->tree && guess_needs_no_tag(settings->algorithm, settings->encoding);
+    settings->untagged |= (tool || is_plain_tree) && !settings->tag && list->count == 1;
 }
 
 /* What the rules treat as options, though they are none. */
@@ -290,6 +290,13 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     }
     settings->operands = argv + optind;
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
+    if (settings->mode == MODE_CHECK && settings->against && !options_settle_against(settings))
+        return false;
+    if (settings->copy)
+        given = (given & ~OPTION(AGAINST)) | OPTION(TWO_DIRECTORIES);
+    /* A copy must keep its order, --compare is timed, and a second list leaves no files to read. */
+    if (settings->tee || settings->mode == MODE_COMPARE || settings->against)
+        settings->jobs = 1;
     return options_check_rules(given | facts_of(settings), &settings->algorithms) &&
            check_standard_input(settings) &&
            (!late.kernel || options_take_value(settings, OPT_KERNEL, late.kernel)) &&

@@ -57,6 +57,11 @@ static const struct rule {
      .needs = OPTION(CHECK)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(PART_SIZE) | OPTION(TEE),
      .excludes = OPTION(UPDATE)},
+    {OPTION(TREE), .excludes = (MODES & ~EXPECTING) | OPTION(RANGE) | OPTION(TEE) |
+                               OPTION(PART_SIZE) | OPTION(SHARD)},
+    {OPTION(DIRECTORY) | OPTION(AUDIT) | OPTION(STRIP_COMPONENTS) | OPTION(IGNORE_MISSING) |
+         OPTION(WARN) | OPTION(ZERO) | OPTION(PART_SIZE),
+     .excludes = OPTION(TWO_DIRECTORIES)},
     {OPTION(PRUNE) | OPTION(ACCEPT), .needs = OPTION(UPDATE)},
     {OPTION(ACCEPT), .excludes = OPTION(STRICT)},
     {OPTION(ACCEPT_ALL), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
@@ -69,7 +74,7 @@ static const struct rule {
     {OPTION(STATUS) | OPTION(ZERO), .excludes = OPTION(JSON)},
     {OPTION(DIRECT) | OPTION(DEREFERENCE) | OPTION(ONE_FILE_SYSTEM) | OPTION(PART_SIZE),
      .excludes = OPTION(AGAINST)},
-    {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(CHECK)},
+    {WALK_OPTIONS, .needs = OPTION(RECURSIVE) | OPTION(TREE) | OPTION(CHECK)},
     {NAME_LISTS, .excludes = NAME_LISTS | OPTION(AN_OPERAND)},
     {OPTION(NO_NAMES), .excludes = LINE_STYLES},
     {OPTION(RAW), .excludes = LINE_STYLES | VALUE_STYLES | OPTION(ZERO) | OPTION(PART_SIZE) |
@@ -97,7 +102,8 @@ static void write_name(struct output *output, enum option_id id,
                                         [OPT_SEVERAL_OPERANDS] = "more than one operand",
                                         [OPT_ACCEPT_ALL] = "--accept",
                                         [OPT_TEE_FILE] = "--tee=FILE",
-                                        [OPT_SEVERAL_ALGORITHMS] = "more than one algorithm"};
+                                        [OPT_SEVERAL_ALGORITHMS] = "more than one algorithm",
+                                        [OPT_TWO_DIRECTORIES] = "two directories"};
     if (id < OPTION_COUNT)
         output_format(output, "--%s", option_rows[id].name);
     else if (id < OPT_NOT_A_CRC)

@@ -24,6 +24,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_COMPARE]          = {0, "compare", NULL, "time CRC-32C and xxHash; compares no files", NULL},
     [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each algorithm and kernel in memory", NULL},
     [OPT_RECURSIVE]        = {'r', "recursive", NULL, "sum the files and links under directories", "Choosing files"},
+    [OPT_TREE] = {0, "tree", NULL, "give each directory one sum", NULL},
     [OPT_DEREFERENCE]      = {'L', "dereference", NULL, "follow symbolic links in a walk", NULL},
     [OPT_EXCLUDE]          = {0, "exclude", "GLOB", "leave what matches out of a walk", NULL},
     [OPT_ONE_FILE_SYSTEM]  = {0, "one-file-system", NULL, "don't cross mount points in a walk", NULL},

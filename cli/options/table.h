@@ -22,6 +22,7 @@ enum option_id {
     OPT_COMPARE,
     OPT_BENCHMARK,
     OPT_RECURSIVE,
+    OPT_TREE,
     OPT_DEREFERENCE,
     OPT_EXCLUDE,
     OPT_ONE_FILE_SYSTEM,
@@ -61,6 +62,7 @@ enum option_id {
     OPT_ACCEPT_ALL, /* --accept with no argument */
     OPT_TEE_FILE,
     OPT_SEVERAL_ALGORITHMS,
+    OPT_TWO_DIRECTORIES, /* in place of --against */
     /* What a chosen algorithm can't do: */
     OPT_NOT_A_CRC,
     OPT_NO_KERNELS,
@@ -88,6 +90,9 @@ extern const struct option_row option_rows[OPTION_COUNT];
 
 /* rules.c. Prints a usage error for the first rule that is broken. */
 bool options_check_rules(option_set given, const struct algorithm_list *chosen);
+
+/* against.c. Finds whether -c and --against name lists or directories, or prints an error. */
+bool options_settle_against(struct settings *settings);
 
 /* values.c. Adds an algorithm, as -a does. */
 void options_choose(struct settings *settings, const struct algorithm *algorithm);

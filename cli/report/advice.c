@@ -28,7 +28,8 @@ static void note_once(struct advice *advice, enum note note, const char *name)
         [NOTE_RESPELLED] = "respelt from the list, as later names may be; --strict forbids that",
         [NOTE_LEFT_DIRECTORY] =
             "a link leads out of the --directory, as later ones may; --strict forbids that",
-        [NOTE_DIRECTORY] = "to read the files under a directory, use -r",
+        [NOTE_DIRECTORY] =
+            "to read the files under a directory, use -r; for one sum of them all, --tree",
         [NOTE_FORMS] = "its other Unicode normal form was not looked for, which needs utf8proc",
         [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",
         [NOTE_PARTS] = "if the object was uploaded in parts, give their size with --part-size",

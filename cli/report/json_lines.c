@@ -77,6 +77,7 @@ void print_json(struct output *output, const struct verdict *verdict, const char
     const struct digest *value = verdict->actual ? verdict->actual : verdict->expected;
     output_text(output, result ? "{\"type\":\"file\"" : "{\"type\":\"error\"");
     write_field(output, "name", verdict->name);
+    write_field(output, "path", verdict->path);
     if (verdict->line > 0)
         output_format(output, ",\"line\":%zu", verdict->line);
     write_field(output, "result", result);

@@ -18,7 +18,7 @@ static bool is_silent(const struct report *report)
 /* The sums of a walk must show what they leave out, to whoever has only them. */
 static bool lists_unreadable(const struct settings *settings)
 {
-    return settings->recursive && !settings->no_names &&
+    return settings->recursive && !settings->tree && !settings->no_names &&
            (settings->mode == MODE_SUM || settings->mode == MODE_COMPARE);
 }
 
@@ -54,6 +54,36 @@ static void report_file(struct report *report, const struct job *job)
     }
     if (!is_silent(report))
         advise_after(&report->advice, report->settings, job, &verdict);
+}
+
+static void report_pair(struct report *report, struct job *job)
+{
+    if (job->role == ROLE_ORIGINAL) {
+        report->original = *job;
+        *job = (struct job){0};
+        return;
+    }
+    struct cause_text room;
+    const struct verdict verdict = judge_pair(report->settings, &report->original, job, &room);
+    give(report, &verdict);
+    job_clear(&report->original);
+}
+
+/* A file of a tree gets no line of its own, but only a message if it fails. */
+static void report_in_tree(struct report *report, const struct job *job)
+{
+    struct cause_text room;
+    struct verdict verdict =
+        job->kind == JOB_NOTICE ? job->notice : judge_job(report->settings, job, &room);
+    if (verdict.outcome == OUTCOME_PRINTED) {
+        tree_sum_add(&report->tree, job);
+        return;
+    }
+    if (verdict_fails(verdict) || verdict.outcome == OUTCOME_IGNORED) {
+        verdict.outcome = OUTCOME_ERROR;
+        report->tree.has_gap = true;
+    }
+    give(report, &verdict);
 }
 
 /* ---- The end of a manifest */
@@ -166,21 +196,31 @@ static bool has_stopped(const struct report *report)
            (report->update && report->update->has_failed);
 }
 
-void report_job(struct report *report, const struct job *job)
+static void count_file(struct totals *totals, const struct job *job)
 {
-    struct totals *totals = &report->totals;
+    totals->files += job->role != ROLE_ORIGINAL;
+    totals->bytes += job->result.bytes;
+    totals->unread_bytes += job->result.status == STATUS_UNCHANGED ? job->request.stamp.size : 0;
+}
+
+void report_job(struct report *report, struct job *job)
+{
     if (has_stopped(report))
         return;
     if (report->printer.audience != FOR_SCRIPT)
         status_line_erase();
-    if (job->kind == JOB_NOTICE) {
+    if (job->kind == JOB_FILE)
+        count_file(&report->totals, job);
+    if (job->kind == JOB_TREE)
+        tree_sum_finish(&report->tree, job);
+
+    if (job->role == ROLE_IN_TREE)
+        report_in_tree(report, job);
+    else if (job->role != ROLE_ALONE)
+        report_pair(report, job);
+    else if (job->kind == JOB_NOTICE)
         report_notice(report, &job->notice);
-        return;
-    }
-    totals->files++;
-    totals->bytes += job->result.bytes;
-    totals->unread_bytes += job->result.status == STATUS_UNCHANGED ? job->request.stamp.size : 0;
-    if (report->update)
+    else if (report->update)
         update_judge(report->update, job);
     else
         report_file(report, job);
@@ -223,11 +263,19 @@ void report_finish(struct report *report)
         finish_update(report);
     if (settings->mode == MODE_COMPARE && totals->counts[OUTCOME_PRINTED] > 0)
         print_timings(report->nanoseconds, totals);
-    if (!is_silent(report))
+    if (settings->mode == MODE_COMPARE && (settings->operand_count == 2 || totals->files == 2))
+        message(NULL, "note: --compare compares algorithms; for two directories or two lists, use "
+                      "-c A --against=B");
+    if (!is_silent(report) && settings->copy)
+        warn_count(totals->counts[OUTCOME_UNLISTED], "file is only in the copy",
+                   "files are only in the copy");
+    else if (!is_silent(report))
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is not listed", "files are not listed");
     if (!is_silent(report))
         advise_at_end(&report->advice, settings);
     advice_free(&report->advice);
+    job_clear(&report->original);
+    tree_sum_free(&report->tree);
     if (settings_verify(settings) && totals_are_complete(totals) && !totals_have_results(totals))
         give(report, &(struct verdict){OUTCOME_BAD_LIST,
                                        .cause.reason = "no input, so nothing was verified"});

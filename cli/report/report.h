@@ -6,6 +6,7 @@
 #include "report/advice.h"
 #include "report/print.h"
 #include "report/progress.h"
+#include "report/tree_sum.h"
 #include "update/update.h"
 
 struct report {
@@ -16,6 +17,8 @@ struct report {
     struct totals totals;
     struct totals before_list; /* the totals when the current manifest began */
     struct advice advice;
+    struct job original; /* of a pair, until its copy's comes */
+    struct tree_sum tree;
     bool has_edits;            /* an update has refused what may be an edit */
     struct error save_failure; /* at a signal */
     struct progress progress;
@@ -24,7 +27,9 @@ struct report {
 
 void report_init(struct report *report, const struct settings *settings, struct output *output,
                  struct update *update);
-void report_job(struct report *report, const struct job *job);
+
+/* It may take the job over, and leave it zeroed. */
+void report_job(struct report *report, struct job *job);
 
 /* Follows each run of jobs. Returns false if the run must stop, because a write has failed. */
 bool report_flush(struct report *report);

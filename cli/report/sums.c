@@ -96,6 +96,4 @@ void print_timings(const uint64_t *nanoseconds, const struct totals *totals)
     else
         write_timings(output, nanoseconds, totals->bytes);
     message_end();
-    if (totals->files == 2)
-        message(NULL, "note: --compare compares algorithms; for two lists, use -c A --against=B");
 }

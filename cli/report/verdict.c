@@ -88,13 +88,14 @@ static void print_line(const struct printer *printer, const struct verdict *verd
 
 static void print_message(const struct settings *settings, const struct verdict *verdict)
 {
+    const char *name = verdict->path ? verdict->path : verdict->name;
     if (verdict->outcome == OUTCOME_MALFORMED && settings->verbosity == VERBOSITY_WARN)
-        message(verdict->name, "%zu: improperly formatted %s checksum line", verdict->line,
+        message(name, "%zu: improperly formatted %s checksum line", verdict->line,
                 settings->algorithm->tag);
     else if (verdict->outcome == OUTCOME_NOTE && settings->verbosity != VERBOSITY_STATUS)
-        message(verdict->name, "note: %s", verdict->cause.reason);
+        message(name, "note: %s", verdict->cause.reason);
     else if (verdict->outcome >= FIRST_FAILING_OUTCOME && error_is_set(verdict->cause))
-        message_error(verdict->name, verdict->line, verdict->cause);
+        message_error(name, verdict->line, verdict->cause);
 }
 
 static void explain_mismatch(const struct settings *settings, const struct verdict *verdict)

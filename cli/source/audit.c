@@ -64,20 +64,18 @@ static struct verdict judge(struct audit *audit, struct verdict found)
     return found;
 }
 
-static void take_walked(void *context, struct verdict found)
-{
-    struct audit *audit = context;
-    if (found.outcome == OUTCOME_NONE || found.outcome == OUTCOME_LINK)
-        found = judge(audit, found);
-    if (found.outcome != OUTCOME_NONE)
-        source_add_notice(audit->source, found);
-}
-
 /* The walk begins after the last entry, as a stream's writer may still be making files. */
 void audit_run(struct audit *audit, const char *root)
 {
-    if (source_drain(audit->source))
-        walk_tree(audit->source->settings, audit->source->queue, root, take_walked, audit);
+    struct walk walk;
+    if (!source_drain(audit->source))
+        return;
+    walk_begin(&walk, audit->source->settings, audit->source->queue, root, WALK_FULL);
+    while (walk_next(&walk)) {
+        const struct verdict notice = walk_has_file(&walk) ? judge(audit, walk.found) : walk.found;
+        if (notice.outcome != OUTCOME_NONE)
+            source_add_notice(audit->source, notice);
+    }
 }
 
 void audit_free(struct audit *audit)

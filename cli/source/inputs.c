@@ -1,8 +1,10 @@
 /* The source for sums and for --expect: a job for each operand or, with -r, each file under it. */
 #include "source/publication.h"
 #include "source/source.h"
+#include "source/tree.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 struct inputs {
     struct source *source;
@@ -12,35 +14,46 @@ struct inputs {
 static void init_file(const struct inputs *inputs, const char *name, struct job *job)
 {
     const struct settings *settings = inputs->source->settings;
-    struct hash_request hashes[ALGORITHM_COUNT];
     if (settings->expect_from) {
         publication_init_job(&inputs->publication, job, name,
                              settings->tee_path ? settings->tee_path : name);
     } else if (settings->mode == MODE_EXPECT) {
         job_init_expected(job, name, &settings->expected, settings);
     } else {
-        for (size_t i = 0; i < settings->algorithms.count; i++)
-            hashes[i] = request_to_sum(settings->algorithms.items[i], settings->part_size);
-        job_init_file(job, name, hashes, settings->algorithms.count);
+        job_init_sums(job, name, &settings->algorithms, settings->part_size);
     }
     job_check_algorithms(job, settings);
 }
 
-static void take_walked(void *context, struct verdict found)
+static void take_directory(struct inputs *inputs, const char *root)
+{
+    struct source *source = inputs->source;
+    struct walk walk;
+    walk_begin(&walk, source->settings, source->queue, root, WALK_FULL);
+    while (walk_next(&walk)) {
+        struct job job = {0};
+        /* A link's sum with no name could not be told from a file's. */
+        if (walk.found.outcome == OUTCOME_LINK && source->settings->no_names)
+            walk.found.outcome = OUTCOME_SKIPPED;
+        if (walk_has_file(&walk)) {
+            walk_describe(&walk, &job);
+            init_file(inputs, walk.found.name, &job);
+        } else {
+            job_init_notice(&job, walk.found);
+        }
+        source_add(source, &job);
+    }
+}
+
+static void take_tree(void *context, const char *root)
 {
     struct inputs *inputs = context;
-    struct source *source = inputs->source;
-    const bool is_link = found.outcome == OUTCOME_LINK;
-    struct job job = {
-        .request = {.origin = ORIGIN_WALKED, .is_link = is_link, .is_known_regular = true}};
-    /* A link's sum with no name could not be told from a file's. */
-    if (is_link && source->settings->no_names)
-        found.outcome = OUTCOME_SKIPPED;
-    if (found.outcome == OUTCOME_NONE || found.outcome == OUTCOME_LINK)
-        init_file(inputs, found.name, &job);
-    else
-        job_init_notice(&job, found);
-    source_add(source, &job);
+    struct job job = {0};
+    /* An unset shell variable must not come to mean the root of all. */
+    char *name = root[0] == '\0' ? xstrdup(root) : path_join(root, "");
+    init_file(inputs, name, &job);
+    tree_add(&(struct tree){.source = inputs->source}, &job);
+    free(name);
 }
 
 /* Without -r, the workers look at the file, many at once. */
@@ -54,8 +67,7 @@ static void take_operand(void *context, const char *name)
     struct stat status = {0};
     const int error = !looks || path_stat(settings->directory_fd, name, &status, 0) ? 0 : errno;
     if (S_ISDIR(status.st_mode)) {
-        walk_tree(settings, source->queue, settings_name_no_operand(settings) ? NULL : name,
-                  take_walked, inputs);
+        take_directory(inputs, settings_name_no_operand(settings) ? NULL : name);
         return;
     }
     struct job job = {0};
@@ -81,7 +93,7 @@ static void inputs_run(struct source *source)
     if (verdict_fails(refusal))
         source_add_notice(source, refusal);
     else
-        source_each_operand(source, take_operand, &inputs);
+        source_each_operand(source, source->settings->tree ? take_tree : take_operand, &inputs);
     publication_free(&inputs.publication);
 }
 
@@ -89,6 +101,8 @@ void source_run(struct source *source)
 {
     if (source->settings->mode == MODE_CHECK)
         check_run(source);
+    else if (source->settings->mode == MODE_TWO_DIRECTORIES)
+        pairs_run(source);
     else
         inputs_run(source);
 }

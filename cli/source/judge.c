@@ -1,6 +1,8 @@
 /* What each result means, in every mode. An update then has rules of its own (update.c). */
 #include "source/judge.h"
 
+#include "source/walk.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -55,12 +57,17 @@ static void judge_values(const struct settings *settings, const struct job *job,
         verdict->cause.reason = blame_parts(settings, verdict->expected, result);
 }
 
+static const char *describe_sizes(uint64_t expected, uint64_t found, struct cause_text *room)
+{
+    (void)snprintf(room->text, sizeof room->text, "expected %" PRIu64 " bytes, found %" PRIu64,
+                   expected, found);
+    return room->text;
+}
+
 static void judge_size(const struct job *job, struct verdict *verdict, struct cause_text *room)
 {
     const struct object *expected = &job->request.hash.expected;
-    (void)snprintf(room->text, sizeof room->text, "expected %" PRIu64 " bytes, found %" PRIu64,
-                   expected->size, job->result.file_size);
-    verdict->cause.reason = room->text;
+    verdict->cause.reason = describe_sizes(expected->size, job->result.file_size, room);
     verdict->expected = expected->digest.algorithm ? &expected->digest : NULL;
 }
 
@@ -106,5 +113,43 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         verdict.cause.reason = ROT_TEXT;
     if (result->status == STATUS_CHANGED && settings_verify(settings))
         verdict.outcome = OUTCOME_MISMATCHED;
+    return verdict;
+}
+
+/* The verdict on one side, which is OUTCOME_PRINTED if that has nothing against it. */
+static struct verdict judge_side(const struct settings *settings, const struct job *job,
+                                 struct cause_text *room)
+{
+    struct verdict verdict = job->result.status == STATUS_WRONG_SIZE
+                                 ? (struct verdict){.outcome = OUTCOME_PRINTED}
+                                 : judge_job(settings, job, room);
+    verdict.name = walk_shown_name(job->name, job->request.hidden);
+    verdict.path = job->name;
+    return verdict;
+}
+
+struct verdict judge_pair(const struct settings *settings, const struct job *original,
+                          const struct job *copy, struct cause_text *room)
+{
+    struct verdict verdict = judge_side(settings, original, room);
+    if (verdict.outcome == OUTCOME_PRINTED)
+        verdict = judge_side(settings, copy, room);
+    if (verdict.outcome != OUTCOME_PRINTED)
+        return verdict;
+
+    verdict = (struct verdict){OUTCOME_MISMATCHED, .name = verdict.name};
+    if (original->result.status == STATUS_WRONG_SIZE || copy->result.status == STATUS_WRONG_SIZE) {
+        verdict.path = copy->name;
+        verdict.cause.reason =
+            describe_sizes(original->result.file_size, copy->result.file_size, room);
+        return verdict;
+    }
+    for (size_t i = 0; i < job_hash_count(copy); i++) {
+        verdict.expected = &job_hash_result(original, i)->digest;
+        verdict.actual = &job_hash_result(copy, i)->digest;
+        if (!digest_equals(verdict.expected, verdict.actual))
+            return verdict;
+    }
+    verdict.outcome = OUTCOME_MATCHED;
     return verdict;
 }

@@ -13,4 +13,8 @@ struct cause_text {
 struct verdict judge_job(const struct settings *settings, const struct job *job,
                          struct cause_text *room);
 
+/* The one verdict on a file of two directories. */
+struct verdict judge_pair(const struct settings *settings, const struct job *original,
+                          const struct job *copy, struct cause_text *room);
+
 #endif

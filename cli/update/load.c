@@ -179,7 +179,7 @@ static bool load_entry(void *context, const struct listed *listed)
     if (!admit(loader, is_sum_line ? listed->why_unverifiable : NO_SUM_LINE_TEXT,
                listed->stamp.is_set))
         return false;
-    if (listed->is_standard_input)
+    if (listed->is_standard_input || listed_is_tree(listed))
         return load_comment(loader);
     struct entry *entry = catalog_new_entry(catalog, value, listed->style, listed->stamp);
     entry->is_guessed = !value->is_labelled && !value->is_etag;

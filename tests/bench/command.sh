@@ -56,6 +56,27 @@ trees() {
     time-commands 11 'rhash -c tree.sfv' 'crc32c -c tree.sfv' 'crc32c -c wide.txt'
 }
 
+directories() {
+    echo "Two directories: 200 files of about 4 MB, and 50,000 small ones; and one sum for a tree"
+    local tree
+    for tree in medium tree; do
+        [[ -e $tree-copy ]] || { cp -r --reflink=never $tree $tree-copy && sync; }
+        time-commands 11 "diff -r $tree $tree-copy" "crc32c -c $tree --against=$tree-copy"
+    done
+    time-commands 21 'crc32c -r tree' 'crc32c --tree tree'
+    peak --tree tenth
+    peak --tree million
+}
+
+downloads() {
+    echo "A copy that is kept only if it matches; and two algorithms in one read"
+    local value
+    value=$(crc32c --no-names 100MiB)
+    time-commands -p 'rm -f kept' 15 "cat 100MiB | tee kept | crc32c --expect=$value && sync kept ." \
+        "cat 100MiB | crc32c --expect=$value --tee=kept"
+    time-commands 7 'crc32c -a md5 -r medium && crc32c -a sha256 -r medium' 'crc32c -a md5,sha256 -r medium'
+}
+
 pipes() {
     echo "Pipes"
     time-commands 15 'cat 1GiB | rhash --crc32c -' 'cat 1GiB | xxhsum -H3' 'cat 1GiB | crc32c' \
@@ -67,7 +88,7 @@ small() {
     echo "Start to exit, in the C locale and in C.UTF-8; and holes"
     # Side by side, so that neither has the shorter search or path.
     cp --remove-destination "$(command -v sha256sum)" "$build/crc32c" .
-    time-commands 1001 './sha256sum 4KiB' './crc32c 4KiB'
+    time-commands 1001 './sha256sum 4KiB' './crc32c 4KiB' './crc32c -a sha256 4KiB'
     LC_ALL=C.UTF-8 time-commands 1001 './sha256sum 4KiB' './crc32c 4KiB'
     time-commands 21 'crc32c 100MiB' 'crc32c sparse'
 }
@@ -87,11 +108,27 @@ algorithms() {
 published() {
     echo "Lists of 200 files of about 4 MB"
     md5sum medium/* >medium.md5
-    sha256sum medium/* >SHA256SUMS
     xxhsum -q -H2 medium/* >medium.xxh
-    time-commands 7 'cut -c67- SHA256SUMS | xargs openssl dgst -sha256' 'crc32c -c SHA256SUMS' 'sha256sum -c SHA256SUMS'
     time-commands 21 'crc32c -c -a md5 medium.md5' 'crc32c -c medium.md5'
     time-commands 21 'crc32c -c -a xxh128 medium.xxh' 'crc32c -c medium.xxh'
+}
+
+sha() {
+    echo "SHA-2: the 200 files, with each kernel; 50,000 small ones; one long file, a pipe, and S3's parts"
+    local bits kernel contenders
+    for bits in 256 512; do
+        openssl dgst -sha$bits -r medium/* >SHA${bits}SUMS
+        contenders=()
+        for kernel in $(crc32c -a sha$bits --list-kernels | sed 1d); do
+            contenders+=("crc32c -c --kernel=$kernel SHA${bits}SUMS")
+        done
+        time-commands 7 "find medium -type f | xargs openssl dgst -sha$bits" "crc32c -c SHA${bits}SUMS" "${contenders[@]}"
+        peak -c SHA${bits}SUMS
+    done
+    time-commands 7 'find tree -type f | xargs openssl dgst -sha256' 'crc32c -a sha256 -r tree'
+    time-commands 7 'openssl dgst -sha256 third-aa' 'crc32c -a sha256 third-aa' 'crc32c -a sha256 --part-size=8M third-aa'
+    time-commands 7 'cat third-aa | openssl dgst -sha256' 'cat third-aa | crc32c -a sha256'
+    time-commands 7 'openssl dgst -sha512 third-aa' 'crc32c -a sha512 third-aa'
 }
 
 md5() {
@@ -192,7 +229,8 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file trees pipes small parts algorithms published md5 listings updates records buffers scale
+(($# > 0)) || set -- file trees directories downloads pipes small parts algorithms published sha md5 \
+    listings updates records buffers scale
 for section; do
     "$section"
     echo

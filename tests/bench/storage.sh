@@ -49,6 +49,26 @@ share() {
         'crc32c -a md5 --part-size=8M mnt/256MiB'
 }
 
+# The same, with a second mount that has a server of its own.
+on_two_mounts() {
+    mkdir -p mnt2
+    time-commands -p "for each in mnt mnt2; do fusermount3 -uq \$each; slow-fs \$each -o source=$PWD/source,$1; done" "${@:2}"
+    fusermount3 -u mnt
+    fusermount3 -u mnt2
+}
+
+two_sides() {
+    echo "Two directories on two shares: 2,000 small files, and 100 of 1.2 MB"
+    on_two_mounts latency=2000 1 'diff -r mnt/small mnt2/small' 'crc32c -c mnt/small --against=mnt2/small'
+    on_two_mounts latency=2000 3 'diff -r mnt/medium mnt2/medium' 'crc32c -c mnt/medium --against=mnt2/medium'
+    echo "Four files of 32 MiB on two disks, beside one side alone; and both on one disk"
+    on_two_mounts latency=500,seek=8000 5 'crc32c -r mnt/large' 'crc32c -c mnt/large --against=mnt2/large' \
+        'crc32c -j1 -c mnt/large --against=mnt2/large'
+    [[ -e source/large-copy ]] || cp -r source/large source/large-copy
+    on_mount latency=500,seek=8000 5 'crc32c -j1 -c mnt/large --against=mnt/large-copy' \
+        'crc32c -c mnt/large --against=mnt/large-copy'
+}
+
 one_head() {
     echo "One head, with a seek of 8 ms: four files of 32 MiB"
     local options
@@ -68,7 +88,7 @@ disk() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- share one_head disk
+(($# > 0)) || set -- share two_sides one_head disk
 for section; do
     "$section"
     echo

@@ -1,0 +1,241 @@
+# Two directories, and one sum for a tree. diff, find, sort and sha256sum are the references.
+load helper
+
+make_pair() {
+    mkdir -p a/sub
+    cp check a
+    cp dog a/sub
+    ln -s check a/link
+    cp -a a b
+}
+
+# Go's dirhash, of a tree that has only files with plain names.
+dirhash() {
+    (cd "$1" && find . -type f -printf '%P\0' | sort -z | xargs -0r "${2:-sha256sum}" -- | "${2:-sha256sum}" | cut -d' ' -f1)
+}
+
+tree_sum() {
+    crc32c --tree --no-names "$@"
+}
+
+@test "two directories: each name gets one verdict, in order" {
+    make_pair
+    try 0 crc32c -c a --against=b/
+    assert_lines "check: OK" "link: OK" "sub/dog: OK"
+    assert_stderr ""
+    rot b/check
+    mv b/sub/dog b/sub/cat
+    ln -sfn sub b/link
+    try 1 crc32c -c a --against=b --summary
+    assert_lines "check: FAILED" "link: FAILED" "sub/cat: NOT LISTED" "sub/dog: FAILED open or read"
+    assert_stderr_has "crc32c: b/sub/dog: the copy has no such file"
+    assert_stderr_has "WARNING: 1 file is only in the copy"
+    assert_stderr_has "ok=0 failed=2 missing=1 unreadable=0 unverifiable=0 unlisted=1"
+}
+
+@test "two directories: the status agrees with diff, whatever is changed, and on either side" {
+    local seed round
+    for seed in $(seq "${SEEDS:-3}"); do
+        RANDOM=$seed
+        rm -rf a
+        make_linked_tree a "$seed"
+        for ((round = 0; round < 20; round++)); do
+            rm -rf b
+            cp -a a b
+            ((round == 0)) || change_tree b
+            try "$(diff_status a b)" crc32c -c a --against=b --quiet
+            try "$(diff_status a b)" crc32c -c b --against=a --status -j1
+            assert_equal "$([[ $(tree_sum a) == "$(tree_sum b)" ]] && echo 0 || echo 1)" "$(diff_status a b)"
+        done
+    done
+}
+
+@test "two directories: a byte counts at each edge of each size, with any -j, -a and --shard" {
+    local size options
+    mkdir a
+    for size in 1 4096 786431 786432 786433 4194304 4194305 9000000; do make_file "a/$size" "$size"; done
+    cp -r a b
+    try 0 crc32c -c a --against=b
+    for size in a/*; do printf X | dd of="b/${size#a/}" bs=1 seek=$((${size#a/} - 1)) conv=notrunc status=none; done
+    for options in -j1 -j8 -amd5 -asha256,xxh3; do
+        try 1 crc32c -c a --against=b "$options"
+        assert_output "$(cd a && printf '%s: FAILED\n' *)"
+    done
+    assert_equal "$(for size in 1 2 3; do crc32c -c ./a --against=b --shard=$size/3 2>/dev/null || true; done | sort)" \
+        "$(cd a && printf '%s: FAILED\n' * | sort)"
+}
+
+@test "two directories: files of different sizes fail unread" {
+    make_pair
+    truncate -s 1T a/huge
+    : >b/huge
+    printf X >>b/check
+    try 1 timeout 20 crc32c -c a --against=b --quiet --summary --exclude=sub --exclude=link
+    assert_lines "check: FAILED" "huge: FAILED"
+    assert_stderr_has "b/check: expected 9 bytes, found 10"
+    assert_stderr_has " bytes=0 "
+}
+
+@test "two directories: what can't be read fails, and its side is named" {
+    local side
+    make_pair
+    for side in a b; do
+        chmod 0 $side/check
+        try 1 without_privilege crc32c -c a --against=b --quiet
+        assert_output "check: FAILED open or read"
+        assert_stderr_has "crc32c: $side/check: Permission denied"
+        try 1 without_privilege crc32c -c a --against=b --quiet --json
+        assert_equal "$(jq -r 'select(.name) | "\(.name) \(.path) \(.result)"' <<<"$output")" "check $side/check unreadable"
+        chmod 644 $side/check
+        chmod 0 $side/sub
+        try 1 without_privilege crc32c -c a --against=b
+        assert_lines "check: OK" "link: OK"
+        assert_stderr_has "crc32c: $side/sub/: Permission denied"
+        chmod 755 $side/sub
+    done
+}
+
+@test "two directories: names are exact, and a FIFO is never opened" {
+    make_pair
+    cp dog a/$'caf\xc3\xa9'
+    cp dog b/$'cafe\xcc\x81'
+    rm b/check
+    mkfifo b/check
+    try 1 timeout 20 crc32c -c a --against=b --quiet
+    assert_lines $'cafe\xcc\x81: NOT LISTED' $'caf\xc3\xa9: FAILED open or read' "check: FAILED open or read"
+}
+
+@test "two directories: -L and --exclude apply to both" {
+    make_pair
+    cp --remove-destination check b/link
+    try 1 crc32c -c a --against=b --quiet
+    assert_stderr_has "b/link: it is not a symbolic link, and the original is"
+    try 0 crc32c -c a --against=b -L
+    rm b/sub/dog
+    cp dog b/sub/cat
+    try 0 crc32c -c a --against=b -L --exclude='sub/*' --one-file-system
+    assert_lines "check: OK" "link: OK"
+}
+
+@test "two directories: one given twice, none with a file, or one and a list, are refused" {
+    local spelling
+    make_pair
+    ln -s a alias
+    for spelling in a a/. ./a/ alias a/sub/.. "$PWD/a"; do
+        try 1 crc32c -c a --against="$spelling"
+        assert_stderr_has "this one directory"
+    done
+    mkdir x y
+    try 1 crc32c -c x --against=y
+    assert_stderr_has "nothing was verified"
+    try 1 crc32c -c a --against=nope
+    assert_stderr "crc32c: nope: No such file or directory"
+    crc32c -r -C a >list
+    try 1 crc32c -c list --against=b
+    assert_stderr_has "run: crc32c -c list -C b --audit=."
+    try_shell 0 "${stderr#*run: }"
+    try 1 crc32c -c a --against=list
+    assert_stderr_has "run: crc32c -c list -C a --audit=."
+    try 1 crc32c -c a b
+    assert_stderr_has "use -c A --against=B"
+    try 1 crc32c -c a --against=b --ignore-missing
+    assert_stderr_has "the --ignore-missing option cannot be combined with two directories"
+}
+
+@test "two directories: progress counts each pair once" {
+    make_pair
+    try 0 crc32c -c a --against=b --progress --quiet
+    assert_stderr_has " 3 files"
+}
+
+@test "--tree is Go's dirhash" {
+    mkdir module
+    echo 'module github.com/mitchellh/go-homedir' >module/go.mod
+    # From the line of any go.sum for github.com/mitchellh/go-homedir v1.1.0/go.mod.
+    try 0 crc32c --tree -a sha256 --base64 module
+    assert_output "SfyaCUpYCn1Vlf4IUYiD9fPX4A5wJrkLzIz1N1q0pr0=  module/"
+}
+
+@test "--tree agrees with find, sort and sha256sum, for any -j, name and place" {
+    local seed
+    for seed in $(seq "${SEEDS:-3}"); do
+        rm -rf t elsewhere
+        make-test-tree t "$seed" 300 wild
+        find t ! -type f ! -type d -delete -o -name - -type f -delete
+        try 0 crc32c --tree -a sha256 t
+        assert_output "$(dirhash t)  t/"
+        mv t elsewhere
+        assert_equal "$(tree_sum -a md5 -j1 -C elsewhere)" "$(dirhash elsewhere md5sum)"
+        assert_equal "$(tree_sum -a sha512 -j7 "$PWD/elsewhere//")" "$(dirhash elsewhere sha512sum)"
+    done
+}
+
+@test "--tree is the sum of what -r prints, with links, odd names and the walk's options" {
+    local options
+    make_linked_tree t 1
+    for options in --one-file-system --exclude=d/e '--exclude=*win'; do
+        assert_equal "$(tree_sum t "$options")" "$(crc32c -r --untagged -C t "$options" | reference)"
+    done
+    find t -xtype l -delete
+    assert_equal "$(tree_sum t/d -L)" "$(crc32c -r --untagged -C t/d -L | reference)"
+}
+
+@test "--tree gives no sum if anything could not be read" {
+    local name
+    make_pair
+    for name in a/check a/sub; do
+        chmod 0 $name
+        try 1 without_privilege crc32c --tree a b
+        assert_output "$(tree_sum b)  b/"
+        assert_stderr_has "crc32c: $name"
+        assert_stderr_has "a/: it has no sum"
+        chmod 755 $name
+    done
+    for name in nope check ''; do
+        try 1 crc32c --tree "$name"
+        assert_output ""
+    done
+}
+
+@test "a tree's line reads back with every algorithm, and a change fails it" {
+    local algorithm
+    make_pair
+    for algorithm in crc32c crc32 crc64nvme xxh32 xxh64 xxh3 xxh128 md5 sha256 sha512 blake2b sha3-256 md5,sha1; do
+        crc32c --tree -a $algorithm a
+        crc32c --tree -a $algorithm a --base64
+    done >sums
+    try 0 crc32c -c --strict sums --audit=a
+    assert_equal "$(grep -c '^a/: OK$' <<<"$output")" 28
+    try 0 crc32c --tree --expect="$(dirhash a/sub)" a/sub
+    assert_output "a/sub/: OK"
+    try 0 crc32c --tree --expect-from=<(crc32c --tree a b/sub) b/sub
+    mv a/sub/dog a/sub/cat
+    try 1 crc32c -c sums
+    assert_equal "$(grep -c '^a/: FAILED$' <<<"$output")" 28
+    try 1 crc32c --tree --expect="$(dirhash b/sub)" a/sub
+    rm -r a
+    try 1 crc32c -c sums
+    assert_stderr_has "a/: No such file or directory"
+}
+
+@test "a tree may hold its own list, and an update keeps its line" {
+    make_pair
+    cd a
+    crc32c --tree -a sha256 >SUM
+    try 0 crc32c -c SUM
+    assert_output "./: OK"
+    crc32c --tree sub >../m
+    try 0 crc32c -u ../m -r . --prune --exclude=SUM
+    grep -qx "$(tree_sum sub)  sub/" ../m
+}
+
+@test "--tree's memory does not grow with the tree" {
+    needs_plain_build
+    local i
+    mkdir -p t/0
+    (cd t/0 && seq -f 'a-name-of-some-length-%g' 2000 | xargs touch)
+    /usr/bin/time -f %M -o small crc32c --tree -j1 t
+    for i in {1..50}; do cp -rl t/0 "t/$i"; done
+    /usr/bin/time -f %M -o large crc32c --tree -j1 t
+    assert [ "$(<large)" -lt $(($(<small) + 1024)) ]
+}
