@@ -69,11 +69,15 @@ tree_sum() {
     make_pair
     truncate -s 1T a/huge
     : >b/huge
-    printf X >>b/check
+    make_file a/check 20000
+    make_file b/check 20001
     try 1 timeout 20 crc32c -c a --against=b --quiet --summary --exclude=sub --exclude=link
     assert_lines "check: FAILED" "huge: FAILED"
-    assert_stderr_has "b/check: expected 9 bytes, found 10"
+    assert_stderr_has "b/check: expected 20000 bytes, found 20001"
     assert_stderr_has " bytes=0 "
+    printf X >>b/sub/dog
+    try 1 crc32c -c a/sub --against=b/sub
+    assert_stderr_has "b/sub/dog: expected 3 bytes, found 4"
 }
 
 @test "two directories: what can't be read fails, and its side is named" {

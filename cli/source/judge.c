@@ -138,7 +138,8 @@ struct verdict judge_pair(const struct settings *settings, const struct job *ori
         return verdict;
 
     verdict = (struct verdict){OUTCOME_MISMATCHED, .name = verdict.name};
-    if (original->result.status == STATUS_WRONG_SIZE || copy->result.status == STATUS_WRONG_SIZE) {
+    if (original->result.status == STATUS_WRONG_SIZE || copy->result.status == STATUS_WRONG_SIZE ||
+        (!copy->request.is_link && original->result.bytes != copy->result.bytes)) {
         verdict.path = copy->name;
         verdict.cause.reason =
             describe_sizes(original->result.file_size, copy->result.file_size, room);

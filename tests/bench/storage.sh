@@ -52,7 +52,7 @@ share() {
 # The same, with a second mount that has a server of its own.
 on_two_mounts() {
     mkdir -p mnt2
-    time-commands -p "for each in mnt mnt2; do fusermount3 -uq \$each; slow-fs \$each -o source=$PWD/source,$1; done" "${@:2}"
+    time-commands -p "for each in mnt mnt2; do fusermount3 -uq \$each || true; slow-fs \$each -o source=$PWD/source,$1; done" "${@:2}"
     fusermount3 -u mnt
     fusermount3 -u mnt2
 }
