@@ -140,9 +140,14 @@ $(BUILD)/crc32c: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcastagnoli.a
 $(BUILD)/generate: $(call objects,lib/gen/generate.c)
 	$(link)
 
-generate: $(BUILD)/generate
-	$< >$(BUILD)/constants.c
+$(BUILD)/generate-sha2: $(call objects,cli/digest/gen/sha2.c)
+	$(link)
+
+generate: $(BUILD)/generate $(BUILD)/generate-sha2
+	$(BUILD)/generate >$(BUILD)/constants.c
 	mv $(BUILD)/constants.c lib/constants.c
+	$(BUILD)/generate-sha2 >$(BUILD)/constants.c
+	mv $(BUILD)/constants.c cli/digest/sha2_constants.c
 
 clean:
 	rm -rf $(BUILD)

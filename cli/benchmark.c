@@ -4,11 +4,11 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "digest/md5.h"
+#include "digest/batch.h"
 
 #include <stdlib.h>
 
-enum { ROUNDS = 15, MOST_CONTENDERS = 32 };
+enum { ROUNDS = 15, MOST_CONTENDERS = 64 };
 
 /* Each sample hashes about this much, a call counting as CALL_BYTES more than its size. */
 #define SAMPLE_BYTES (2 * MIB)
@@ -45,16 +45,16 @@ static size_t list_contenders(struct contender *contenders)
 
 /* Hashes the data once with each state. With a batch, they run in lanes. */
 static void hash_streams(const struct hash_ops *ops, void *const *states, size_t count,
-                         struct md5_batch *batch, const uint8_t *data, size_t size)
+                         struct batch *batch, const uint8_t *data, size_t size)
 {
     for (size_t i = 0; i < count; i++) {
         ops->reset(states[i]);
         if (count > 1)
-            md5_batch_add(batch, states[i], data, size);
+            batch_add(batch, states[i], data, size);
         else
             ops->update(states[i], data, size);
     }
-    md5_batch_run(batch);
+    batch_run(batch);
     for (size_t i = 0; i < count; i++)
         ops->finish(states[i], (uint8_t[DIGEST_MAX_BYTES]){0});
 }
@@ -65,10 +65,10 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
     const struct hash_ops *ops = contender->algorithm->ops;
     const struct castagnoli_crc *crc =
         ops ? NULL : algorithm_crc(contender->algorithm, contender->kernel);
-    const size_t streams = ops && contender->kernel ? MD5_MOST_LANES : 1;
+    const size_t streams = ops && contender->kernel ? BATCH_MOST_LANES : 1;
     const size_t calls = SAMPLE_BYTES / streams / (size + CALL_BYTES) + 1;
-    struct md5_batch batch = {.kernel_name = contender->kernel};
-    void *states[MD5_MOST_LANES];
+    struct batch batch = {.kernel_name = contender->kernel};
+    void *states[BATCH_MOST_LANES];
     for (size_t i = 0; ops && i < streams; i++)
         states[i] = require_memory(ops->create());
 

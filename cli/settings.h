@@ -82,6 +82,7 @@ struct settings {
 
     bool name_list_has_nuls;
     bool has_range;
+    bool has_two_devices; /* the copy is on another than its original */
 
     /* The options of the same names */
     bool binary;

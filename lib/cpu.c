@@ -17,7 +17,7 @@ static uint32_t read_xcr0(void)
     return low;
 }
 
-static uint32_t wide_vector_features(uint32_t xcr0)
+static uint32_t extended_features(uint32_t xcr0)
 {
     uint32_t eax;
     uint32_t ebx;
@@ -25,13 +25,13 @@ static uint32_t wide_vector_features(uint32_t xcr0)
     uint32_t edx;
     __cpuid_count(7, 0, eax, ebx, ecx, edx);
 
-    uint32_t features = 0;
+    uint32_t features = ebx & bit_SHA ? CPU_SHA256 : 0;
     if ((xcr0 & SAVES_YMM) == SAVES_YMM && (ebx & bit_AVX2))
         features |= CPU_AVX2;
-    const uint32_t avx512 = bit_AVX512F | bit_AVX512VL | bit_AVX512DQ;
+    const uint32_t avx512 = bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW;
     if ((xcr0 & SAVES_ZMM) == SAVES_ZMM && (ebx & avx512) == avx512)
         features |= CPU_AVX512;
-    if (ecx & bit_VPCLMULQDQ)
+    if ((xcr0 & SAVES_YMM) == SAVES_YMM && (ecx & bit_VPCLMULQDQ))
         features |= CPU_VPCLMUL;
     /* Not used, but it came with the faster multiplier. Older compilers have no name for it. */
     enum { AVX512_FP16 = 1 << 23 };
@@ -60,8 +60,8 @@ uint32_t castagnoli_cpu_features(void)
         features |= CPU_CRC32;
     if (ecx & bit_PCLMUL)
         features |= CPU_CLMUL;
-    if ((ecx & bit_OSXSAVE) && (ecx & bit_AVX) && __get_cpuid_max(0, 0) >= 7)
-        features |= wide_vector_features(read_xcr0());
+    if ((ecx & bit_SSE4_2) && __get_cpuid_max(0, 0) >= 7)
+        features |= extended_features((ecx & bit_OSXSAVE) && (ecx & bit_AVX) ? read_xcr0() : 0);
     return features;
 }
 
@@ -89,6 +89,8 @@ uint32_t castagnoli_cpu_features(void)
         features |= CPU_CLMUL;
     if (capabilities & HWCAP_SHA3)
         features |= CPU_EOR3;
+    if (capabilities & HWCAP_SHA2)
+        features |= CPU_SHA256;
     return features;
 }
 
@@ -97,7 +99,7 @@ uint32_t castagnoli_cpu_features(void)
 /* Every Mac with an Arm CPU has them all. */
 uint32_t castagnoli_cpu_features(void)
 {
-    return CPU_CRC32 | CPU_CLMUL | CPU_EOR3;
+    return CPU_CRC32 | CPU_CLMUL | CPU_EOR3 | CPU_SHA256;
 }
 
 #else
@@ -111,6 +113,9 @@ uint32_t castagnoli_cpu_features(void)
 #endif
 #ifdef __ARM_FEATURE_AES
     features |= CPU_CLMUL;
+#endif
+#ifdef __ARM_FEATURE_SHA2
+    features |= CPU_SHA256;
 #endif
     return features;
 }

@@ -113,17 +113,17 @@ reference_etag() {
     echo "$(unhex "$sums" | md5sum | cut -c1-32)-$((${#sums} / 32))"
 }
 
-# Takes a command that runs hash-suffixes with a kernel, and holds its output against libcrypto's.
-md5_kernel_is_right() {
+# Takes an algorithm, a kernel, and a command that runs hash-suffixes. libcrypto is the reference.
+kernel_is_right() {
     local size stock=$BATS_RUN_TMPDIR/suffixes
     if [[ ! -e $stock ]]; then
         mkdir "$stock"
         numbers 700 >"$stock/data"
         for size in {0..700}; do tail -c "$size" "$stock/data" >"$stock/$size"; done
-        openssl dgst -md5 -r "$stock"/{0..700} | cut -c1-32 >"$stock/sums"
     fi
-    run -0 "$@" <"$stock/data"
-    assert_output "$(cat "$stock"/sums{,})"
+    [[ -e $stock/$1 ]] || openssl dgst "-$1" -r "$stock"/{0..700} | cut -d' ' -f1 >"$stock/$1"
+    run -0 "${@:3}" "$1" "$2" <"$stock/data"
+    assert_output "$(cat "$stock/$1"{,})"
 }
 
 # The objects of tests/listings/s3, but for the largest.

@@ -42,9 +42,10 @@ $(BUILD)/tests/decide-moves: $(call objects,tests/tools/decide-moves.c cli/updat
 	@mkdir -p $(@D)
 	$(link) -pthread -ldl $(LDLIBS)
 
-$(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c cli/digest/md5.c lib/cpu.c)
+$(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c \
+		$(filter cli/base/% cli/digest/%,$(CLI_SOURCES))) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
-	$(link)
+	$(link) -pthread -ldl $(LDLIBS)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
 		$(addprefix cli/base/,platform.c io.c size.c))
@@ -64,9 +65,11 @@ $(BUILD)/tests/test-emulated-512: $(wildcard lib/x86/vpclmul_512*.c lib/*.h lib/
 		-DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h -include simde/x86/clmul.h \
 		-o $@ $(filter-out %.h,$^)
 
-$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c $(wildcard cli/digest/md5*) lib/cpu.c
+$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c cli/digest/md5.c cli/digest/sha2.c \
+		$(call objects,$(filter-out %/md5.c %/sha2.c,$(filter cli/base/% cli/digest/%,$(CLI_SOURCES)))) \
+		$(wildcard cli/digest/*.h) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
-	$(CC) $(call source_flags,$<) -O1 -DEMULATE_AVX512 -Wno-psabi -o $@ $(filter %.c,$^)
+	$(CC) $(call source_flags,$<) -O1 -DEMULATE_AVX512 -Wno-psabi -o $@ $(filter-out %.h,$^) -pthread -ldl
 
 # Never instrumented: it runs inside the program's allocator.
 $(BUILD)/tests/faults.so: tests/tools/faults.c
@@ -78,7 +81,7 @@ $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
 	@mkdir -p $(@D)
 	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
 
-test-programs: all $(BUILD)/generate $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
+test-programs: all $(BUILD)/generate $(BUILD)/generate-sha2 $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
 	$(addprefix $(BUILD)/tests/,simulate-depth decide-moves hash-suffixes)
 
 # ---- Tests
@@ -120,7 +123,7 @@ test-threads: test-programs
 	$(bats) tests/slow/threads.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-# With -g, gcc takes a minute to track the variables of the unrolled MD5 kernels.
+# With -g, gcc takes a minute to track the variables of the unrolled kernels.
 test-sanitizers:
 	+SEEDS=$${SEEDS:-1} INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(call variant,asan,-O1 -g1 $(SANITIZERS)) test
@@ -164,7 +167,7 @@ test-fuzz: fuzzers
 
 # ---- Lint
 
-C_FILES := $(wildcard lib/*.[ch] lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] tests/*/*.[ch])
+C_FILES := $(wildcard lib/*.[ch] lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] cli/*/*/*.c tests/*/*.[ch])
 SHELL_FILES := $(wildcard .ci/run cli/*.sh cli/completions/*.bash tests/*.sh tests/*.bash \
 	tests/*.bats tests/*/*.sh tests/*/*.bats)
 TIDIED := $(addprefix tidy/,$(filter %.c,$(C_FILES)))

@@ -3,7 +3,6 @@
 
 #include "base/library.h"
 #include "base/macros.h"
-#include "digest/md5.h"
 
 #include <ctype.h>
 
@@ -16,7 +15,8 @@
 #ifdef SHA_FILE
 #define CRYPTO(name) &name##_ops, NULL
 #else
-#define CRYPTO(name) NULL, "this crc32c was built without SHA and BLAKE2, which need libcrypto"
+#define CRYPTO(name)                                                                               \
+    NULL, "this crc32c was built without SHA-1, SHA-3 and BLAKE2b, which need libcrypto"
 #endif
 
 /* clang-format off */
@@ -30,7 +30,7 @@ const struct algorithm algorithm_crc32 = {
     ID_CRC32, "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
     .lookalike = "CRC-32C (try -a crc32c)"};
 const struct algorithm algorithm_md5 = {
-    ID_MD5, "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .has_lanes = true, .is_in_coreutils = true};
+    ID_MD5, "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .blocks = &md5_blocks, .is_in_coreutils = true};
 static const struct algorithm xxh32 = {ID_XXH32, "xxh32", "XXH32", "", 4, XXHASH(xxh32), .is_compared = true};
 const struct algorithm algorithm_xxh64 = {
     ID_XXH64, "xxh64", "XXH64", "", 8, XXHASH(xxh64), .is_compared = true,
@@ -39,12 +39,16 @@ const struct algorithm algorithm_xxh3 = {
     ID_XXH3, "xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
 static const struct algorithm xxh128 = {ID_XXH128, "xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
 static const struct algorithm sha1 = {ID_SHA1, "sha1", "SHA1", "", 20, CRYPTO(sha1), .is_in_coreutils = true, .parts = PARTS_COMPOSITE};
-static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, CRYPTO(sha224), .is_in_coreutils = true};
+static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, &sha224_ops,
+    .blocks = &sha256_blocks, .is_in_coreutils = true};
 static const struct algorithm sha256 = {
-    ID_SHA256, "sha256", "SHA256", "", 32, CRYPTO(sha256), .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256), or BLAKE3 (try b3sum)"};
-static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, CRYPTO(sha384), .is_in_coreutils = true};
+    ID_SHA256, "sha256", "SHA256", "", 32, &sha256_ops,
+    .blocks = &sha256_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256), or BLAKE3 (try b3sum)"};
+static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, &sha384_ops,
+    .blocks = &sha512_blocks, .is_in_coreutils = true};
 static const struct algorithm sha512 = {
-    ID_SHA512, "sha512", "SHA512", "", 64, CRYPTO(sha512), .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-512 (try -a sha3-512)"};
+    ID_SHA512, "sha512", "SHA512", "", 64, &sha512_ops,
+    .blocks = &sha512_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-512 (try -a sha3-512)"};
 static const struct algorithm blake2b = {
     ID_BLAKE2B, "blake2b", "BLAKE2b", "", 64, CRYPTO(blake2b), .is_in_coreutils = true};
 static const struct algorithm sha3_256 = {ID_SHA3_256, "sha3-256", "SHA3-256", "", 32, CRYPTO(sha3_256), .parts = PARTS_NONE};
@@ -125,9 +129,8 @@ const char *algorithm_kernel(const struct algorithm *algorithm, size_t index)
 {
     const struct castagnoli_crc *crc =
         algorithm->is_crc ? castagnoli_crc_get(algorithm->crc, index) : NULL;
-    if (algorithm->has_lanes)
-        return md5_kernel(index) ? md5_kernel(index)->name : NULL;
-    return crc ? castagnoli_crc_kernel_name(crc) : NULL;
+    const struct kernel *kernel = algorithm->blocks ? batch_kernel(algorithm->blocks, index) : NULL;
+    return crc ? castagnoli_crc_kernel_name(crc) : kernel ? kernel->name : NULL;
 }
 
 const struct castagnoli_crc *algorithm_crc(const struct algorithm *algorithm, const char *kernel)

@@ -2,6 +2,8 @@
 #ifndef DIGEST_ALGORITHM_H
 #define DIGEST_ALGORITHM_H
 
+#include "digest/batch.h"
+
 #include <castagnoli.h>
 
 #include <stdbool.h>
@@ -41,26 +43,29 @@ struct hash_ops {
     uint64_t (*hash_once)(const void *data, size_t size);
 };
 
-/* All but the first are built only if their library is found. */
-extern const struct hash_ops md5_ops, xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops, sha1_ops,
-    sha224_ops, sha256_ops, sha384_ops, sha512_ops, blake2b_ops, sha3_256_ops, sha3_512_ops;
+extern const struct hash_ops md5_ops, sha224_ops, sha256_ops, sha384_ops, sha512_ops;
+extern const struct block_hash md5_blocks, sha256_blocks, sha512_blocks;
+
+/* These are built only if their library is found. */
+extern const struct hash_ops xxh32_ops, xxh64_ops, xxh3_ops, xxh128_ops, sha1_ops, blake2b_ops,
+    sha3_256_ops, sha3_512_ops;
 
 /* What S3 stores for an upload in parts: the hash of the parts' hashes, in base64 or in hex. */
 enum part_rule { PARTS_NONE, PARTS_COMPOSITE, PARTS_ETAG };
 
 struct algorithm {
     enum algorithm_id id;
-    const char *name;           /* for -a */
-    const char *tag;            /* in tagged lines */
-    const char *prefix;         /* of the value in untagged lines */
-    size_t size;                /* of the digest */
-    const struct hash_ops *ops; /* null for a CRC */
-    const char *why_absent;     /* if this build lacks it */
-    const char *lookalike;      /* what else writes untagged values like these, or null */
+    const char *name;                /* for -a */
+    const char *tag;                 /* in tagged lines */
+    const char *prefix;              /* of the value in untagged lines */
+    size_t size;                     /* of the digest */
+    const struct hash_ops *ops;      /* null for a CRC */
+    const char *why_absent;          /* if this build lacks it */
+    const char *lookalike;           /* what else writes untagged values like these, or null */
+    const struct block_hash *blocks; /* if its streams can run side by side, in a batch; or null */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
     bool is_crc;          /* so a file can be hashed in any order, and its holes skipped */
-    bool has_lanes;       /* its streams can be hashed side by side, in an md5_batch */
     bool is_in_coreutils; /* as the name with `sum` after it, or for BLAKE2b, as b2sum */
     bool writes_untagged;
     bool is_compared; /* by --compare */

@@ -50,8 +50,8 @@ static void end_part(const struct trial *trial, size_t index, void *state)
 
 static void feed(const struct algorithm *algorithm, void *state, struct block block)
 {
-    if (algorithm->has_lanes && block.batch)
-        md5_batch_add(block.batch, state, block.data, block.size);
+    if (algorithm->blocks && block.batch)
+        batch_add(block.batch, state, block.data, block.size);
     else
         algorithm->ops->update(state, block.data, block.size);
 }

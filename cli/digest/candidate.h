@@ -9,8 +9,8 @@
 #ifndef DIGEST_CANDIDATE_H
 #define DIGEST_CANDIDATE_H
 
+#include "digest/batch.h"
 #include "digest/crc_parts.h"
-#include "digest/md5.h"
 
 struct candidate {
     const struct algorithm *algorithm;
@@ -35,11 +35,11 @@ struct trial {
 void trial_begin(struct trial *trial, struct candidate candidate, const struct part_plan *plan,
                  const char *kernel);
 
-/* Bytes that have been read. The hashing of MD5 is left in the batch, for the caller to run. */
+/* Bytes that have been read. If there is a batch, hashing that can wait is left in it, for the caller to run. */
 struct block {
     const uint8_t *data;
     size_t size;
-    struct md5_batch *batch;
+    struct batch *batch;
 };
 
 /* Takes the next bytes in order, which lie at `offset`. No piece may be out. */

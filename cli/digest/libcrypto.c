@@ -7,47 +7,70 @@
 #include "digest/algorithm.h"
 
 #include "base/library.h"
+#include "base/macros.h"
 #include "base/memory.h"
+#include "digest/sha2.h"
 
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
 
-#define FUNCTIONS_OF(X, SHA) X(SHA##_Init) X(SHA##_Update) X(SHA##_Final)
-/* clang-format off */
-#define EACH_FUNCTION(X)                                                                           \
-    FUNCTIONS_OF(X, SHA1) FUNCTIONS_OF(X, SHA224) FUNCTIONS_OF(X, SHA256)                          \
-    FUNCTIONS_OF(X, SHA384) FUNCTIONS_OF(X, SHA512)
-/* clang-format on */
-LIBRARY_DEFINE(crypto, EACH_FUNCTION, .file = SHA_FILE);
+/* ---- SHA-1 */
 
-/* SHA-512 has the largest state. */
-static void *create(void)
+#define EACH_SHA1_FUNCTION(X) X(SHA1_Init) X(SHA1_Update) X(SHA1_Final)
+LIBRARY_DEFINE(sha1, EACH_SHA1_FUNCTION, .file = SHA_FILE);
+
+static void *sha1_create(void)
 {
-    return malloc(sizeof(SHA512_CTX));
+    return malloc(sizeof(SHA_CTX));
 }
 
-#define DEFINE_OPS(name, SHA)                                                                      \
-    static void name##_reset(void *state)                                                          \
-    {                                                                                              \
-        crypto.SHA##_Init(state);                                                                  \
-    }                                                                                              \
-    static void name##_update(void *state, const void *data, size_t size)                          \
-    {                                                                                              \
-        crypto.SHA##_Update(state, data, size);                                                    \
-    }                                                                                              \
-    static void name##_finish(void *state, uint8_t *digest)                                        \
-    {                                                                                              \
-        crypto.SHA##_Final(digest, state);                                                         \
-    }                                                                                              \
-    const struct hash_ops name##_ops = {&crypto.library, create,        free, name##_reset,        \
-                                        name##_update,   name##_finish, NULL}
+static void sha1_reset(void *state)
+{
+    sha1.SHA1_Init(state);
+}
 
-DEFINE_OPS(sha1, SHA1);
-DEFINE_OPS(sha224, SHA224);
-DEFINE_OPS(sha256, SHA256);
-DEFINE_OPS(sha384, SHA384);
-DEFINE_OPS(sha512, SHA512);
+static void sha1_update(void *state, const void *data, size_t size)
+{
+    sha1.SHA1_Update(state, data, size);
+}
+
+static void sha1_finish(void *state, uint8_t *digest)
+{
+    sha1.SHA1_Final(digest, state);
+}
+
+const struct hash_ops sha1_ops = {&sha1.library, sha1_create, free, sha1_reset,
+                                  sha1_update,   sha1_finish, NULL};
+
+/* ---- The blocks of a lone stream of SHA-2. The chain is lent to a context, and taken back. */
+
+#define EACH_SHA2_FUNCTION(X) X(SHA256_Update) X(SHA512_Update)
+LIBRARY_DEFINE(sha2, EACH_SHA2_FUNCTION, .file = SHA_FILE);
+
+/* Loading it takes 2 ms, which a short run would never win back. No result depends on the count. */
+static bool is_worth_loading(size_t size)
+{
+    static _Atomic uint64_t bytes;
+    return (bytes >= 256 * KIB || (bytes += size) >= 256 * KIB) && !library_load(&sha2.library);
+}
+
+#define DEFINE_RUN(name, SHA, word)                                                                \
+    bool name(struct task task)                                                                    \
+    {                                                                                              \
+        if (!is_worth_loading(task.size))                                                          \
+            return false;                                                                          \
+        SHA##_CTX context = {0};                                                                   \
+        for (size_t i = 0; i < CHAIN_MOST_WORDS; i++)                                              \
+            context.h[i] = (word)task.stream->chain[i];                                            \
+        sha2.SHA##_Update(&context, task.data, task.size);                                         \
+        for (size_t i = 0; i < CHAIN_MOST_WORDS; i++)                                              \
+            task.stream->chain[i] = context.h[i];                                                  \
+        return true;                                                                               \
+    }
+
+DEFINE_RUN(sha256_in_libcrypto, SHA256, uint32_t)
+DEFINE_RUN(sha512_in_libcrypto, SHA512, uint64_t)
 
 /* ---- The rest come from a provider, which the system's configuration may leave out */
 

@@ -90,7 +90,8 @@ static bool can_bear_seeks(const struct depth *depth, uint64_t time)
     const uint64_t usual = period->later_wait / period->count;
     const uint64_t first = depth->first_wait / MAX(depth->first_reads, 1);
     const uint64_t seek = first - MIN(usual, first);
-    return depth->now > 1 || time - depth->start >= REST_FOR_EACH_LOST * seek;
+    return depth->now > 1 || depth->has_two_devices ||
+           time - depth->start >= REST_FOR_EACH_LOST * seek;
 }
 
 /*

@@ -43,7 +43,8 @@ struct period {
 struct depth {
     size_t now;
     enum load load;
-    bool is_waiting; /* reads spend much of their time blocked */
+    bool has_two_devices; /* so a second stream is likely to make neither seek */
+    bool is_waiting;      /* reads spend much of their time blocked */
     struct period period;
 
     size_t before_trial; /* or 0, if `now` is settled */

@@ -136,6 +136,17 @@ enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
     return SLOT_RUNNING;
 }
 
+uint64_t file_time_alone(const struct file *file, uint64_t bytes)
+{
+    uint64_t time = 0;
+    for (size_t i = 0; i < file->hashers.count && file->access != ACCESS_ONCE; i++) {
+        const struct block_hash *hash =
+            file->hashers.items[i]->trials[0].candidate.algorithm->blocks;
+        time += hash ? bytes * 1000 / hash->bytes_a_microsecond : 0;
+    }
+    return time;
+}
+
 /* ---- Reading in chunks */
 
 bool file_has_chunks(const struct file *file)
@@ -172,7 +183,7 @@ static uint64_t measure_hole(const struct input *input, struct chunk *chunk)
 }
 
 uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
-                         struct md5_batch *batch)
+                         struct batch *batch)
 {
     if (chunk->offset == chunk->piece.end)
         return 0;

@@ -1,6 +1,6 @@
 /*
  * One job's file, from open to close: an input and its hashers. It is passive: a lane calls each
- * step, lends it a buffer, and runs the batch of MD5 after a read. It knows nothing of threads.
+ * step, lends it a buffer, and runs the batch after a read. It knows nothing of threads.
  *
  *     file_open
  *     file_claim, file_read_chunk..., file_merge    for each chunk, if the file is split
@@ -60,15 +60,17 @@ uint64_t file_merge(struct file *file, const struct chunk *chunk);
 
 /* Hashes the next block or hole of a chunk. Returns its size, or 0 when the chunk is over. */
 uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
-                         struct md5_batch *batch);
+                         struct batch *batch);
 
 /* Call it once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);
 
+/* The time, in nanoseconds, that these bytes would take with no lanes; or 0, if lanes can't help it. */
+uint64_t file_time_alone(const struct file *file, uint64_t bytes);
+
 static inline bool file_gains_by_lanes(const struct file *file)
 {
-    return file->access != ACCESS_ONCE &&
-           file->hashers.items[0]->trials[0].candidate.algorithm->has_lanes;
+    return file_time_alone(file, MIB) > 0;
 }
 
 /* Whether its size says that there is more to read. A stream's says nothing. */

@@ -26,6 +26,7 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
     if (count > 1)
         job->result.more = xcalloc(count - 1, sizeof *job->result.more);
     hashers->job = job;
+    hashers->count = count;
     struct error error = NO_ERROR;
     for (size_t i = 0; i < count && !error_is_set(error); i++) {
         hashers->items[i]->kernel = hashers->kernel;
@@ -37,7 +38,7 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
 /* The first algorithm to read a block pays to bring it into the cache, so they take turns. */
 static void update_and_time(struct hashers *hashers, uint64_t offset, struct block block)
 {
-    const size_t count = job_hash_count(hashers->job);
+    const size_t count = hashers->count;
     const size_t first = hashers->blocks_timed++;
     uint64_t before = clock_now();
     for (size_t step = 0; step < count; step++) {
@@ -55,14 +56,14 @@ void hashers_update(struct hashers *hashers, uint64_t offset, struct block block
         update_and_time(hashers, offset, block);
         return;
     }
-    for (size_t i = 0; i < job_hash_count(hashers->job); i++)
+    for (size_t i = 0; i < hashers->count; i++)
         hasher_update(hashers->items[i], offset, block);
 }
 
 enum pass hashers_finish(struct hashers *hashers, uint64_t size)
 {
     enum pass furthest = PASS_DONE;
-    for (size_t i = 0; i < job_hash_count(hashers->job); i++) {
+    for (size_t i = 0; i < hashers->count; i++) {
         const enum pass pass =
             hasher_finish(hashers->items[i], size, job_result_to_fill(hashers->job, i));
         furthest = MAX(furthest, pass);

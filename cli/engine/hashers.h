@@ -10,6 +10,7 @@ struct hashers {
     bool is_timed;      /* for --compare */
     struct job *job;
     struct hasher **items;
+    size_t count; /* that the job uses */
     size_t made;
     size_t blocks_timed;
 };

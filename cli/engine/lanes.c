@@ -57,7 +57,7 @@ static uint64_t read_block(struct lanes *lanes, struct lane *lane, struct buffer
     lanes_count_bytes(lanes, size);
     if (size > 0 && lane->stage != LANE_IN_CHUNK)
         file_take(lane->file, (struct block){data, (size_t)size, &lanes->batch});
-    lanes->md5_bytes += file_gains_by_lanes(lane->file) ? size : 0;
+    lanes->time_alone += file_time_alone(lane->file, size);
     return size;
 }
 
@@ -70,7 +70,7 @@ static enum lane_stage first_stage(const struct file *file)
 static void end_pass(struct lanes *lanes, struct lane *lane)
 {
     while (read_block(lanes, lane, lanes->buffer) > 0)
-        md5_batch_run(&lanes->batch);
+        batch_run(&lanes->batch);
     lane->stage = file_end_pass(lane->file) ? first_stage(lane->file) : LANE_ENDED;
     if (lane->stage == LANE_ENDED)
         lane->state = file_close(lane->file);
@@ -126,7 +126,7 @@ uint64_t lanes_advance(struct lanes *lanes, size_t width)
             lane->stage = LANE_HAS_READ_CHUNK;
         total += size;
     }
-    md5_batch_run(&lanes->batch);
+    batch_run(&lanes->batch);
     for (struct lane *lane = lanes->items; lane < lanes->items + count; lane++) {
         if (lane->stage == LANE_IN_ORDER &&
             (*lanes->is_stopping || !file_promises_more(lane->file)))

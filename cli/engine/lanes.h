@@ -2,7 +2,7 @@
  * The files that one worker has open. Each lane reads a whole file, or one chunk of a split one.
  *
  * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
- * MD5 takes many, since a vector unit hashes many streams in the time of two (digest/md5.h).
+ * Some hashes take many, since a CPU runs many streams of them in the time of a few (digest/batch.h).
  *
  * Nothing here takes a lock. Between rounds, the scheduler settles each lane that needs it.
  */
@@ -39,11 +39,11 @@ struct lanes {
     struct buffer buffer;
     struct buffer wide_buffer;   /* that several lanes share; the pool lends it */
     _Atomic uint64_t bytes_read; /* for the progress display */
-    uint64_t md5_bytes;          /* since the pool last took this count */
+    uint64_t time_alone; /* that their hashing would have taken, since the pool last asked */
     struct file *spare_files;
     size_t count;
-    struct lane items[MD5_MOST_LANES];
-    struct md5_batch batch;
+    struct lane items[BATCH_MOST_LANES];
+    struct batch batch;
 };
 
 /* What the scheduler knows of a job when it starts. */

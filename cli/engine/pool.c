@@ -22,7 +22,7 @@ enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 #define MOST_BUFFER_BYTES (32 * MIB)
 
 /* With 64 KiB a lane, reads cost little, and the blocks of a round stay near the CPU. */
-#define WIDE_BUFFER_BYTES (MD5_MOST_LANES * DIRECT_ALIGNMENT)
+#define WIDE_BUFFER_BYTES (BATCH_MOST_LANES * DIRECT_ALIGNMENT)
 
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
@@ -59,7 +59,7 @@ static void find_limits(struct pool *pool)
     /* Lanes get the descriptors that the source and the threads leave, if memory is not short. */
     const size_t wide_workers = MIN(pool->cpus, MOST_CPUS);
     const size_t for_threads = (limit + 1) * DESCRIPTORS_EACH;
-    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (MD5_MOST_LANES - 1));
+    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (BATCH_MOST_LANES - 1));
     pool->most_threads = MAX(MIN(spare, for_threads) / DESCRIPTORS_EACH, 2) - 1;
     pool->most_lanes = threads_with_memory(wide_workers, 2 * WIDE_BUFFER_BYTES) < wide_workers
                            ? 1
@@ -143,6 +143,7 @@ bool pool_init(struct pool *pool, const struct settings *settings, const atomic_
     pool->workers = new_worker(pool, scheduler);
     for (enum load load = 0; load < LOAD_KINDS; load++)
         depth_init(&pool->depths[load], load);
+    pool->depths[LOAD_SEQUENTIAL].has_two_devices = settings->has_two_devices;
     return pool->workers != NULL;
 }
 
@@ -217,10 +218,9 @@ void pool_wake_or_spawn(struct pool *pool)
  * stream is judged more harshly, since a second may make a disk seek at every turn. It earns a
  * quarter as much, and a wait as long as a seek counts many times.
  */
-static int64_t credit_for(const struct pool *pool, uint64_t bytes, const struct sample *sample)
+static int64_t credit_for(const struct pool *pool, uint64_t saved, const struct sample *sample)
 {
     enum { SEEK_WEIGHT = 25 };
-    const uint64_t saved = bytes * 3 / 2; /* in nanoseconds: one MD5 runs at about 0.7 GB/s */
     const uint64_t wait = sample->wait_time / MAX(sample->in_flight / MAX(pool->cpus, 1), 1);
     const uint64_t seek = wait - MIN(wait, 2 * MILLISECOND);
     return pool->width > 1 ? (int64_t)saved - (int64_t)wait
@@ -228,14 +228,14 @@ static int64_t credit_for(const struct pool *pool, uint64_t bytes, const struct 
 }
 
 /* Lanes that run into debt go back to one, and a larger debt keeps them there for a while. */
-static void weigh_lanes(struct pool *pool, uint64_t bytes, const struct sample *sample)
+static void weigh_lanes(struct pool *pool, uint64_t saved, const struct sample *sample)
 {
-    const int64_t credit = pool->credit + credit_for(pool, bytes, sample);
+    const int64_t credit = pool->credit + credit_for(pool, saved, sample);
     pool->credit = MAX(MIN(credit, MOST_CREDIT), -MOST_DEBT);
     if (pool->credit < 0 && pool->width > 1) {
         pool->width = 1;
         pool->credit = -MOST_DEBT;
-    } else if (pool->credit > 0 && bytes > 0) {
+    } else if (pool->credit > 0 && saved > 0) {
         if (pool->most_threads == 0)
             find_limits(pool);
         pool->credit += pool->width == 1 ? FIRST_CREDIT : 0;
@@ -309,8 +309,8 @@ static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
     /* Workers that a new depth wakes start one after another, so count at the end as well. */
     sample->in_flight = MAX(sample->in_flight, pool->reading);
     if (work > 0)
-        weigh_lanes(pool, worker->lanes.md5_bytes, sample);
-    worker->lanes.md5_bytes = 0;
+        weigh_lanes(pool, worker->lanes.time_alone, sample);
+    worker->lanes.time_alone = 0;
     if (work == 0 || pool->width > 1 || !depth_add(depth, *sample))
         return;
     if (pool->most_threads == 0)

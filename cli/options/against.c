@@ -57,5 +57,6 @@ bool options_settle_against(struct settings *settings)
     settings->mode = MODE_TWO_DIRECTORIES;
     settings->copy = settings->against;
     settings->against = NULL;
+    settings->has_two_devices = first.status.st_dev != second.status.st_dev;
     return true;
 }

@@ -10,7 +10,7 @@ build_for() {
 
 # Takes the kernels to expect, and then the emulator's command.
 works_under() {
-    local kernels kind
+    local kernels kind algorithm
     read -ra kernels <<<"$1"
     shift
     assert_equal "$("$@" "$TARGET/crc32c" --list-kernels 2>/dev/null | xargs)" "${kernels[*]}"
@@ -19,8 +19,10 @@ works_under() {
         assert_line "crc64nvme portable: $kind"
     done
     run -0 "$@" "$TARGET/tests/test-arithmetic"
-    for kind in $("$@" "$TARGET/crc32c" -a md5 --list-kernels 2>/dev/null); do
-        md5_kernel_is_right "$@" "$TARGET/tests/hash-suffixes" "$kind"
+    for algorithm in md5 sha256 sha512; do
+        for kind in $("$@" "$TARGET/crc32c" -a $algorithm --list-kernels 2>/dev/null); do
+            kernel_is_right $algorithm "$kind" "$@" "$TARGET/tests/hash-suffixes"
+        done
     done
 
     make_file data 20000000
@@ -39,6 +41,7 @@ on_x86() {
     build_for aarch64 aarch64-linux-gnu-gcc
     works_under 'pmull-eor3 pmull-128 three-way portable' qemu-aarch64
     assert_equal "$(qemu-aarch64 "$TARGET/crc32c" -a md5 --list-kernels | xargs)" "neon portable"
+    assert_equal "$(qemu-aarch64 "$TARGET/crc32c" -a sha256 --list-kernels | xargs)" "sha-unit portable"
     assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32c crc32)" "three-way portable"
     assert_equal "$(qemu-aarch64 "$TARGET/tests/print-kernel-choice" crc32 crc32)" "one-way portable"
     try 0 qemu-aarch64 -cpu cortex-a72 "$TARGET/crc32c" --list-kernels
@@ -80,6 +83,8 @@ on_x86() {
     assert_line --index 0 pclmul-128
     try 0 qemu-x86_64 -cpu Haswell "$TARGET/crc32c" -a md5 --list-kernels
     assert_lines avx2 sse2 portable
+    try 0 qemu-x86_64 -cpu Haswell "$TARGET/crc32c" -a sha256 --list-kernels
+    assert_lines avx2 portable
     try 0 qemu-x86_64 -cpu Haswell,-xsave "$TARGET/crc32c" -a md5 --list-kernels
     assert_lines sse2 portable
 }
@@ -93,7 +98,7 @@ on_x86() {
 @test "the 512-bit kernels, on emulated vectors" {
     on_x86
     MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD"/tests/{test-emulated-512,hash-suffixes-emulated}
-    md5_kernel_is_right hash-suffixes-emulated avx512
+    for kind in md5 sha224 sha256 sha384 sha512; do kernel_is_right $kind avx512 hash-suffixes-emulated; done
     for kind in lengths alignments guards splits long; do
         run -0 test-emulated-512 "$kind"
         assert_line "crc32c vpclmul-512-wide: $kind"

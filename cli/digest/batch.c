@@ -1,0 +1,161 @@
+/* The choice of a kernel, a stream's odd bytes and padding, and the batches that feed the kernels. */
+#include "digest/batch.h"
+
+#include "base/macros.h"
+#include "base/text.h"
+
+#include <cpu.h>
+#include <stdlib.h>
+
+/* ---- Kernels */
+
+static bool can_run(const struct kernel *kernel)
+{
+    static _Atomic uint32_t features; /* kept, as a virtual machine is slow to answer */
+    if (kernel->needs != 0 && features == 0)
+        features = castagnoli_cpu_features() | CPU_PROBED;
+    return (features & kernel->needs) == kernel->needs;
+}
+
+const struct kernel *batch_kernel(const struct block_hash *hash, size_t index)
+{
+    for (const struct kernel *kernel = hash->kernels;; kernel++) {
+        if (can_run(kernel) && index-- == 0)
+            return kernel;
+        if (kernel->needs == 0 && kernel->fewest == 1)
+            return NULL;
+    }
+}
+
+static const struct kernel *named_kernel(const struct block_hash *hash, const char *name)
+{
+    const struct kernel *kernel = NULL;
+    for (size_t i = 0;
+         name && (kernel = batch_kernel(hash, i)) && !text_equals(kernel->name, name);)
+        i++;
+    return kernel;
+}
+
+static const struct kernel *best_kernel(const struct block_hash *hash, size_t streams)
+{
+    const struct kernel *kernel = hash->kernels;
+    while (streams < kernel->fewest || !can_run(kernel))
+        kernel++;
+    return kernel;
+}
+
+/* ---- One stream */
+
+static void run_alone(struct task task)
+{
+    const struct block_hash *hash = task.stream->hash;
+    const struct kernel *kernel = best_kernel(hash, 1);
+    if (kernel->is_best_alone || !hash->run_in_library || !hash->run_in_library(task))
+        kernel->run(&task, 1, task.size);
+}
+
+/* Takes the bytes at both ends that are no whole block, and returns the blocks between them. */
+static struct task take_ends(struct stream *stream, const uint8_t *data, size_t size)
+{
+    const size_t block = stream->hash->block_bytes;
+    const size_t used = (size_t)stream->size & (block - 1);
+    const size_t head = used > 0 ? MIN(size, block - used) : 0;
+    const size_t tail = (size - head) & (block - 1);
+    stream->size += size;
+    memcpy(stream->pending + used, data, head);
+    if (used + head == block)
+        run_alone((struct task){stream, stream->pending, block});
+    memcpy(stream->pending, data + size - tail, tail);
+    return (struct task){stream, data + head, size - head - tail};
+}
+
+void *stream_create(void)
+{
+    return malloc(sizeof(struct stream));
+}
+
+void stream_update(void *stream, const void *data, size_t size)
+{
+    const struct task task = take_ends(stream, data, size);
+    if (task.size > 0)
+        run_alone(task);
+}
+
+static void put_number(const struct block_hash *hash, uint8_t *bytes, size_t size, uint64_t number)
+{
+    for (size_t i = 0; i < size; i++, number >>= 8)
+        bytes[hash->is_big_endian ? size - 1 - i : i] = (uint8_t)number;
+}
+
+/* The padding is a one bit, then zeros, and the length in bits, as the last two words of a block. */
+void stream_finish(void *state, uint8_t *digest)
+{
+    struct stream *stream = state;
+    const struct block_hash *hash = stream->hash;
+    const size_t word = hash->block_bytes / BLOCK_WORDS;
+    uint8_t padding[2 * sizeof stream->pending] = {0x80};
+    const size_t length_at =
+        hash->block_bytes - (size_t)((stream->size + 2 * word) % hash->block_bytes);
+    put_number(hash, padding + length_at, 2 * word, 8 * stream->size);
+    stream_update(stream, padding, length_at + 2 * word);
+    for (size_t i = 0; i * word < stream->digest_bytes; i++)
+        put_number(hash, digest + i * word, word, stream->chain[i]);
+}
+
+/* ---- Batches */
+
+void batch_add(struct batch *batch, struct stream *stream, const uint8_t *data, size_t size)
+{
+    if (batch->count == BATCH_MOST_TASKS)
+        batch_run(batch);
+    batch->tasks[batch->count] = take_ends(stream, data, size);
+    batch->count += batch->tasks[batch->count].size > 0;
+}
+
+/* Moves the tasks that have the last one's hash to the end, and returns how many there are. */
+static size_t gather_alike(struct batch *batch)
+{
+    struct task *const end = batch->tasks + batch->count;
+    struct task *first = end - 1;
+    for (struct task *each = first; each > batch->tasks;) {
+        const struct task task = *--each;
+        if (task.stream->hash == end[-1].stream->hash) {
+            *each = *--first;
+            *first = task;
+        }
+    }
+    return (size_t)(end - first);
+}
+
+/* The lanes run until the shortest task is done. Returns how many tasks are left. */
+static size_t run_lanes(struct task *tasks, size_t count, const struct kernel *named)
+{
+    const struct kernel *kernel = named ? named : best_kernel(tasks->stream->hash, count);
+    const size_t lanes = MIN(count, kernel->lanes);
+    size_t size = SIZE_MAX;
+    for (size_t i = 0; i < lanes; i++)
+        size = MIN(size, tasks[i].size);
+    if (lanes == 1 && !named)
+        run_alone(*tasks);
+    else
+        kernel->run(tasks, lanes, size);
+    for (size_t i = lanes; i-- > 0;) {
+        tasks[i].data += size;
+        tasks[i].size -= size;
+        if (tasks[i].size == 0)
+            tasks[i] = tasks[--count];
+    }
+    return count;
+}
+
+void batch_run(struct batch *batch)
+{
+    while (batch->count > 0) {
+        size_t count = gather_alike(batch);
+        batch->count -= count;
+        struct task *tasks = batch->tasks + batch->count;
+        const struct kernel *named = named_kernel(tasks->stream->hash, batch->kernel_name);
+        while (count > 0)
+            count = run_lanes(tasks, count, named);
+    }
+}

@@ -1,0 +1,75 @@
+/*
+ * Hashes that work through blocks (MD5 and SHA-2), for many streams at once.
+ *
+ * One stream is a chain of dependent steps, which leaves most of a CPU idle. But a vector unit can
+ * run a chain in each of its lanes, and a SHA unit can take several in turn. So callers gather the
+ * next bytes of several streams in a batch, and a kernel hashes them side by side.
+ */
+#ifndef DIGEST_BATCH_H
+#define DIGEST_BATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { BATCH_MOST_LANES = 32, BATCH_MOST_TASKS = 2 * BATCH_MOST_LANES };
+
+/* A block is 16 words, and the chain from one block to the next is at most 8. */
+enum { BLOCK_WORDS = 16, CHAIN_MOST_WORDS = 8 };
+
+/* The state of an algorithm that has a block_hash. */
+struct stream {
+    const struct block_hash *hash;
+    size_t digest_bytes;
+    uint64_t chain[CHAIN_MOST_WORDS]; /* a narrow word is in the low half of one */
+    uint64_t size;
+    uint8_t pending[BLOCK_WORDS * sizeof(uint64_t)]; /* the start of a block */
+};
+
+/* Whole blocks that a stream has yet to hash. */
+struct task {
+    struct stream *stream;
+    const uint8_t *data;
+    size_t size;
+};
+
+struct kernel {
+    const char *name;
+    /* Hashes the first `size` bytes of each of `count` tasks: from one up to `lanes` of them. */
+    void (*run)(const struct task *tasks, size_t count, size_t size);
+    uint32_t needs; /* of the CPU, as in lib/cpu.h */
+    size_t lanes;
+    size_t fewest;      /* streams that make it faster than the kernels after it */
+    bool is_best_alone; /* no library hashes one stream faster */
+};
+
+struct block_hash {
+    size_t block_bytes;
+    bool is_big_endian;
+    uint64_t bytes_a_microsecond; /* of one stream, roughly */
+    const struct kernel
+        *kernels; /* the fastest first, up to one that needs nothing and takes one stream */
+    /* Hashes one task with a library, unless that is not worth loading. Or null. */
+    bool (*run_in_library)(struct task task);
+};
+
+/* The kernels that this CPU can run, the fastest first and "portable" last; and then null. */
+const struct kernel *batch_kernel(const struct block_hash *hash, size_t index);
+
+/* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
+void *stream_create(void);
+void stream_update(void *stream, const void *data, size_t size);
+void stream_finish(void *stream, uint8_t *digest);
+
+/* Set `kernel_name` to a kernel's, or else the best for the number of streams is used. Zero the rest. */
+struct batch {
+    const char *kernel_name;
+    size_t count;
+    struct task tasks[BATCH_MOST_TASKS];
+};
+
+/* Until the batch has run, the data must last, and the stream must be left alone. */
+void batch_add(struct batch *batch, struct stream *stream, const uint8_t *data, size_t size);
+void batch_run(struct batch *batch);
+
+#endif
