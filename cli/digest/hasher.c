@@ -2,6 +2,9 @@
 #include "digest/hasher.h"
 
 #include "base/macros.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
 
 static bool sums_parts(const struct hash_request *request)
 {
@@ -182,6 +185,11 @@ struct error hasher_begin(struct hasher *hasher, const struct hash_request *requ
 void hasher_restart(struct hasher *hasher)
 {
     const bool has_plan = hasher->plan.count > 0 || hasher->access == ACCESS_IN_PIECES;
+    const size_t count = hasher->end - hasher->first;
+    if (hasher->trials_made < count)
+        hasher->trials = require_memory(realloc(hasher->trials, count * sizeof *hasher->trials));
+    while (hasher->trials_made < count)
+        hasher->trials[hasher->trials_made++] = (struct trial){0};
     for (size_t i = hasher->first; i < hasher->end; i++)
         trial_begin(&hasher->trials[i - hasher->first], hasher->candidates[i],
                     has_plan ? &hasher->plan : NULL, hasher->kernel);
@@ -244,6 +252,7 @@ enum pass hasher_finish(struct hasher *hasher, uint64_t size, struct hash_result
 
 void hasher_free(struct hasher *hasher)
 {
-    for (size_t i = 0; i < MOST_TRIALS; i++)
+    for (size_t i = 0; i < hasher->trials_made; i++)
         trial_free(&hasher->trials[i]);
+    free(hasher->trials);
 }

@@ -17,7 +17,7 @@
 #define SIZE_UNKNOWN UINT64_MAX
 
 /* The other two are the record's part size, and the one that last matched. */
-enum { MOST_TRIALS = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 2 };
+enum { MOST_CANDIDATES = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 2 };
 
 enum hash_goal {
     GOAL_SUM,    /* of `expected`, only the algorithm and the part size are set */
@@ -68,9 +68,10 @@ struct hasher {
     size_t likeliest; /* whose value is shown if none matches */
     bool must_wait;   /* before a second read */
     bool knows_parts;
-    size_t first, end; /* the candidates that this read tries; none, once there is a result */
-    struct trial trials[MOST_TRIALS];
-    struct candidate candidates[MOST_TRIALS];
+    size_t first, end;    /* the candidates that this read tries; none, once there is a result */
+    struct trial *trials; /* for those candidates */
+    size_t trials_made;
+    struct candidate candidates[MOST_CANDIDATES];
     struct part_plan plan;
 };
 

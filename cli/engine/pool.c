@@ -213,6 +213,9 @@ void pool_wake_or_spawn(struct pool *pool)
 #define MOST_CREDIT ((int64_t)(200 * MILLISECOND))
 #define MOST_DEBT ((int64_t)(250 * MILLISECOND))
 
+/* Finding the limits takes a fifth as long as a whole run on one small file. */
+#define WORTH_WIDENING ((int64_t)(MILLISECOND / 50))
+
 /*
  * Lanes save the time that hashing one stream at a time would take, and waiting spends it. A lone
  * stream is judged more harshly, since a second may make a disk seek at every turn. It earns a
@@ -235,7 +238,7 @@ static void weigh_lanes(struct pool *pool, uint64_t saved, const struct sample *
     if (pool->credit < 0 && pool->width > 1) {
         pool->width = 1;
         pool->credit = -MOST_DEBT;
-    } else if (pool->credit > 0 && saved > 0) {
+    } else if (pool->credit > (pool->width > 1 ? 0 : WORTH_WIDENING) && saved > 0) {
         if (pool->most_threads == 0)
             find_limits(pool);
         pool->credit += pool->width == 1 ? FIRST_CREDIT : 0;

@@ -8,14 +8,14 @@
 
 struct inputs {
     struct source *source;
-    struct publication publication; /* for --expect-from */
+    struct publication *publication; /* for --expect-from, or null */
 };
 
 static void init_file(const struct inputs *inputs, const char *name, struct job *job)
 {
     const struct settings *settings = inputs->source->settings;
-    if (settings->expect_from) {
-        publication_init_job(&inputs->publication, job, name,
+    if (inputs->publication) {
+        publication_init_job(inputs->publication, job, name,
                              settings->tee_path ? settings->tee_path : name);
     } else if (settings->mode == MODE_EXPECT) {
         job_init_expected(job, name, &settings->expected, settings);
@@ -85,16 +85,19 @@ static void take_operand(void *context, const char *name)
 
 static void inputs_run(struct source *source)
 {
-    struct inputs inputs = {.source = source};
+    const struct settings *settings = source->settings;
+    struct inputs inputs = {source,
+                            settings->expect_from ? xmalloc(sizeof *inputs.publication) : NULL};
     const struct verdict refusal =
-        source->settings->expect_from
-            ? publication_load(&inputs.publication, source->settings, source_waiter(source))
-            : NO_VERDICT;
+        inputs.publication ? publication_load(inputs.publication, settings, source_waiter(source))
+                           : NO_VERDICT;
     if (verdict_fails(refusal))
         source_add_notice(source, refusal);
     else
-        source_each_operand(source, source->settings->tree ? take_tree : take_operand, &inputs);
-    publication_free(&inputs.publication);
+        source_each_operand(source, settings->tree ? take_tree : take_operand, &inputs);
+    if (inputs.publication)
+        publication_free(inputs.publication);
+    free(inputs.publication);
 }
 
 void source_run(struct source *source)

@@ -2,8 +2,8 @@
  * Usage: time-commands [-p PREPARE] ROUNDS PEER COMMAND...
  *
  * Runs whole commands in turn, and prints each one's median time, and the median over the rounds of
- * its speed as a multiple of PEER's. PREPARE runs before each, untimed. Only a command with a pipe
- * goes through a shell.
+ * its speed as a multiple of PEER's. PREPARE runs before each, untimed. Only a command with a | or
+ * an & goes through a shell.
  */
 #include "base/clock.h"
 #include "samples.h"
@@ -39,7 +39,7 @@ static double milliseconds_for(const char *command)
 
     char *words[MOST_WORDS + 1] = {(char[]){"bash"}, (char[]){"-o"}, (char[]){"pipefail"},
                                    (char[]){"-c"}, text};
-    if (!strchr(text, '|')) {
+    if (!strpbrk(text, "|&")) {
         for (size_t i = 0; i < MOST_WORDS; i++)
             words[i] = strtok(i == 0 ? text : NULL, " ");
     }

@@ -73,12 +73,15 @@ make_lane_work() {
 
 @test "a read error in one lane fails that file alone, and short reads fail none" {
     make_lane_work
-    local call
-    for call in 20 35 50; do
-        try 1 with_fault "read:$call" -j1 -c --quiet m
-        assert_output --regexp '^many/[0-9]+: FAILED open or read$'
+    local call tool
+    for tool in md5sum sha256sum sha512sum; do
+        $tool many/* >m
+        for call in 20 35 50; do
+            try 1 with_fault "read:$call" -j1 -c --quiet m
+            assert_output --regexp '^many/[0-9]+: FAILED open or read$'
+        done
+        try 0 with_fault nuisance -c m
     done
-    try 0 with_fault nuisance -c m
 }
 
 @test "a file that changes in one lane fails alone" {
@@ -112,11 +115,14 @@ make_lane_work() {
     assert_stderr_has "cannot bypass the cache"
 }
 
-@test "MD5 of more than 4 GiB, in lanes" {
+@test "streams of more than 4 GiB, in lanes" {
+    local algorithm
     truncate -s 4100M huge
     cat dog >>huge
-    try 0 crc32c -j1 -a md5 --no-names huge huge huge
-    assert_equal "$(uniq <<<"$output")" "$(openssl dgst -md5 -r huge | cut -c1-32)"
+    for algorithm in md5 sha256 sha512; do
+        try 0 crc32c -j1 -a $algorithm --no-names huge huge huge
+        assert_equal "$(uniq <<<"$output")" "$(openssl dgst -$algorithm -r huge | cut -d' ' -f1)"
+    done
 }
 
 @test "a file that shrinks or grows mid-read has no sum" {
