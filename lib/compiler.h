@@ -31,7 +31,7 @@
 #define TARGET_BEGIN_ARM(for_gcc, for_clang) TARGET_BEGIN(for_clang)
 #define TARGET_END PRAGMA(clang attribute pop)
 #define UNROLLED PRAGMA(clang loop unroll(full))
-#define PARTLY_UNROLLED PRAGMA(clang loop unroll(disable))
+#define NOT_UNROLLED PRAGMA(clang loop unroll(disable))
 /* Or clang would rewrite a loop to index from several bases, which is 15% slower on Zen 3. */
 #define KEEP_AS_POINTER(pointer) __asm__("" : "+r"(pointer))
 #else
@@ -39,8 +39,18 @@
 #define TARGET_BEGIN_ARM(for_gcc, for_clang) TARGET_BEGIN(for_gcc)
 #define TARGET_END
 #define UNROLLED PRAGMA(GCC unroll 32)
-#define PARTLY_UNROLLED PRAGMA(GCC unroll 4) /* worth 3% on long inputs */
+#define NOT_UNROLLED PRAGMA(GCC unroll 1)
 #define KEEP_AS_POINTER(pointer) (void)0
+#endif
+
+/*
+ * Makes gcc compute a value here. Otherwise it puts each off until it is used, which sorts a loop's
+ * crc32s and multiplies into bunches, and on Zen 3 costs 15%. `kind` is the register's constraint.
+ */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(EMULATE_AVX512)
+#define KEEP_IN_PLACE(value, kind) __asm__ volatile("" : : kind(value))
+#else
+#define KEEP_IN_PLACE(value, kind) (void)0
 #endif
 
 /* For functions whose loops are only fast once their arguments are constants. */

@@ -47,7 +47,7 @@ static ALWAYS_INLINE uint32_t merge(const chain_register *chains, const vector *
     return reduce(block_xor(vector_narrow(total_of_sums(sums, MIX(VECTORS), 0, CRC32C)), moved));
 }
 
-/* The crc32s go among the multiplies: in two bunches, as clang leaves them, they lose 5%. */
+/* The crc32s go among the multiplies, so that both units always have work at hand. */
 static ALWAYS_INLINE void iterate(chain_register *chains, const uint8_t *lanes, size_t lane,
                                   vector *sums, const uint8_t *vectors)
 {
@@ -58,9 +58,12 @@ static ALWAYS_INLINE void iterate(chain_register *chains, const uint8_t *lanes, 
         const size_t v = word * MIX(VECTORS) / WORDS;
         const size_t c = word % MIX(CHAINS);
         UNROLLED
-        for (size_t i = v; i < (word + 1) * MIX(VECTORS) / WORDS; i++)
+        for (size_t i = v; i < (word + 1) * MIX(VECTORS) / WORDS; i++) {
             sums[i] = vector_fold(sums[i], powers, vector_load(vectors + i * sizeof(vector)));
+            KEEP_IN_PLACE(sums[i], "v");
+        }
         chains[c] = chain_words(chains[c], lanes + c * lane + word / MIX(CHAINS) * WORD_BYTES, 1);
+        KEEP_IN_PLACE(chains[c], "r");
     }
 }
 
@@ -73,7 +76,7 @@ static ALWAYS_INLINE uint32_t fuse_stripe(uint32_t crc, const uint8_t *data, siz
     vector sums[MIX(VECTORS)];
 
     start_sums(sums, MIX(VECTORS), vectors);
-    PARTLY_UNROLLED
+    NOT_UNROLLED
     for (size_t iteration = 1; iteration < iterations; iteration++, data += LANE_STEP) {
         if (prefetches)
             prefetch(upcoming + iteration * ITERATION_BYTES, ITERATION_BYTES,

@@ -23,8 +23,8 @@
  */
 DEFINE_MIX(MIX_128, 16, 4, 3, 5, 32);
 
-/* The fastest of twelve on Zen 3 from 4 KiB on, and its short iteration suits short inputs. */
-DEFINE_MIX(MIX_256, 32, 2, 3, 3, 128);
+/* The fastest on Zen 3. With fewer vectors, each waits for its own last multiply. */
+DEFINE_MIX(MIX_256, 32, 4, 4, 4, 128);
 
 /*
  * Ice Lake and Zen 4 start a 512-bit multiply every 2 cycles, so 8 of them last as long as 16

@@ -12,7 +12,7 @@ TARGET_BEGIN("avx2,pclmul,vpclmulqdq")
 #define MIX_MULTIPLIERS castagnoli_multipliers_MIX_256
 /* Measured on Zen 3, where prefetching costs a cached input nothing. */
 #define FOLD_MIN_BYTES 192
-#define FUSE_MIN_BYTES 288
+#define FUSE_MIN_BYTES 512
 #define FUSE_MAX_BYTES SIZE_MAX
 #include "../fused.h"
 
