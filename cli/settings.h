@@ -81,6 +81,7 @@ struct settings {
     struct expectation expected;
 
     bool name_list_has_nuls;
+    bool has_buffer_size;
     bool has_range;
     bool has_two_devices; /* the copy is on another than its original */
 

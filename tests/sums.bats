@@ -3,7 +3,7 @@ load helper
 
 @test "sums agree with rhash, and each tool verifies the other's list" {
     local size
-    for size in 1 7 647 648 2064 6143 6144 393215 393216 393217 1048576 1048577 5000003; do
+    for size in 1 7 647 648 2064 6143 6144 786431 786432 786433 1048576 1048577 5000003; do
         make_file "file $size" "$size"
     done
     crc32c file* >ours

@@ -13,7 +13,7 @@
 /* Large pipes count against a limit for each user, so --tee makes one only after this much. */
 #define BUSY_STREAM_BYTES (256 * KIB)
 
-/* Reading less costs no more than asking for another file's size. Asking always was 25% slower. */
+/* Reading less takes no longer than a look at a file's size. Looking always was 25% slower. */
 #define WORTH_A_LOOK_BYTES (16 * KIB)
 
 static bool has_range(const struct file *file)
@@ -278,7 +278,8 @@ void file_take(struct file *file, struct block block)
         file->offset + block.size >= BUSY_STREAM_BYTES)
         platform_enlarge_pipe(file->settings->copy_fd);
     hashers_update(&file->hashers, file->offset, block);
-    file->came_at_once = file->offset == 0 && block.size == file->input.size;
+    file->came_at_once =
+        file->offset == 0 && block.size == file->input.size && block.size <= WORTH_A_LOOK_BYTES;
     file->offset += block.size;
 }
 

@@ -37,7 +37,7 @@ struct file {
     struct input input;
     uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
     bool is_at_end;
-    bool came_at_once; /* one read gave all that its size promised */
+    bool came_at_once; /* it is tiny, and one read gave all that its size promised */
     enum pass pass;    /* PASS_AGAIN until it has been read to its end */
 
     struct trial *split; /* that takes the chunks, if this pass is in chunks; or null */

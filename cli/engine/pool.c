@@ -27,6 +27,12 @@ enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
 
+/* A thread past the number of CPUs only waits for storage, and gains nothing by long reads. */
+static size_t spare_buffer_size(const struct settings *settings)
+{
+    return settings->buffer_size / (settings->has_buffer_size ? 1 : 2);
+}
+
 /* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
 static size_t threads_with_memory(size_t wanted, size_t buffer_size)
 {
@@ -53,7 +59,7 @@ static void find_limits(struct pool *pool)
     size_t limit = (size_t)MIN(settings->jobs, MOST_THREADS);
     if (limit == 0)
         limit = MAX(pool->cpus,
-                    MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / settings->buffer_size));
+                    MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / spare_buffer_size(settings)));
     limit = threads_with_memory(limit, settings->buffer_size);
 
     /* Lanes get the descriptors that the source and the threads leave, if memory is not short. */
@@ -122,7 +128,9 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
         .scheduler = scheduler,
         .next = pool->workers,
         .lanes = {pool->settings, pool->is_stopping, .batch.kernel_name = pool->settings->kernel}};
-    if (take_buffer(pool, &worker->lanes.buffer, pool->settings->buffer_size))
+    const bool is_spare = pool->workers && pool->count >= pool->cpus;
+    if (take_buffer(pool, &worker->lanes.buffer,
+                    is_spare ? spare_buffer_size(pool->settings) : pool->settings->buffer_size))
         return worker;
     free(worker);
     return NULL;

@@ -13,7 +13,7 @@
  * A whole number of the three-way kernel's HIGH stripes (three lanes each), and of pages. It takes
  * many stripes to outweigh the fixed cost of a read. See the sweep in tests/bench/README.md.
  */
-#define DEFAULT_BUFFER_SIZE (CASTAGNOLI_CHUNK_HIGH * 3 * 64)
+#define DEFAULT_BUFFER_SIZE (CASTAGNOLI_CHUNK_HIGH * 3 * 128)
 
 /* Getopt returns a letter, or this plus the option's id. */
 enum { FIRST_LONG_CODE = 256 };
@@ -181,6 +181,7 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->summary = given & OPTION(SUMMARY);
     settings->json = given & OPTION(JSON);
     settings->tee = given & OPTION(TEE);
+    settings->has_buffer_size = given & OPTION(BUFFER_SIZE);
     settings->direct = given & OPTION(DIRECT);
     settings->verbosity = given & OPTION(WARN)     ? VERBOSITY_WARN
                           : given & OPTION(QUIET)  ? VERBOSITY_QUIET
