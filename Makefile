@@ -30,6 +30,7 @@ mandir ?= $(datarootdir)/man
 man1dir ?= $(mandir)/man1
 man3dir ?= $(mandir)/man3
 man5dir ?= $(mandir)/man5
+docdir ?= $(datarootdir)/doc/crc32c
 pkgconfigdir ?= $(libdir)/pkgconfig
 
 VERSION := $(shell sed -n 's/.*define CASTAGNOLI_VERSION "\(.*\)"/\1/p' lib/castagnoli.h)
@@ -45,6 +46,8 @@ FORTIFY := $(if $(filter __OPTIMIZE__,$(PREDEFINED)),$(if \
 WARNINGS := -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
 
+STATIC := $(filter -static -static-pie,$(LDFLAGS))
+
 # Apple's linker hardens by default, and has no symbol versions. All else in lib/ is hidden anyway.
 ifneq ($(filter __APPLE__,$(PREDEFINED)),)
 SHARED := libcastagnoli.dylib
@@ -56,7 +59,7 @@ else
 SHARED := libcastagnoli.so
 SONAME := libcastagnoli.so.1
 RELRO := -Wl,-z,relro,-z,now
-PIE := $(if $(filter -static -static-pie,$(LDFLAGS)),,-pie)
+PIE := $(if $(STATIC),,-pie)
 SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--version-script=lib/castagnoli.map $(RELRO)
 read_name = LC_ALL=C readelf -d $1.so | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p'
 endif
@@ -72,8 +75,18 @@ ask = $(shell $(PKG_CONFIG) $1 $(call field,2,$2) 2>/dev/null)
 is_found = $(shell $(PKG_CONFIG) --atleast-version=$(call field,3,$1) $(call field,2,$1) 2>/dev/null \
 	&& $(CC) $(CPPFLAGS) $(call ask,--cflags,$1) -E -include $(call field,5,$1) -xc /dev/null \
 	>/dev/null 2>&1 && echo yes)
+ifdef STATIC
+# Each is linked, if there is an archive of it.
+link_flags_of = $(call ask,--static --libs,$1)
+name_of = $(shell echo 'int main(void) { return 0; }' | $(CC) $(CFLAGS) $(LDFLAGS) -xc - -xnone \
+	$(call link_flags_of,$1) -o /dev/null 2>/dev/null && echo lib$(call field,4,$1).a)
+else
 # Each is loaded at run time, by the name that a linker would record. FEATURE_FILE gives another.
+# pkg-config names a directory only if it is outside the system's path.
+comma := ,
+link_flags_of = $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(call ask,--libs-only-L,$1))
 name_of = $(shell { $(call read_name,'$(call ask,--variable=libdir,$1)/lib$(call field,4,$1)'); } 2>/dev/null)
+endif
 file_of = $($(call field,1,$1)_FILE)
 WANTED := $(foreach each,$(OPTIONAL),$(if $(filter 0,$($(call field,1,$(each)))),,$(if \
 	$(call is_found,$(each)),$(each))))
@@ -83,7 +96,9 @@ LEFT_OUT := $(filter-out $(FOUND),$(OPTIONAL))
 $(foreach each,$(LEFT_OUT),$(if $(filter 1,$($(call field,1,$(each)))),$(error Can't find \
 	$(call field,2,$(each)) $(call field,3,$(each)) or later. Run 'make setup', or do without it: \
 	'make $(call field,1,$(each))=0')))
-OPTIONAL_FLAGS := $(foreach each,$(FOUND),'-D$(call field,1,$(each))_FILE="$(call file_of,$(each))"')
+OPTIONAL_FLAGS := $(foreach each,$(FOUND),'-D$(call field,1,$(each))_FILE="$(call file_of,$(each))"') \
+	$(if $(STATIC),-DLIBRARIES_LINKED)
+CLI_LIBS := $(foreach each,$(FOUND),$(call link_flags_of,$(each))) -pthread -ldl $(LDLIBS)
 # Only one file gets a library's include path, where GNU's iconv.h may lie beside its header.
 $(foreach each,$(FOUND),$(eval FLAGS.$(call field,6,$(each)) := \
 	$(patsubst -I%,-isystem %,$(call ask,--cflags,$(each)))))
@@ -112,7 +127,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 all: $(BUILD)/crc32c $(BUILD)/libcastagnoli.a $(BUILD)/$(SHARED)
 
 # Rewritten only when the settings change, which then rebuilds everything.
-SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS) \
+SETTINGS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPTIONAL_FLAGS) $(CLI_LIBS) \
 	$(foreach each,$(FOUND),$(FLAGS.$(call field,6,$(each)))) $(SHARED_FLAGS))
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
@@ -127,15 +142,16 @@ $(BUILD)/libcastagnoli.a: $(call objects,$(LIB_SOURCES))
 	$(AR) rcs $@ $^
 
 $(BUILD)/$(SONAME): $(call objects,$(LIB_SOURCES)) lib/castagnoli.map
-	$(CC) $(SHARED_FLAGS) $(CFLAGS) $(filter-out -static -static-pie,$(LDFLAGS)) -o $@ $(filter %.o,$^)
+	$(CC) $(SHARED_FLAGS) $(CFLAGS) $(filter-out $(STATIC),$(LDFLAGS)) -o $@ $(filter %.o,$^)
 
 $(BUILD)/$(SHARED): $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
 $(BUILD)/crc32c: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcastagnoli.a
-	$(link) -pthread -ldl $(LDLIBS)
-	@$(foreach each,$(LEFT_OUT),$(if $($(call field,1,$(each))),,echo "Built without \
-		$(call field,1,$(each)), as $(call field,2,$(each)) was not found; see 'make setup'.";))
+	$(link) $(CLI_LIBS)
+	@$(foreach each,$(if $(STATIC),$(FOUND)),echo "Linked $(call file_of,$(each)), for $(call field,1,$(each)).";)
+	@$(foreach each,$(LEFT_OUT),$(if $($(call field,1,$(each))),,echo "Built without $(call field,1,$(each)), \
+		as $(if $(STATIC),a static )$(call field,2,$(each)) was not found; see 'make setup'.";))
 
 $(BUILD)/generate: $(call objects,lib/gen/generate.c)
 	$(link)
@@ -174,6 +190,7 @@ $(call $1,644,lib/castagnoli.h,$(includedir),castagnoli.h)
 $(call $1,644,man/crc32c.1,$(man1dir),crc32c.1)
 $(call $1,644,man/castagnoli.3,$(man3dir),castagnoli.3)
 $(call $1,644,man/crc32c.5,$(man5dir),crc32c.5)
+$(call $1,644,man/CHANGELOG.md,$(docdir),CHANGELOG.md)
 $(call $1,644,cli/completions/crc32c.bash,$(datadir)/bash-completion/completions,crc32c)
 $(call $1,644,cli/completions/crc32c.zsh,$(zshcompletiondir),_crc32c)
 $(call $1,644,cli/completions/crc32c.fish,$(datadir)/fish/vendor_completions.d,crc32c.fish)
@@ -200,7 +217,7 @@ deb: all
 	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/crc32c' prefix=/usr \
 		libdir=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 		zshcompletiondir=/usr/share/zsh/vendor-completions
-	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(foreach each,$(FOUND),$(call field,2,$(each)))
+	cli/package-deb.sh $(BUILD)/deb $(VERSION) $(BUILD) $(foreach each,$(if $(STATIC),,$(FOUND)),$(call field,2,$(each)))
 
 include tests/rules.mk
 

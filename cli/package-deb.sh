@@ -20,8 +20,10 @@ mkdir "$root/DEBIAN"
 : >debian/control
 depends=$(dpkg-shlibdeps -O "$root"/usr/bin/crc32c "$root"/usr/lib/*/libcastagnoli.so.1)
 for library; do
+    # By its whole path, as other packages may bundle a copy. dpkg may know /usr/lib as /lib.
     file=$(realpath "$(pkg-config --variable=libdir "$library")/lib${library#lib}.so")
-    depends="$depends, $(dpkg-query -S "*/${file##*/}" | head -n 1 | cut -d: -f1)"
+    owner=$(dpkg-query -S "$file" 2>/dev/null || dpkg-query -S "${file#/usr}")
+    depends="$depends, ${owner%%:*}"
 done
 
 cat >"$root/DEBIAN/control" <<CONTROL

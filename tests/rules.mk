@@ -40,12 +40,12 @@ $(BUILD)/tests/decide-moves: $(call objects,tests/tools/decide-moves.c cli/updat
 		cli/update/catalog.c $(filter cli/base/% cli/digest/% cli/manifest/% cli/source/%,$(CLI_SOURCES))) \
 		$(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
-	$(link) -pthread -ldl $(LDLIBS)
+	$(link) $(CLI_LIBS)
 
 $(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c \
 		$(filter cli/base/% cli/digest/%,$(CLI_SOURCES))) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
-	$(link) -pthread -ldl $(LDLIBS)
+	$(link) $(CLI_LIBS)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
 		$(addprefix cli/base/,platform.c io.c size.c))
@@ -190,7 +190,7 @@ lint: $(TIDIED)
 	shellcheck $(SHELL_FILES)
 	zsh -n cli/completions/crc32c.zsh
 	fish --no-execute cli/completions/crc32c.fish
-	mandoc -T lint -W warning man/*
+	mandoc -T lint -W warning man/*.[0-9]
 
 format:
 	clang-format -i $(C_FILES)

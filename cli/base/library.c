@@ -9,11 +9,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static void refuse(struct library *library, const char *cause)
+#ifdef LIBRARIES_LINKED
+
+static const char *open_library(const struct library *library)
 {
-    (void)snprintf(library->failure, sizeof library->failure, "cannot load %s: %s", library->file,
-                   cause);
+    (void)library;
+    return NULL;
 }
+
+#else
 
 static void *find(void *handle, const char *name, const char *suffix)
 {
@@ -35,19 +39,29 @@ static bool find_all(void *handle, const struct library *library)
     return true;
 }
 
-static void try_to_load(struct library *library)
+/* Returns why it failed, or null. */
+static const char *open_library(const struct library *library)
 {
     errno = 0;
     void *handle = dlopen(library->file, RTLD_LAZY);
-    if (!handle && errno == ENOMEM)
+    if (handle)
+        return find_all(handle, library) ? NULL : "it is too old";
+    if (errno == ENOMEM)
         exit_without_memory();
-    const char *failure = handle ? NULL : dlerror();
-    if (handle && !find_all(handle, library))
-        failure = "it is too old";
-    else if (handle && library->set_up)
+    const char *failure = dlerror();
+    return failure ? failure : "it was not found";
+}
+
+#endif
+
+static void try_to_load(struct library *library)
+{
+    const char *failure = open_library(library);
+    if (!failure && library->set_up)
         failure = library->set_up();
-    if (!handle || failure)
-        refuse(library, failure ? failure : "it was not found");
+    if (failure)
+        (void)snprintf(library->failure, sizeof library->failure, "cannot load %s: %s",
+                       library->file, failure);
 }
 
 const char *library_load(struct library *library)

@@ -1,6 +1,7 @@
 /*
  * Optional libraries. Each is loaded when it is first needed, so that it costs other runs nothing:
- * linking even the smallest made a run on one small file 10% slower.
+ * linking even the smallest made a run on one small file 10% slower. A static program can't load
+ * anything safely, so it is built with LIBRARIES_LINKED, and has the functions from the start.
  */
 #ifndef BASE_LIBRARY_H
 #define BASE_LIBRARY_H
@@ -27,12 +28,17 @@ struct library {
  */
 #define LIBRARY_POINTER(name) __typeof__(name) *(name);
 #define LIBRARY_NAME(name) #name,
+#ifdef LIBRARIES_LINKED
+#define LIBRARY_ADDRESS(name) .name = (name),
+#else
+#define LIBRARY_ADDRESS(name)
+#endif
 #define LIBRARY_DEFINE(object, EACH, ...)                                                          \
     static struct {                                                                                \
         EACH(LIBRARY_POINTER)                                                                      \
         struct library library;                                                                    \
-    }(object) = {.library = {(const char *const[]){EACH(LIBRARY_NAME) NULL},                       \
-                             .functions = &(object), __VA_ARGS__}}
+    }(object) = {EACH(LIBRARY_ADDRESS).library = {(const char *const[]){EACH(LIBRARY_NAME) NULL},  \
+                                                  .functions = &(object), __VA_ARGS__}}
 
 /* The first call, on any thread, finds its functions. Returns why it can't be used, or null. */
 const char *library_load(struct library *library);
