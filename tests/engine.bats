@@ -15,7 +15,7 @@ peak_kib() {
     local sum jobs size
     sum=$(reference data)
     for jobs in 1 2 7; do
-        for size in 1 6K 384K 16M; do
+        for size in 1 6K 768K 16M; do
             try_shell 0 "crc32c -j$jobs --buffer-size=$size --no-names data - data <data"
             assert_lines "$sum" "$sum" "$sum"
         done

@@ -131,3 +131,27 @@ fails_with() {
     make_file data 20000000
     try 0 crc32c --expect="{\"ETag\": \"$(reference_etag data 5242880)\", \"Size\": 20000000}" < <(cat data)
 }
+
+@test "of the versions that mc lists, only a key's newest counts, and its total must be met" {
+    local old new
+    old=$(md5sum <check | cut -c1-32) new=$(md5sum <dog | cut -c1-32)
+    printf '{"type":"file","key":"%s","etag":"%s","versionOrdinal":%s}\n' \
+        dog "$new" 2 dog "$old" 1 check "" '2,"isDeleteMarker":true' check "$old" 1 >list.json
+    echo '{"totalObjects":4,"totalSize":1}' >>list.json
+    try 0 crc32c -c list.json
+    assert_output "dog: OK"
+    try_shell 1 'sed 3,4d list.json | crc32c -c'
+    assert_stderr_has "fewer records than its total says"
+    try_shell 1 'sed "2s/:1}/:2}/" list.json | crc32c -c'
+    assert_line "dog: FAILED"
+}
+
+@test "s5cmd's listing of all versions is refused, as it doesn't say which are live" {
+    local record second
+    record='{"key":"s3://bucket/dog","type":"file","last_modified":"2026-01-0'
+    for second in '1T00:00:00Z","etag":"'$(md5sum <check | cut -c1-32)'"}' '3T00:00:00Z"}'; do
+        printf '%s\n' "$record"'2T00:00:00Z","etag":"'"$(md5sum <dog | cut -c1-32)"'"}' "$record$second" >list.json
+        try 1 crc32c -c list.json
+        assert_stderr_has "list without s5cmd's --all-versions"
+    done
+}

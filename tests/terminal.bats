@@ -77,7 +77,7 @@ slowly() {
     make_file data 3145728
     local slow_copy='crc32c --tee --progress data | { sleep 1.2; cat >/dev/null; }'
     try_shell 0 "$slow_copy"
-    assert_stderr_matches '^ *12%  384.0 KiB of 3.0 MiB  00:[0-9]{2} left  .*B/s  \[#+-+\]'
+    assert_stderr_matches '^ *25%  768.0 KiB of 3.0 MiB  00:[0-9]{2} left  .*B/s  \[#+-+\]'
     open_terminal 50 "$slow_copy"
     wait_until shows END
     assert_regex "$(screen)" "^$(reference data)  data"$'\ncrc32c: 1 file summed; read 3.0 MiB in [0-9.]+ s\nEND$'

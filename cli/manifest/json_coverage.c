@@ -29,6 +29,7 @@ static bool is_empty_here(const struct reader *reader, const char *name)
 /* rclone's listing is recursive if any name has a slash. Until then, it may not be. */
 void coverage_add_record(struct coverage *coverage, const char *name, enum record_kind kind)
 {
+    coverage->records++;
     close_prefix(coverage, name);
     if (kind == RECORD_PREFIX)
         coverage->prefix = xstrdup(name);
@@ -38,6 +39,15 @@ void coverage_add_record(struct coverage *coverage, const char *name, enum recor
         coverage->unopened = xstrdup(name);
 }
 
+/* There may be more, if the listing was joined onto one that has no total. */
+void coverage_add_total(struct coverage *coverage, uint64_t count)
+{
+    if (coverage->records < count)
+        give_notice(coverage->reader, OUTCOME_ERROR,
+                    "the listing is incomplete, as it has fewer records than its total says");
+    coverage->records = 0;
+}
+
 static bool has_same(json_t *a, const char *a_name, json_t *b, const char *b_name)
 {
     const char *first = value_text(value_member(a, a_name));
@@ -45,7 +55,7 @@ static bool has_same(json_t *a, const char *a_name, json_t *b, const char *b_nam
     return !first || !second || text_equals(first, second);
 }
 
-/* S3's own pages each say where they go on from. The aws CLI's and GCS's say only that more follow. */
+/* S3's own pages say where they go on from. The aws CLI's and GCS's say only that more follow. */
 static bool follows(json_t *page, json_t *before)
 {
     const bool is_continuation = page_has(page, MEMBER_EARLIER_PAGE);

@@ -11,10 +11,14 @@ struct coverage {
     char *prefix;          /* the latest record, if that is a bucket's directory */
     char *unlisted_prefix; /* the first that nothing came under */
     char *unopened;        /* the first of rclone's directories that is not empty here */
+    uint64_t records;      /* since the latest total */
     bool is_recursive;     /* some name has a slash */
 };
 
 void coverage_add_record(struct coverage *coverage, const char *name, enum record_kind kind);
+
+/* Takes what the listing says is the count of its records so far. */
+void coverage_add_total(struct coverage *coverage, uint64_t count);
 
 /* Takes the page over. */
 void coverage_add_page(struct coverage *coverage, json_t *page);

@@ -17,7 +17,7 @@ static const char *const encodings[] = {
     "ContentEncoding", "content_encoding", "contentEncoding", NULL};
 static const char *const encryptions[] = {"ServerSideEncryption", "server_side_encryption", NULL};
 static const char *const retirements[] = {
-    "noncurrent_time", "timeDeleted", "soft_delete_time", "softDeleteTime", NULL};
+    "noncurrent_time", "timeDeleted", "soft_delete_time", "softDeleteTime", "isDeleteMarker", NULL};
 /* In the first of these groups, a multipart value may lack its count. */
 static const char *const countless_groups[] = {"Checksum", "CopyObjectResult", NULL};
 static const char *const other_groups[] = {"Hashes", "checksum", NULL};
@@ -113,7 +113,36 @@ bool record_reports_error(json_t *record)
     return value_member(record, "error") || has_text(value_member(record, "status"), "error");
 }
 
-enum record_kind record_kind(json_t *record)
+bool record_is_total(json_t *record, uint64_t *count)
+{
+    return !record_name(record) && value_to_size(value_member(record, "totalObjects"), count);
+}
+
+static bool share_text(json_t *a, json_t *b, const char *field)
+{
+    const char *first = value_text(value_member(a, field));
+    const char *second = value_text(value_member(b, field));
+    return first && second && text_equals(first, second);
+}
+
+/* mc lists a key's versions together, from the newest, and counts them down. */
+static bool is_older_version(json_t *record, json_t *before)
+{
+    uint64_t ordinal, ordinal_before;
+    return value_to_size(value_member(record, "versionOrdinal"), &ordinal) &&
+           value_to_size(value_member(before, "versionOrdinal"), &ordinal_before) &&
+           ordinal < ordinal_before && share_text(record, before, "key");
+}
+
+/* s5cmd repeats the key for each version. A deletion is a bare key, much further on. */
+static bool is_undecided(json_t *record, json_t *before)
+{
+    return value_member(record, "last_modified") &&
+           (!value_member(record, "etag") ||
+            (share_text(record, before, "key") && !share_text(record, before, "last_modified")));
+}
+
+enum record_kind record_kind(json_t *record, json_t *before)
 {
     json_t *type = value_member(record, "type");
     /* To mc and s5cmd, the empty object that stands for a directory is one too. It has an ETag. */
@@ -122,10 +151,11 @@ enum record_kind record_kind(json_t *record)
         return RECORD_PREFIX;
     if (value_is(value_member(record, "IsDir"), VALUE_TRUE))
         return RECORD_DIRECTORY;
-    return has_any(unwrap(record), retirements) ||
-                   value_is(value_member(record, "IsLatest"), VALUE_FALSE)
-               ? RECORD_RETIRED
-               : RECORD_OBJECT;
+    if (has_any(unwrap(record), retirements) ||
+        value_is(value_member(record, "IsLatest"), VALUE_FALSE) || is_older_version(record, before))
+        return RECORD_RETIRED;
+    return has_text(type, "file") && is_undecided(record, before) ? RECORD_UNDECIDED
+                                                                  : RECORD_OBJECT;
 }
 
 /* A list of parts may be cut short. Their sizes rarely vary, so the first then stands for all. */

@@ -13,10 +13,16 @@ bool record_reports_error(json_t *record);
 enum record_kind {
     RECORD_OBJECT,
     RECORD_RETIRED,   /* an old version, or a deleted object */
+    RECORD_UNDECIDED, /* a version in s5cmd's listing, which doesn't say which is live */
     RECORD_PREFIX,    /* a bucket's directory, which exists only if something is under it */
     RECORD_DIRECTORY, /* rclone's, which may be empty */
 };
-enum record_kind record_kind(json_t *record);
+
+/* `before` is the record that came before it, or null. */
+enum record_kind record_kind(json_t *record, json_t *before);
+
+/* Whether it is the total that `mc ls --summarize` ends with. If so, takes its count of records. */
+bool record_is_total(json_t *record, uint64_t *count);
 
 /* Gives the entry of an object's record, which has a name. */
 void record_give(struct reader *reader, json_t *record);

@@ -43,7 +43,7 @@ peak() {
 file() {
     echo "A cached file"
     time-commands 21 'xxhsum -H3 1GiB' 'crc32c 1GiB' 'crc32c -j1 1GiB' 'crc32c -a xxh3 1GiB' \
-        'dd if=1GiB of=/dev/null bs=384K' 'rhash --crc32c 1GiB'
+        'dd if=1GiB of=/dev/null bs=768K' 'rhash --crc32c 1GiB'
 }
 
 trees() {

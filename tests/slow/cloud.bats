@@ -162,12 +162,18 @@ sees_damage_in_bucket() {
     mc cp dog store/versioned/photos/gone
     mc cp -r photos store/versioned
     mc rm store/versioned/photos/gone
-    local check='aws s3api list-object-versions --bucket versioned | crc32c -c --audit=photos' client
-    try_shell 0 "$check"
-    assert_lines photos/{check,dog,empty}": OK"
-    cp dog photos/gone
-    try_shell 1 "$check"
-    failures "photos/gone: NOT LISTED"
+    local client
+    for client in 'aws s3api list-object-versions --bucket versioned' \
+        'mc ls -r --json '{--versions,--summarize,'--versions --summarize'}' store/versioned/'; do
+        try_shell 0 "$client | crc32c -c --audit=photos"
+        assert_lines photos/{check,dog,empty}": OK"
+        cp dog photos/gone
+        try_shell 1 "$client | crc32c -c --audit=photos"
+        failures "photos/gone: NOT LISTED"
+        rm photos/gone
+    done
+    try_shell 1 "s5cmd --json ls --all-versions 's3://versioned/*' | crc32c -c --audit=photos"
+    assert_stderr_has "list without s5cmd's --all-versions"
     for client in {'mc stat --json store','s5cmd --json head s3:/'}/versioned/photos/dog; do
         try 0 crc32c --expect="$($client)" dog
         try 1 crc32c --expect="$($client)" check
