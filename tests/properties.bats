@@ -26,6 +26,8 @@ check_mutations() {
     mutations "$entry" >../mutations
     mapfile -t mutated <../mutations
     for line in "${mutated[@]}"; do
+        # That is the sum of a tree, and would read the whole file system.
+        [[ $line != *'(/)'* && $line != *[\ *]/ ]] || continue
         printf '%s\n' "$good" "$line" >../m
         fails crc32c -c --strict ../m &>/dev/null || fail "passed under --strict: $line"
         if has_entry_shape "$line"; then

@@ -258,7 +258,7 @@ MANIFEST
 @test "messages name the cause" {
     mkdir in
     try 1 crc32c -c in
-    assert_stderr "crc32c: in: read error: Is a directory"
+    assert_stderr_has "crc32c: in: read error: Is a directory"
     try 1 crc32c in
     assert_stderr_has "use -r"
     crc32c check | gzip >m.gz

@@ -48,7 +48,7 @@ static void take_single(struct pairs *pairs, struct walk *walk)
 {
     const struct settings *settings = walk->settings;
     char *path = path_join(settings->copy, key_of(walk));
-    const struct verdict missing = {OUTCOME_MISSING, walk->found.name, path,
+    const struct verdict missing = {OUTCOME_MISSING, walk->found.name, .path = path,
                                     .cause.reason = "the copy has no such file"};
     const struct verdict extra = {OUTCOME_UNLISTED, walk->found.name, .path = path};
     if (walk->found.outcome == OUTCOME_LINK || !own_path_is_left_out(settings, walk->path))

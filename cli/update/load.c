@@ -51,8 +51,9 @@ static const char *why_list_is_refused(const struct reader *reader)
 static void refuse(struct loader *loader, const char *reason)
 {
     const struct reader *reader = &loader->catalog->reader;
-    /* What is left of a cut manifest may look like any kind of list but a signed one. */
-    const bool is_cut = reason && text_equals(reason, CUT_TEXT) && !reader->is_signed;
+    /* What is left of a cut manifest may look like an SFV, or like a list of no known kind. */
+    const bool is_cut =
+        reason && text_equals(reason, CUT_TEXT) && !reader->is_signed && !reader->is_bucket;
     if (why_list_is_refused(reader) && !is_cut)
         reason = why_list_is_refused(reader);
     if (reason)
