@@ -198,7 +198,7 @@ recipes() {
     {
         sed -n '/^\.Sh EXAMPLES/,/^\.Sh OPTIONS/{/^\.Bd/,/^\.Ed/{/^\.Bd/d; s/\\(aq/'\''/g; s/\\e/\\/g; p}}' \
             "$ROOT/man/crc32c.1"
-        sed -n '/^## Examples/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; s/^...$/.Ed/; p}}' "$ROOT/README.md"
+        sed -n '/^## Everyday jobs/,/^## [^E]/{/^...sh$/,/^...$/{/^...sh$/d; s/^...$/.Ed/; p}}' "$ROOT/README.md"
     } | sed -z 's/\n\.Ed\n/\x00/g' | grep -zF -e "$1"
 }
 

@@ -83,3 +83,34 @@ CASES
         assert_stderr_matches "unchanged=21 .* bytes=0 "
     done
 }
+
+# released/2.0 holds format version 3. Its data has links too, and every time is set as above.
+add_links() {
+    ln -s sub/large data/link
+    ln -s $'no\\such\nfile' data/$'sub/odd\nlink'
+    find data ! -type d -exec touch -h -d @1767225600.123456789 {} +
+}
+
+@test "2.0's manifests verify with their links, and their stamps and marks still hold" {
+    add_links
+    local manifest
+    for manifest in "$RELEASED"/2.0/*.sums; do verifies_whole '\n' "$manifest" --strict; done
+    verifies_whole '\0' "$RELEASED/2.0/plain.sums0" --strict -z
+    cp "$RELEASED"/2.0/*.stamped .
+    for manifest in *.stamped; do
+        try 0 crc32c -c --strict -C data --audit=. "$manifest"
+        try 0 crc32c -r -C data -u "$manifest" --summary
+        assert_stderr_matches "unchanged=23 .* bytes=0 "
+        try 1 crc32c -c -C data <(sed '$d' "$manifest")
+    done
+    try 1 crc32c -c -C data --quiet "$RELEASED/2.0/unreadable"
+    assert_output "check: FAILED not verifiable"
+}
+
+@test "2.0's sums of a tree verify, and are still what --tree writes" {
+    add_links
+    try 0 crc32c -c --strict "$RELEASED/2.0/trees"
+    assert_lines data/{,,,}": OK"
+    try 0 crc32c --tree -a crc32c,md5,sha256,xxh3 data
+    assert_output "$(cat "$RELEASED/2.0/trees")"
+}

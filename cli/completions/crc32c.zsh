@@ -12,7 +12,7 @@ _arguments -s -S \
     '*--part-size=[the multipart checksum of S3, with parts of SIZE]:size: ' \
     '--range=[sum only those bytes, as a piece for --combine]:start and length: ' \
     '--combine[join pieces (SUM\:BYTES, or from --range)]' \
-    '(-r --recursive)'{-r,--recursive}'[sum the regular files under directories]' \
+    '(-r --recursive)'{-r,--recursive}'[sum the files and links under directories]' \
     '(-L --dereference)'{-L,--dereference}'[follow symbolic links in a walk]' \
     '*--exclude=[leave what matches out of a walk]:glob: ' \
     '--one-file-system[do not cross mount points in a walk]' \
@@ -20,31 +20,33 @@ _arguments -s -S \
     '--files0-from=[take NUL-ended operands from FILE]:file:_files' \
     '(-C --directory)'{-C+,--directory=}'[look for data files in DIR]:dir:_files -/' \
     '(-c --check)'{-c,--check}'[verify the manifests or bucket listings given]' \
-    '--expect=[verify against SUM\: hex, base64 or base64-N]:sum: ' \
+    '--expect=[verify against a value, or the JSON of an object]:sum: ' \
+    '--expect-from=[verify against what FILE says of each input]:file:_files' \
+    '--tree[give each directory one sum]' \
     '--quiet[do not list the files that are OK]' \
     '--status[give the verdict only as the exit status]' \
     '(-w --warn)'{-w,--warn}'[name each malformed line]' \
-    '--strict[fail on flawed lists; with -u, replace no sum]' \
+    '--strict[fail on any malformed line or misspelt name]' \
     '--ignore-missing[pass over listed files that do not exist]' \
     '--audit=[also fail on files in DIR that are not listed]:dir:_files -/' \
     '--strip-components=[drop N leading components from listed names]:n: ' \
-    '--tee[copy input to stdout; sums go to stderr or -o]' \
-    '(-u --update)'{-u+,--update=}'[add new files, follow moves, and take edits]:manifest:_files' \
+    '--tee=-[copy input to stdout, or if it is good, to FILE]::file:_files' \
+    '(-u --update)'{-u+,--update=}'[add new files and follow moves; replace no sum]:manifest:_files' \
     '--prune[drop the entries of files that are gone]' \
-    '--accept[take the sums of the operands as they now are]' \
+    '--accept=-[replace the sums of the operands, or only edited ones]::which:(edits)' \
     '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
-    '(-a --algorithm)'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 xxh32 xxh64 xxh3 xxh128)' \
+    '*'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128)' \
     '--compare[time CRC-32C and xxHash; compares no files]' \
     '--benchmark[time each algorithm and kernel in memory]' \
     '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \
     '--buffer-size=[read SIZE bytes at a time]:size: ' \
     '--direct[read from the device, not from the page cache]' \
-    '--kernel=[use this CRC or MD5 kernel]:name:{compadd -- $(crc32c --list-kernels)}' \
+    '--kernel=[use this kernel of a CRC, MD5 or SHA-2]:name:{compadd -- $(crc32c --list-kernels)}' \
     '--list-kernels[list the usable kernels, the default first]' \
     '--untagged[write any algorithm as md5sum and sha256sum do]' \
-    '--against=[let a second list stand in for the files]:list:_files' \
+    '--against=[compare two directories, or two lists]:directory or list:_files' \
     '--shard=[do the Kth of N shares of a sum or a check]:K/N: ' \
     '--json[write verdicts as JSON Lines]' \
     '--help[show this help]' \

@@ -37,9 +37,9 @@ struct kernel {
     const char *name;
     /* Hashes the first `size` bytes of each of `count` tasks: from one up to `lanes` of them. */
     void (*run)(const struct task *tasks, size_t count, size_t size);
-    uint32_t needs; /* of the CPU, as in lib/cpu.h */
     size_t lanes;
     size_t fewest;      /* streams that make it faster than the kernels after it */
+    uint32_t needs;     /* of the CPU, as in lib/cpu.h */
     bool is_best_alone; /* no library hashes one stream faster */
 };
 
@@ -47,8 +47,8 @@ struct block_hash {
     size_t block_bytes;
     bool is_big_endian;
     uint64_t bytes_a_microsecond; /* of one stream, roughly */
-    const struct kernel
-        *kernels; /* the fastest first, up to one that needs nothing and takes one stream */
+    /* The fastest first, up to one that needs nothing and takes one stream. */
+    const struct kernel *kernels;
     /* Hashes one task with a library, unless that is not worth loading. Or null. */
     bool (*run_in_library)(struct task task);
 };
@@ -58,10 +58,10 @@ const struct kernel *batch_kernel(const struct block_hash *hash, size_t index);
 
 /* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
 void *stream_create(void);
-void stream_update(void *stream, const void *data, size_t size);
-void stream_finish(void *stream, uint8_t *digest);
+void stream_update(void *state, const void *data, size_t size);
+void stream_finish(void *state, uint8_t *digest);
 
-/* Set `kernel_name` to a kernel's, or else the best for the number of streams is used. Zero the rest. */
+/* Zero it. Unless `kernel_name` is set, the best kernel for the number of streams is used. */
 struct batch {
     const char *kernel_name;
     size_t count;

@@ -17,7 +17,7 @@ void trial_begin(struct trial *trial, struct candidate candidate, const struct p
                  const char *kernel)
 {
     const struct algorithm *algorithm = candidate.algorithm;
-    if (algorithm != trial->candidate.algorithm) {
+    if (!trial->candidate.algorithm || algorithm != trial->candidate.algorithm) {
         drop_state(trial);
         if (algorithm->is_crc)
             trial->crc_parts.crc = algorithm_crc(algorithm, kernel);

@@ -91,8 +91,9 @@ INLINE void OWN(blocks)(const struct task *tasks, size_t count, size_t size, siz
 
 static TARGET void KERNEL(const struct task *tasks, size_t count, size_t size)
 {
-    if (VECTORS > 1 && count > WIDTH)
-        OWN(blocks)(tasks, count, size, VECTORS);
-    else
+    if (VECTORS > 1 && count <= WIDTH) {
         OWN(blocks)(tasks, count, size, 1);
+        return;
+    }
+    OWN(blocks)(tasks, count, size, VECTORS);
 }

@@ -13,6 +13,7 @@
 
 #include <openssl/evp.h>
 #include <openssl/sha.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* ---- SHA-1 */
@@ -52,7 +53,9 @@ LIBRARY_DEFINE(sha2, EACH_SHA2_FUNCTION, .file = SHA_FILE);
 static bool is_worth_loading(size_t size)
 {
     static _Atomic uint64_t bytes;
-    return (bytes >= 256 * KIB || (bytes += size) >= 256 * KIB) && !library_load(&sha2.library);
+    const uint64_t enough = 256 * KIB;
+    return (atomic_load(&bytes) >= enough || atomic_fetch_add(&bytes, size) + size >= enough) &&
+           !library_load(&sha2.library);
 }
 
 #define DEFINE_RUN(name, SHA, word)                                                                \

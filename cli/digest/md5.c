@@ -56,8 +56,8 @@ static const size_t strides[4] = {1, 5, 3, 7};
 /* A lane of a vector is slower than plain code, so it takes three to gain by them. */
 static const struct kernel kernels[] = {
 #if defined(CPU_IS_X86)
-    {"avx512", run_avx512, NEEDS_AVX512, .lanes = 32, .fewest = 3},
-    {"avx2", run_avx2, CPU_AVX2, .lanes = 16, .fewest = 3},
+    {"avx512", run_avx512, .needs = NEEDS_AVX512, .lanes = 32, .fewest = 3},
+    {"avx2", run_avx2, .needs = CPU_AVX2, .lanes = 16, .fewest = 3},
     {"sse2", run_sse2, .lanes = 8, .fewest = 3},
 #elif defined(CPU_IS_ARM)
     {"neon", run_neon, .lanes = 8, .fewest = 3},

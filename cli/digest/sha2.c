@@ -62,19 +62,20 @@ static const struct rotations {
 /* The SHA unit's streams are twice as fast as AVX2's eight, and about level with a full AVX-512 on AMD. */
 static const struct kernel sha256_kernels[] = {
 #if defined(CPU_IS_X86)
-    {"avx512", sha256_avx512, NEEDS_AVX512, .lanes = 16, .fewest = 14},
-    {"sha-unit", sha256_on_unit, CPU_SHA256, SHA_UNIT_LANES, .fewest = 1, .is_best_alone = true},
-    {"avx2", sha256_avx2, CPU_AVX2, .lanes = 8, .fewest = 3},
+    {"avx512", sha256_avx512, .needs = NEEDS_AVX512, .lanes = 16, .fewest = 14},
+    {"sha-unit", sha256_on_unit, .needs = CPU_SHA256, .lanes = SHA_UNIT_LANES, .fewest = 1,
+     .is_best_alone = true},
+    {"avx2", sha256_avx2, .needs = CPU_AVX2, .lanes = 8, .fewest = 3},
 #elif defined(CPU_IS_ARM)
-    {"sha-unit", sha256_on_unit, CPU_SHA256, SHA_UNIT_LANES, .fewest = 1},
+    {"sha-unit", sha256_on_unit, .needs = CPU_SHA256, .lanes = SHA_UNIT_LANES, .fewest = 1},
 #endif
     {"portable", sha256_portable, .lanes = 1, .fewest = 1},
 };
 
 static const struct kernel sha512_kernels[] = {
 #ifdef CPU_IS_X86
-    {"avx512", sha512_avx512, NEEDS_AVX512, .lanes = 8, .fewest = 3},
-    {"avx2", sha512_avx2, CPU_AVX2, .lanes = 4, .fewest = 3},
+    {"avx512", sha512_avx512, .needs = NEEDS_AVX512, .lanes = 8, .fewest = 3},
+    {"avx2", sha512_avx2, .needs = CPU_AVX2, .lanes = 4, .fewest = 3},
 #endif
     {"portable", sha512_portable, .lanes = 1, .fewest = 1},
 };

@@ -74,6 +74,27 @@ bool ring_find_copy(const struct ring *ring, uint64_t original, uint64_t *positi
            ring->jobs[*position & (ring->slots - 1)].role == ROLE_COPY;
 }
 
+static bool has_lane_work(struct ring *ring, uint64_t end)
+{
+    for (uint64_t position = 0; position < end; position++) {
+        const struct job *job = ring_job(ring, position);
+        const struct algorithm *algorithm =
+            job->kind == JOB_FILE ? job->request.hash.expected.digest.algorithm : NULL;
+        if (algorithm && algorithm->blocks)
+            return true;
+    }
+    return false;
+}
+
+void ring_publish(struct ring *ring, uint64_t end, size_t memory)
+{
+    if (ring->tail == 0 && has_lane_work(ring, end))
+        ring->slots = RING_WIDE_SLOTS;
+    while (ring->tail < end)
+        ring_set_state(ring, ring->tail++, SLOT_QUEUED);
+    ring->memory += memory;
+}
+
 uint64_t ring_total_bytes(struct ring *ring)
 {
     uint64_t total = ring->bytes_reported;

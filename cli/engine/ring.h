@@ -93,4 +93,7 @@ uint64_t ring_total_bytes(struct ring *ring);
 /* Frees the jobs that were never reported. */
 void ring_clear(struct ring *ring);
 
+/* Queues the jobs from the tail up to `end`, which have been filled in, and hold `memory` bytes. */
+void ring_publish(struct ring *ring, uint64_t end, size_t memory);
+
 #endif

@@ -17,7 +17,7 @@ static bool is_letter_or_digit(char c)
     return (uint8_t)c < 0x80 && isalnum((uint8_t)c);
 }
 
-/* Moves to the line's next value, which is a word of its own. Set `line` and zero the rest to start. */
+/* Moves to the next value that is a word of its own. To start, set `line` and zero the rest. */
 static bool next_value(struct hex_run *run)
 {
     const char *word = run->start ? run->start + run->length : run->line;
@@ -36,7 +36,8 @@ static bool next_value(struct hex_run *run)
 
 static bool are_equal(struct hex_run a, struct hex_run b)
 {
-    return a.length == b.length && strncasecmp(a.start, b.start, a.length) == 0;
+    return a.start && b.start && a.length == b.length &&
+           strncasecmp(a.start, b.start, a.length) == 0;
 }
 
 bool search_holds_value(const char *line)
@@ -204,6 +205,18 @@ static void find_longest(struct mention *mention)
     mention->digits = first.length;
 }
 
+/* A URL's host names no file, and the name itself may come again. */
+static bool is_other_name(const struct mention *mention, struct stretch word)
+{
+    const struct stretch name = mention->name;
+    const size_t length = (size_t)(word.end - word.start);
+    const bool is_host = word.start - mention->line >= 2 && text_starts_with(word.start - 2, "//");
+    const bool overlaps = word.end > name.start && word.start < name.end;
+    const bool is_same =
+        length == (size_t)(name.end - name.start) && strncmp(word.start, name.start, length) == 0;
+    return !is_host && !overlaps && !is_same;
+}
+
 /*
  * Where the file's values lie. A line may go through several files, as a page of HTML does, and
  * then a neighbour's value must not pass. So it has to show whether values follow names, or lead.
@@ -218,11 +231,7 @@ static struct stretch find_own_stretch(const struct mention *mention)
     bool is_mixed = name.start > values.start && name.start < values.end;
     for (const char *end = mention->line, *other;
          mention->has_several && (other = next_file_name(end, &end));) {
-        const bool is_host = other - mention->line >= 2 && text_starts_with(other - 2, "//");
-        if (is_host || (end > name.start && other < name.end))
-            continue;
-        if (end - other == name.end - name.start &&
-            strncmp(other, name.start, (size_t)(end - other)) == 0)
+        if (!is_other_name(mention, (struct stretch){other, end}))
             continue;
         has_other = true;
         is_mixed |= other > values.start && other < values.end;

@@ -242,18 +242,18 @@ void publication_init_job(const struct publication *publication, struct job *job
     const bool may_be_sidecar = !(publication->is_list && publication->has_several_names);
     struct demands demands = {0};
     struct finding finding;
-    if (entries) {
-        demand_entries(settings, entries, job->request.is_link, &demands);
-    } else if (search_beside(&publication->search, base_name, clues, &finding)) {
-        demand_finding(settings, &finding, &demands);
-    } else if (may_be_sidecar && expectation_is_set(&publication->whole)) {
+    const bool is_named =
+        entries || search_beside(&publication->search, base_name, clues, &finding);
+    if (!is_named && may_be_sidecar && expectation_is_set(&publication->whole)) {
         job_init_expected(job, path, &publication->whole, settings);
         return;
-    } else if (may_be_sidecar && search_alone(&publication->search, clues, &finding)) {
-        demand_finding(settings, &finding, &demands);
-    } else {
-        demands.failure = why_nothing(publication);
     }
+    if (entries)
+        demand_entries(settings, entries, job->request.is_link, &demands);
+    else if (is_named || (may_be_sidecar && search_alone(&publication->search, clues, &finding)))
+        demand_finding(settings, &finding, &demands);
+    else
+        demands.failure = why_nothing(publication);
     job_init_file(job, path, demands.hashes, MAX(demands.count, 1));
     job->request.refusal.reason = demands.failure;
 }

@@ -50,7 +50,7 @@ try_recipes() {
 }
 
 try_listings() {
-    try_recipes "$1" --audit 'gcloud|while|against|^crc32c|^printf|^awk|^seq'
+    try_recipes "$1" --audit 'gcloud|while|against|photos.sums|SUMS|awk|ssh'
 }
 
 failures() {
@@ -62,10 +62,10 @@ failures() {
     while read -r size upload; do
         make_file big.iso "$size"
         $upload </dev/null >/dev/null
-        try_recipes 0 --expect
+        try_recipes 0 'big.iso --expect'
         assert_output "big.iso: OK"
         printf x | dd of=big.iso conv=notrunc status=none
-        try_recipes 1 --expect
+        try_recipes 1 'big.iso --expect'
         assert_output "big.iso: FAILED"
     done <<'UPLOADS'
 0 aws s3 cp big.iso s3://bucket/
@@ -185,11 +185,11 @@ sees_damage_in_bucket() {
     make_file photos/big 20000000
     aws s3 cp --recursive photos s3://bucket/photos
     rclone copy s3:bucket local && rclone copy --s3-upload-cutoff=8M --s3-chunk-size=8M local s3:new-bucket
-    try_recipes 0 --against
+    try_recipes 0 --against=b.json
     assert_lines {big,check,dog,empty}": OK"
     mc mv store/new-bucket/photos/{check,extra}
     printf cat | mc pipe store/new-bucket/photos/dog
     mc cp --disable-multipart photos/big store/new-bucket/photos/
-    try_recipes 1 --against
+    try_recipes 1 --against=b.json
     failures "big: FAILED not verifiable" "check: FAILED open or read" "dog: FAILED" "extra: NOT LISTED"
 }

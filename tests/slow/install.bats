@@ -23,14 +23,17 @@ does_the_main_job() {
     try 0 "$1" -c <<<"$output"
     # The README's examples that need no cloud client
     local all recipe
-    mkdir -p photos backup
+    mkdir -p photos
     cp check photos
-    cp -r photos backup
     sha256sum photos/check >SHA256SUMS
-    mapfile -d '' all < <(recipes crc32c | tail -zn "$(grep -c '^...sh$' <(sed -n '/^## Examples/,/^## [^E]/p' "$ROOT/README.md"))" | grep -zv bucket)
-    assert [ "${#all[@]}" -ge 3 ]
+    mapfile -d '' all < <(recipes crc32c | tail -zn "$(grep -c '^...sh$' <(sed -n '/^## Everyday/,/^## [^E]/p' "$ROOT/README.md"))" | grep -zv bucket)
+    assert [ "${#all[@]}" -ge 4 ]
+    mkdir -p site
+    cp dog site/app.tar.gz
+    rm -f photos.tar
     for recipe in "${all[@]}"; do
-        [[ $recipe == *SHA256* && -n ${2:-} ]] || try 0 env PATH="$(dirname "$(realpath "$1")"):$PATH" bash -c "$recipe"
+        [[ $recipe != *curl* ]] || (cd site && sha256sum app.tar.gz) >>SHA256SUMS
+        try 0 env url="file://$PWD/site" PATH="$(dirname "$(realpath "$1")"):$PATH" bash -c "$recipe"
     done
 }
 
@@ -54,7 +57,7 @@ links_a_program() {
     assert_equal "$(git -C source status --porcelain)" ""
     does_the_main_job prefix/bin/crc32c
     PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib links_a_program
-    assert_equal "$(find prefix ! -type d | wc -l)" 12
+    assert_equal "$(find prefix ! -type d | wc -l)" 13
     build -C source uninstall PREFIX="$PWD/prefix"
     assert_equal "$(find prefix ! -type d)" ""
 }
@@ -86,7 +89,17 @@ links_a_program() {
 
 @test "from the package" {
     unpack_tarball
+    # Another package has its own copy of a library.
+    cp -as /var/lib/dpkg admin
+    printf '%s\n' 'Package: a-bundle' 'Status: install ok installed' 'Architecture: all' 'Version: 1' \
+        'Maintainer: none' 'Description: none' '' | cat - /var/lib/dpkg/status >status
+    mv status admin
+    echo /opt/a-bundle/libcrypto.so.3 >admin/info/a-bundle.list
+    export DPKG_ADMINDIR=$PWD/admin
+    run -0 dpkg-query -S '*/libcrypto.so.3'
+    assert_line --regexp '^a-bundle:'
     build -C source deb
+    unset DPKG_ADMINDIR
     local package
     package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb
     assert_regex "$(dpkg-deb --field "$package" Depends)" '^libc6 \(.*, libxxhash0, libssl3[a-z0-9]*, libjansson4, libutf8proc[0-9]$'
@@ -107,7 +120,7 @@ links_a_program() {
     unpack_tarball
     build -C source CC=musl-gcc CFLAGS='-O2 -Werror' LDFLAGS=-static PKG_CONFIG=false
     local binary=source/build/crc32c
-    does_the_main_job "$binary" without-libraries
+    does_the_main_job "$binary"
     refute_regex "$(readelf -d "$binary")" NEEDED
     assert_equal "$("$binary" -j4 -r source/cli source/build)" "$(crc32c -j1 -r source/cli source/build)"
     for option in --algorithm=xxh3 --compare; do
@@ -116,13 +129,27 @@ links_a_program() {
     done
     try 1 "$binary" -c < <(crc32c check; crc32c -a xxh3 dog)
     assert_stderr_has "crc32c: dog: this crc32c was built without xxHash"
-    try 0 "$binary" -c < <(md5sum check)
-    try 1 "$binary" -a sha256 check
+    try 0 "$binary" -c < <(md5sum check; sha256sum check; sha512sum check)
+    try 1 "$binary" -a sha1 check
     assert_stderr_has "built without SHA"
     try 1 "$binary" -c <<<"$CHECK  café"
     assert_stderr_has "needs utf8proc"
     try 1 "$binary" -c "$ROOT/tests/listings/gcs/ls.json"
     assert_stderr_has "built without JSON"
+}
+
+@test "with glibc, static, each library is linked or left out, and make says which" {
+    unpack_tarball
+    run -0 build -C source CFLAGS=-O0 LDFLAGS=-static build/crc32c
+    local binary=source/build/crc32c said=$output feature
+    refute_regex "$(readelf -d "$binary")" NEEDED
+    for feature in SHA JSON UNICODE XXHASH; do
+        assert_regex "$said" "Linked lib[a-z0-9]*\.a, for $feature\."
+    done
+    mkdir t
+    cp dog t/$'cafe\xcc\x81'
+    try 0 "$binary" -c --audit=t <<<'{"Key": "t/café", "ChecksumCRC32C": "'"$DOG64"'"}'
+    try 0 "$binary" -c < <(sha1sum check; xxhsum -H2 check; b2sum check)
 }
 
 @test "SHA=0 leaves out libcrypto, and SHA=1 insists on it" {

@@ -6,7 +6,7 @@ load ../helper
     local prefix=${TOOLS_PREFIX:-}/versions/newest
     [[ -d $prefix ]] || skip "the newest versions are not installed; .ci/run does that"
     assert [ -e "$prefix/include/iconv.h" ]
-    export BUILD=$BUILD/newest LD_LIBRARY_PATH=$prefix/lib
+    export BUILD=$BUILD/newest
     PKG_CONFIG_PATH=$prefix/lib/pkgconfig MAKEFLAGS='' make -s -j"$(nproc)" -C "$ROOT" BUILD="$BUILD" \
         CFLAGS='-O1 -Werror' XXHASH=1 SHA=1 JSON=1 UNICODE=1 all
     LD_DEBUG=libs "$BUILD/crc32c" -c <(echo '{"Key": "é"}') <(sha1sum check; xxhsum -H2 check) 2>loads || true

@@ -17,7 +17,7 @@ SCRIPT
     PATH=$PWD/tools:$PATH
     # The optional libraries are loaded at run time, so this system's headers will do for any.
     mkdir -p include/openssl
-    ln -s /usr/include/{xxhash,utf8proc}.h include
+    ln -s /usr/include/{xxhash,utf8proc,jansson,jansson_config}.h include
     ln -sf /usr/include/openssl/*.h "/usr/include/$(cc -dumpmachine)"/openssl/*.h include/openssl
 }
 
