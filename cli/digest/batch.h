@@ -58,7 +58,7 @@ const struct kernel *batch_kernel(const struct block_hash *hash, size_t index);
 
 /* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
 void *stream_create(void);
-void stream_update(void *state, const void *data, size_t size);
+void stream_update(void *stream, const void *data, size_t size);
 void stream_finish(void *state, uint8_t *digest);
 
 /* Zero it. Unless `kernel_name` is set, the best kernel for the number of streams is used. */

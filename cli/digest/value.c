@@ -118,7 +118,7 @@ static size_t decode(const char *text, size_t length, enum encoding encoding, st
     uint32_t pending = 0;
     size_t pending_bits = 0;
     for (size_t i = 0; i < digits; i++) {
-        uint32_t value;
+        uint32_t value = 0;
         if (!digit_value(text[i], encoding, &value))
             return 0;
         pending = pending << radixes[encoding].bits | value;

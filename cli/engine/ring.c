@@ -67,11 +67,13 @@ bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position
     return false;
 }
 
-bool ring_find_copy(const struct ring *ring, uint64_t original, uint64_t *position)
+bool ring_find_other_side(const struct ring *ring, uint64_t running, uint64_t *position)
 {
-    *position = original + 1;
-    return *position < ring->tail && ring_state(ring, *position) == SLOT_PARALLEL &&
-           ring->jobs[*position & (ring->slots - 1)].role == ROLE_COPY;
+    *position = running + 1;
+    if (*position >= ring->tail || ring_state(ring, *position) != SLOT_PARALLEL)
+        return false;
+    const enum job_role role = ring->jobs[*position & (ring->slots - 1)].role;
+    return role == ROLE_ORIGINAL || role == ROLE_COPY;
 }
 
 static bool has_lane_work(struct ring *ring, uint64_t end)

@@ -52,8 +52,7 @@ static void refuse(struct loader *loader, const char *reason)
 {
     const struct reader *reader = &loader->catalog->reader;
     /* What is left of a cut manifest may look like an SFV, or like a list of no known kind. */
-    const bool is_cut =
-        reason && text_equals(reason, CUT_TEXT) && !reader->is_signed && !reader->is_bucket;
+    const bool is_cut = reason && text_equals(reason, CUT_TEXT);
     if (why_list_is_refused(reader) && !is_cut)
         reason = why_list_is_refused(reader);
     if (reason)
@@ -65,7 +64,9 @@ static void refuse(struct loader *loader, const char *reason)
 static bool admit(struct loader *loader, const char *fault, bool is_vouched_for)
 {
     const struct reader *reader = &loader->catalog->reader;
-    if (!reader->line.is_terminated && !is_vouched_for)
+    if (reader->is_bucket || reader->is_signed)
+        fault = why_list_is_refused(reader);
+    else if (!reader->line.is_terminated && !is_vouched_for)
         fault = memchr(reader->line.original, '\n', reader->line.length) ? NOT_ZERO_TEXT : CUT_TEXT;
     if (fault)
         refuse(loader, fault);

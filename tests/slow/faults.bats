@@ -54,6 +54,18 @@ with_fault() {
         'faulty --tee -o sums check - < <(head -c 600000 tree/large) | cat >copy'
 }
 
+@test "faults: --expect-from, with --tee=FILE" {
+    echo "The sum of sums is $(sha256sum <tree/large | cut -c1-64)." >notes
+    sweep 'open stat read write close chmod fsync rename alloc' 'faulty --quiet --expect-from=notes --tee=sums tree/large'
+}
+
+@test "faults: two directories, and --tree" {
+    ln -s check tree/link
+    cp -a tree other
+    sweep 'open stat readdir read write close alloc thread' 'faulty -c tree --against=other'
+    sweep 'open stat readdir read close alloc' 'faulty --tree -a crc32c,md5 tree'
+}
+
 @test "faults: -o" {
     sweep 'open stat read write close chmod fsync rename alloc thread' 'faulty -o sums check tree/large'
 }
@@ -307,14 +319,14 @@ assert_old_or_whole() {
     make_stale_manifest
     { cat before; crc32c -r tree; } >allowed
     cp before right
-    crc32c -r tree -u right --prune --quiet
+    crc32c -r tree -u right --prune --accept=edits --quiet
     local call position status
     for call in open stat readdir read write close chmod fsync rename alloc thread; do
         for ((position = 1; position == 1 || status >= 0; position++)); do
             cp before m
             rm -f ../mark
             status=0
-            FAULT_MARK=../mark with_fault "$call:$position" -r tree -u m --prune &>../out || status=$?
+            FAULT_MARK=../mark with_fault "$call:$position" -r tree -u m --prune --accept=edits &>../out || status=$?
             ((status <= 1)) || fail "$call:$position: status $status"
             ((status == 1)) || cmp m right || fail "$call:$position: a false success"
             assert_old_or_whole "$call:$position"
@@ -327,7 +339,7 @@ assert_old_or_whole() {
             cp before m
             status=0
             strace -qq -o /dev/null -e "inject=/^$call:signal=KILL:when=$position" \
-                crc32c -j1 -r tree -u m --prune &>/dev/null || status=$?
+                crc32c -j1 -r tree -u m --prune --accept=edits &>/dev/null || status=$?
             cmp -s m before || cmp m right
         done
     done

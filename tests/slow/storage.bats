@@ -136,6 +136,16 @@ direct_sees_damage() {
     assert_equal "$(ls -A mnt)" m
 }
 
+@test "a full disk leaves the old download" {
+    mount -t tmpfs -o size=64K none mnt 2>/dev/null || skip "tmpfs can't be mounted here"
+    cp check mnt/app
+    make_file data 1000000
+    try 1 crc32c --expect="$(reference data)" --tee=mnt/app data
+    assert_stderr_has "No space left on device"
+    run -0 cmp check mnt/app
+    assert_equal "$(ls -A mnt)" app
+}
+
 # Prints how many threads a run starts.
 threads() {
     trace /clone crc32c "$@" >../out
@@ -212,7 +222,7 @@ mount_exfat() {
     crc32c -u m --quiet mnt/f
     for text in 1 2; do
         echo "$text" >mnt/f
-        try 0 crc32c -u m mnt/f
+        try 0 crc32c -u m --accept=edits mnt/f
         assert_output "mnt/f: MODIFIED"
     done
 }

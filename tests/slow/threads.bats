@@ -46,6 +46,10 @@ spoil() {
         { crc32c -r -a md5 --untagged tree; crc32c -r -a xxh128 --untagged tree; crc32c -r -a md5 --part-size=1M tree; } |
             spoil "$seed" >m
         same_for_every_j -c m
+        rm -rf copy && cp -a tree copy
+        find copy -type f -size +0 -print0 | sort -z | sed -zn '1~17p' | xargs -0 truncate -s -1
+        same_for_every_j -c tree --against=copy
+        same_for_every_j --tree -a crc32c,sha256 tree gone copy
     done
 }
 
@@ -59,7 +63,7 @@ spoil() {
     local jobs
     for jobs in 1 2 16; do
         cp before m
-        everything "$BUILD/tsan/crc32c" -j"$jobs" -r tree -u m --prune | cat - m >"../$jobs"
+        everything "$BUILD/tsan/crc32c" -j"$jobs" -r tree -u m --prune --accept=edits | cat - m >"../$jobs"
         run -0 diff -a ../1 "../$jobs"
     done
     assert_equal "$(grep -ac 'MOVED\|MODIFIED\|NEW\|^status 0' ../1)" 203
