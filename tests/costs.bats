@@ -4,7 +4,7 @@ load helper
 # Takes a status, and arguments. The limits are some thirty times what the run needs.
 is_cheap() {
     needs_plain_build
-    try "$1" bash -c 'ulimit -t 15 -v "${MOST_KIB:-1000000}"; exec crc32c "$@" >../out 2>../err' - -j1 "${@:2}"
+    try "$1" bash -c "ulimit -t 15 -v ${MOST_KIB:-1000000}; exec crc32c \"\$@\" >../out 2>../err" - -j1 "${@:2}"
 }
 
 repeated() {

@@ -110,7 +110,7 @@ tree_of() {
 
 # The worst producer fails only once it has written all that it should.
 @test "each recipe fails if a program that it takes data from does" {
-    local all recipe program count=0
+    local all recipe program change count=0
     mapfile -d '' all < <(recipes '')
     mkdir ../failing
     for program in aws gcloud mc s5cmd curl ssh tar awk jq; do
@@ -118,7 +118,8 @@ tree_of() {
         chmod +x "../failing/$program"
         for recipe in "${all[@]}"; do
             grep -qE "(^|[ (])$program " <<<"$recipe" || continue
-            PATH=$BATS_TEST_TMPDIR/failing:$PATH fails_after "$recipe" '[[ $1 != *log.json* ]] || rot photos/check' ||
+            [[ $recipe == *log.json* ]] && change='rot photos/check' || change=true
+            PATH=$BATS_TEST_TMPDIR/failing:$PATH fails_after "$recipe" "$change" ||
                 fail "passed, though $program failed: $recipe"
             count=$((count + 1))
         done

@@ -31,7 +31,8 @@ move() {
 
 spoil() {
     touch -r "$1" ../time
-    printf 'rot%05d' $((++serial)) | dd of="$1" conv=notrunc status=none
+    ((++serial))
+    printf 'rot%05d' "$serial" | dd of="$1" conv=notrunc status=none
     touch -r ../time "$1"
     state[$1]=rotten
 }

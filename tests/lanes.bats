@@ -34,9 +34,9 @@ VECTORS
 @test "each kernel gives NIST's values" {
     local algorithm name sum kernel
     printf abc >abc
-    printf abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq >448
+    printf abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq >bits448
     printf %s abcdefghbcdefghicdefghijdefghijkefghijklfghijklmghijklmnhijklmno \
-        ijklmnopjklmnopqklmnopqrlmnopqrsmnopqrstnopqrstu >896
+        ijklmnopjklmnopqklmnopqrlmnopqrsmnopqrstnopqrstu >bits896
     head -c 1000000 /dev/zero | tr '\0' a >million
     while read -r algorithm name sum; do
         try 0 crc32c -a "$algorithm" --no-names "$name"
@@ -47,12 +47,12 @@ VECTORS
         done
     done <<'VECTORS'
 sha224 abc 23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7
-sha224 448 75388b16512776cc5dba5da1fd890150b0c6455cb4f58b1952522525
+sha224 bits448 75388b16512776cc5dba5da1fd890150b0c6455cb4f58b1952522525
 sha256 abc ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad
-sha256 448 248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1
+sha256 bits448 248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1
 sha256 million cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0
-sha384 896 09330c33f71147e83d192fc782cd1b4753111b173b3b05d22fa08086e3b0f712fcc7c71a557e2db966c3e9fa91746039
-sha512 896 8e959b75dae313da8cf4f72814fc143f8f7779c6eb9f7fa17299aeadb6889018501d289e4900f7e4331b99dec4b5433ac7d329eeb6dd26545e96e55b874be909
+sha384 bits896 09330c33f71147e83d192fc782cd1b4753111b173b3b05d22fa08086e3b0f712fcc7c71a557e2db966c3e9fa91746039
+sha512 bits896 8e959b75dae313da8cf4f72814fc143f8f7779c6eb9f7fa17299aeadb6889018501d289e4900f7e4331b99dec4b5433ac7d329eeb6dd26545e96e55b874be909
 sha512 million e718483d0ce769644e2e42c7bc15b4638e1f98b13b2044285632a803afa973ebde0ff244877ea60a4cb0432ce577c31beb009c5c2c49aa2e4eadb217ad8cc09b
 VECTORS
 }

@@ -137,7 +137,7 @@ tree_sum() {
     crc32c -r -C a >list
     try 1 crc32c -c list --against=b
     assert_stderr_has "run: crc32c -c list -C b --audit=."
-    try_shell 0 "${stderr#*run: }"
+    try 0 crc32c -c list -C b --audit=.
     try 1 crc32c -c a --against=list
     assert_stderr_has "run: crc32c -c list -C a --audit=."
     try 1 crc32c -c a b

@@ -139,10 +139,12 @@ bool guess_short_value(const char *text, size_t length, struct clues clues, stru
 bool guess_known_value(const char *text, size_t length, const struct algorithm *algorithm,
                        struct digest *digest)
 {
-    const algorithm_set possible = decode_pasted((struct span){text, length}, digest);
+    const bool is_valid =
+        digest_parse(text, length, algorithm, digest) ||
+        (decode_pasted((struct span){text, length}, digest) & algorithm_bit(algorithm));
     set_algorithm(digest, algorithm);
     digest->is_labelled = true;
-    return possible & algorithm_bit(algorithm);
+    return is_valid;
 }
 
 /* ---- Labels: `name=VALUE`, `name: VALUE`, RFC 9530's `name=:VALUE:` and SRI's `name-VALUE` */

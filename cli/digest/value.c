@@ -134,16 +134,20 @@ static size_t decode(const char *text, size_t length, enum encoding encoding, st
     return pending == 0 ? size : 0;
 }
 
-static algorithm_set decode_plain(const char *text, size_t length, struct digest *digest)
+/* Hex comes first, though SHA-384 in base64 is as wide as SHA-256 in hex, and may look like it. */
+static algorithm_set decode_plain(const char *text, size_t length, algorithm_set allowed,
+                                  struct digest *digest)
 {
-    const algorithm_set as_hex = algorithms_of_size(decode(text, length, ENCODING_HEX, digest));
+    const algorithm_set as_hex =
+        allowed & algorithms_of_size(decode(text, length, ENCODING_HEX, digest));
     /* A rule across the page is no value. */
     if (as_hex != 0 || (length > 0 && strspn(text, "-_") >= length))
         return as_hex;
-    return algorithms_of_size(decode(text, length, ENCODING_BASE64, digest));
+    return allowed & algorithms_of_size(decode(text, length, ENCODING_BASE64, digest));
 }
 
-static algorithm_set decode_multipart(const char *text, size_t length, struct digest *digest)
+static algorithm_set decode_multipart(const char *text, size_t length, algorithm_set allowed,
+                                      struct digest *digest)
 {
     size_t start = length;
     while (start > 0 && isdigit((uint8_t)text[start - 1]))
@@ -154,7 +158,7 @@ static algorithm_set decode_multipart(const char *text, size_t length, struct di
         count > DIGEST_MAX_PARTS)
         return 0;
     algorithm_set possible = 0;
-    algorithm_set rest = decode_plain(text, start - 1, digest);
+    algorithm_set rest = decode_plain(text, start - 1, allowed, digest);
     for (const struct algorithm *each; (each = algorithm_take(&rest));) {
         if (each->parts == PARTS_ETAG ||
             (each->parts == PARTS_COMPOSITE && digest->encoding == ENCODING_BASE64))
@@ -165,18 +169,24 @@ static algorithm_set decode_multipart(const char *text, size_t length, struct di
     return possible;
 }
 
-algorithm_set digest_decode(const char *text, size_t length, struct digest *digest)
+static algorithm_set decode_among(const char *text, size_t length, algorithm_set allowed,
+                                  struct digest *digest)
 {
     *digest = (struct digest){0};
-    const algorithm_set plain = decode_plain(text, length, digest);
-    return plain != 0 ? plain : decode_multipart(text, length, digest);
+    const algorithm_set plain = decode_plain(text, length, allowed, digest);
+    return plain != 0 ? plain : decode_multipart(text, length, allowed, digest);
+}
+
+algorithm_set digest_decode(const char *text, size_t length, struct digest *digest)
+{
+    return decode_among(text, length, ~(algorithm_set)0, digest);
 }
 
 bool digest_parse(const char *text, size_t length, const struct algorithm *algorithm,
                   struct digest *digest)
 {
-    const algorithm_set possible = digest_decode(text, length, digest);
+    const algorithm_set possible = decode_among(text, length, algorithm_bit(algorithm), digest);
     digest->algorithm = algorithm;
     digest->is_labelled = true;
-    return possible & algorithm_bit(algorithm);
+    return possible != 0;
 }

@@ -233,7 +233,7 @@ resume() {
             pause_at "open:$call" -r t
             rm t/f && $maker t/f
             resume 1
-            assert_output ""
+            assert_output "# crc32c: unreadable t/f"
             assert_stderr "crc32c: t/f: it is no longer a regular file"
         done
     done

@@ -2,7 +2,7 @@
 load ../helper
 
 short_pass() {
-    run -0 "$BUILD/fuzz/fuzz-$1" -seed=1 -runs="$2" -dict="$ROOT/tests/fuzz/words.dict" "${@:3}"
+    run -0 "$BUILD/fuzz/fuzz-$1" -seed=1 -print_funcs=0 -runs="$2" -dict="$ROOT/tests/fuzz/words.dict" "${@:3}"
     assert_output --partial "Done $2 runs"
 }
 

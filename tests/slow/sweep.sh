@@ -38,9 +38,10 @@ judge_failure() {
     [[ $fault != thread* ]] || reject "it should have done without"
     # Only running out of memory has no name to give.
     grep -qE "^crc32c: (.+: $cause|Cannot allocate memory)\$" ../err || reject "no message gives the cause"
-    ! grep -v ': FAILED open or read$\|: FAILED not verifiable$' ../out | grep -qvxFf ../right/out ||
+    ! grep -v ': FAILED open or read$\|: FAILED not verifiable$\|^# crc32c: unreadable ' ../out | grep -qvxFf ../right/out ||
         reject "a line is wrong"
-    if grep -q 'sums: replaced, but' ../err; then
+    # A download that matched is kept, even if closing standard output then fails.
+    if grep -q 'sums: replaced, but' ../err || [[ $command == *--tee=* && $(<sums) != old ]]; then
         cmp -s sums ../right/sums || reject "-o's file is wrong"
     else
         [[ $(<sums) == old ]] || reject "-o's file was touched"
