@@ -80,9 +80,9 @@ static void undo_trial(struct depth *depth, uint64_t time, double gain)
 }
 
 /*
- * A second stream would make a disk seek at every turn, so even a trial is costly. We can estimate
- * a seek without one: it is how much longer a file's first block waits than its other blocks. The
- * trial waits until the run is long enough to bear that cost.
+ * A second stream on a disk would make it seek at every turn, so even a trial is costly. We can
+ * estimate a seek without one: it is how much longer a file's first block waits than its other
+ * blocks. The trial waits until the run is long enough to bear that cost.
  */
 static bool can_bear_seeks(const struct depth *depth, uint64_t time)
 {
@@ -90,8 +90,8 @@ static bool can_bear_seeks(const struct depth *depth, uint64_t time)
     const uint64_t usual = period->later_wait / period->count;
     const uint64_t first = depth->first_wait / MAX(depth->first_reads, 1);
     const uint64_t seek = first - MIN(usual, first);
-    return depth->now > 1 || depth->has_two_devices ||
-           time - depth->start >= REST_FOR_EACH_LOST * seek;
+    const size_t devices = depth->has_two_devices ? 2 : 1;
+    return depth->now != devices || time - depth->start >= REST_FOR_EACH_LOST * seek;
 }
 
 /*

@@ -67,13 +67,17 @@ bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position
     return false;
 }
 
-bool ring_find_other_side(const struct ring *ring, uint64_t running, uint64_t *position)
+bool ring_find_idle_side(const struct ring *ring, uint64_t *position)
 {
-    *position = running + 1;
-    if (*position >= ring->tail || ring_state(ring, *position) != SLOT_PARALLEL)
-        return false;
-    const enum job_role role = ring->jobs[*position & (ring->slots - 1)].role;
-    return role == ROLE_ORIGINAL || role == ROLE_COPY;
+    bool is_busy[ROLE_COPY + 1] = {false};
+    for (*position = ring->head; ring->deferred > 0 && *position < ring->queued; ++*position) {
+        const enum slot_state state = ring_state(ring, *position);
+        const enum job_role role = ring->jobs[*position & (ring->slots - 1)].role;
+        if ((state == SLOT_PARALLEL || state == SLOT_SEQUENTIAL) && !is_busy[role])
+            return true;
+        is_busy[role] |= state == SLOT_RUNNING;
+    }
+    return false;
 }
 
 static bool has_lane_work(struct ring *ring, uint64_t end)

@@ -84,8 +84,8 @@ void ring_requeue(struct ring *ring);
 /* Finds the oldest large file that can start now. None can that follows a stream. */
 bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position);
 
-/* With two directories: whether the job after `running` is a large file that waits to start. */
-bool ring_find_other_side(const struct ring *ring, uint64_t running, uint64_t *position);
+/* Of two directories: the oldest large file on a side where nothing is being read. */
+bool ring_find_idle_side(const struct ring *ring, uint64_t *position);
 
 /* The bytes of all jobs so far, or 0 if that is not known yet. */
 uint64_t ring_total_bytes(struct ring *ring);
