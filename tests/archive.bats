@@ -101,6 +101,14 @@ keeps_sum() {
     try 0 crc32c -c m --audit=t --strict
 }
 
+@test "--accept edits, with a space, is refused, and not taken for a bare --accept" {
+    rot t/check
+    cp m before
+    try 1 crc32c -r t -u m --accept edits
+    assert_stderr_has "write --accept=edits"
+    run -0 cmp before m
+}
+
 @test "--accept needs --update and an operand, and is refused with --strict" {
     try 1 crc32c --accept check
     assert_stderr_has "--accept option is meaningful only with --update"

@@ -61,6 +61,7 @@ setup() {
     crc32c t/check t/sub/dog >m
     try 1 crc32c -c m --audit=t --quiet
     assert_output "t/latest: NOT LISTED"
+    assert_stderr_has "t/latest: it is a symbolic link; --update records links"
     crc32c t/latest >>m
     try 0 crc32c -c m --audit=t
     try 1 crc32c -c m -C . --audit=t --quiet

@@ -1,4 +1,6 @@
-/* The choice of a kernel, a stream's odd bytes and padding, and the batches that feed the kernels. */
+/*
+ * The choice of a kernel, a stream's odd bytes and padding, and the batches that feed the kernels.
+ */
 #include "digest/batch.h"
 
 #include "base/macros.h"
@@ -87,7 +89,9 @@ static void put_number(const struct block_hash *hash, uint8_t *bytes, size_t siz
         bytes[hash->is_big_endian ? size - 1 - i : i] = (uint8_t)number;
 }
 
-/* The padding is a one bit, then zeros, and the length in bits, as the last two words of a block. */
+/*
+ * The padding is a one bit, then zeros, and the length in bits, as the last two words of a block.
+ */
 void stream_finish(void *state, uint8_t *digest)
 {
     struct stream *stream = state;

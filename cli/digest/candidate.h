@@ -35,7 +35,10 @@ struct trial {
 void trial_begin(struct trial *trial, struct candidate candidate, const struct part_plan *plan,
                  const char *kernel);
 
-/* Bytes that have been read. If there is a batch, hashing that can wait is left in it, for the caller to run. */
+/*
+ * Bytes that have been read. If there is a batch, hashing that can wait is left in it, for the
+ * caller to run.
+ */
 struct block {
     const uint8_t *data;
     size_t size;

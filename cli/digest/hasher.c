@@ -112,7 +112,9 @@ static void move_to_front(struct hasher *hasher, size_t index)
  */
 static const struct algorithm *_Atomic favourite;
 
-/* With no hint, the fastest comes first. If that is not the likeliest, a long file gets them all. */
+/*
+ * With no hint, the fastest comes first. If that is not the likeliest, a long file gets them all.
+ */
 static void heed_favourite(struct hasher *hasher, uint64_t size)
 {
     const struct candidate *candidates = hasher->candidates;

@@ -1,4 +1,7 @@
-/* SHA-2 (FIPS 180-4). SHA-224 and SHA-384 are the other two, with another start and a shorter value. */
+/*
+ * SHA-2 (FIPS 180-4). SHA-224 and SHA-384 are the other two, with another start and a shorter
+ * value.
+ */
 #include "digest/sha2.h"
 
 #include "base/macros.h"
@@ -59,7 +62,7 @@ static const struct rotations {
 #include "digest/sha2_kernel.h"
 #endif
 
-/* The SHA unit's streams are twice as fast as AVX2's eight, and about level with a full AVX-512 on AMD. */
+/* A full AVX-512 is about level with the SHA unit on Zen 4, and well ahead of it on Zen 5. */
 static const struct kernel sha256_kernels[] = {
 #if defined(CPU_IS_X86)
     {"avx512", sha256_avx512, .needs = NEEDS_AVX512, .lanes = 16, .fewest = 14},
@@ -97,7 +100,9 @@ const struct block_hash sha512_blocks = {.block_bytes = 128,
                                          sha512_kernels,
                                          IN_LIBCRYPTO(sha512_in_libcrypto)};
 
-/* Each starts from eight of the square roots. A narrow word takes the high or the low half of one. */
+/*
+ * Each starts from eight of the square roots. A narrow word takes the high or the low half of one.
+ */
 #define DEFINE_OPS(bits, blocks, first_root, shift)                                                \
     static void sha##bits##_reset(void *state)                                                     \
     {                                                                                              \

@@ -1,6 +1,7 @@
 /*
  * SHA-256 on the instructions that x86 and Arm have for it. Each takes several cycles, and the next
- * needs its result, so one stream leaves the unit idle half of the time. Streams take turns to fill that.
+ * needs its result, so one stream leaves the unit idle half of the time. Streams take turns to fill
+ * that.
  */
 #include "digest/sha2.h"
 #include "digest/vectors.h"

@@ -41,7 +41,10 @@ static bool check_size(struct file *file, uint64_t size)
     return job_end(file->job, STATUS_WRONG_SIZE, NO_ERROR);
 }
 
-/* Each file of a pair looks at the other, as they may be on two threads. Its own job finds any error. */
+/*
+ * Each file of a pair looks at the other, as they may be on two threads. Its own job finds any
+ * error.
+ */
 static bool check_other_size(struct file *file)
 {
     const struct settings *settings = file->settings;

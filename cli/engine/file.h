@@ -65,7 +65,10 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 /* Call it once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);
 
-/* The time, in nanoseconds, that these bytes would take with no lanes; or 0, if lanes can't help it. */
+/*
+ * The time, in nanoseconds, that these bytes would take with no lanes; or 0, if lanes can't help
+ * it.
+ */
 uint64_t file_time_alone(const struct file *file, uint64_t bytes);
 
 static inline bool file_gains_by_lanes(const struct file *file)

@@ -2,7 +2,8 @@
  * The files that one worker has open. Each lane reads a whole file, or one chunk of a split one.
  *
  * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
- * Some hashes take many, since a CPU runs many streams of them in the time of a few (digest/batch.h).
+ * Some hashes take many, since a CPU runs many streams of them in the time of a few
+ * (digest/batch.h).
  *
  * Nothing here takes a lock. Between rounds, the scheduler settles each lane that needs it.
  */

@@ -104,7 +104,9 @@ static inline bool pool_can_use_more(const struct pool *pool, enum load load)
            pool->count - pool->idle - pool->parked < pool_depth(pool, load);
 }
 
-/* Several lanes need a wide buffer. This lends the worker one, if lanes are wide and one is left. */
+/*
+ * Several lanes need a wide buffer. This lends the worker one, if lanes are wide and one is left.
+ */
 void pool_lend_buffer(struct pool *pool, struct worker *worker);
 
 /* How many lanes the worker may advance now. */

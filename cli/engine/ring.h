@@ -17,7 +17,10 @@
 #define RING_SLOTS ((size_t)1024)
 #endif
 
-/* A long file in a lane holds the head for long, and the other lanes need that much more to go on with. */
+/*
+ * A long file in a lane holds the head for long, and the other lanes need that much more to go on
+ * with.
+ */
 #define RING_WIDE_SLOTS (8 * RING_SLOTS)
 
 /* A name or a list of parts can be long, so slots alone don't bound what the jobs allocate. */

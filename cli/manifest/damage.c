@@ -1,6 +1,7 @@
 /*
- * Entries that are damaged, and so fail by name. `WORD (name) = ...` is always an entry. So is a line
- * whose first word is like a value, and has two spaces, ` *` or a tab after it. signs.c has the rest.
+ * Entries that are damaged, and so fail by name. `WORD (name) = ...` is always an entry. So is a
+ * line whose first word is like a value, and has two spaces, ` *` or a tab after it. signs.c has
+ * the rest.
  */
 #include "base/text.h"
 #include "manifest/formats.h"

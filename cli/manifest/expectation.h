@@ -4,7 +4,9 @@
 
 #include "digest/guess.h"
 
-/* Fills a zeroed expectation. Returns why it can't, or null; or "" if the text is of no known form. */
+/*
+ * Fills a zeroed expectation. Returns why it can't, or null; or "" if the text is of no known form.
+ */
 const char *expectation_parse(struct expectation *expectation, const char *text,
                               struct clues clues);
 

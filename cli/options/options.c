@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "manifest/expectation.h"
 #include "options/table.h"
 
@@ -111,6 +112,14 @@ static bool refuse_option(int argc, char **argv, const struct getopt_tables *tab
     return message_end_usage();
 }
 
+/* Taken as typed, `--accept edits` would replace every sum, the rotten files' too. */
+static bool refuse_parted_edits(void)
+{
+    output_text(message_begin(NULL),
+                "write --accept=edits; or for a file of that name, --accept ./edits");
+    return message_end_usage();
+}
+
 static bool read_options(int argc, char **argv, struct settings *settings, option_set *given,
                          struct late_arguments *late)
 {
@@ -129,6 +138,8 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
                           option_rows[id].name);
             return message_end_usage();
         }
+        if (id == OPT_ACCEPT && !optarg && optind < argc && text_equals(argv[optind], "edits"))
+            return refuse_parted_edits();
         *given = (*given & ~cancelled_by(id)) | option_bit(id);
         if (id == OPT_EXPECT)
             late->expected = optarg;

@@ -116,7 +116,8 @@ static bool refuse_expected(const struct settings *settings, const char *text)
         output_text(output, "; an S3 multipart value (VALUE-N, with N from 1 to 10000)");
     output_text(
         output,
-        "; a header's value (crc32c=4waSgw==,md5=...); one line of a list; or an object's JSON");
+        "; a header's value (crc32c=4waSgw==,md5=...); one line of a list; or an object's JSON. "
+        "To take it from a file, use --expect-from");
     return message_end_usage();
 }
 

@@ -136,7 +136,10 @@ void advice_end_list(struct advice *advice)
 
 /* ---- Where a missing file may be */
 
-/* Tries the name in a directory, or if that is null, where it was looked for. Returns if it is there. */
+/*
+ * Tries the name in a directory, or if that is null, where it was looked for. Returns if it is
+ * there.
+ */
 static bool name_place(const struct advice *advice, const struct settings *settings,
                        const char *directory, const char *name, uint64_t stripped)
 {

@@ -37,7 +37,9 @@ bool report_flush(struct report *report);
 /* Prints what ends a run. The totals are then final. */
 void report_finish(struct report *report);
 
-/* These end a run that a signal has cut short. They are for interrupt_handle(), given the report. */
+/*
+ * These end a run that a signal has cut short. They are for interrupt_handle(), given the report.
+ */
 void report_save_work(void *context);
 void report_last_words(void *context);
 

@@ -59,8 +59,10 @@ static struct verdict judge(struct audit *audit, struct verdict found)
                       own_path_is_left_out(settings, found.name))))
         return NO_VERDICT;
     found.outcome = OUTCOME_UNLISTED;
-    if (listed && is_link)
-        found.cause.reason = "it is a symbolic link, where a file is listed; -L follows links";
+    if (is_link)
+        found.cause.reason =
+            listed ? "it is a symbolic link, where a file is listed; -L follows links"
+                   : "it is a symbolic link; --update records links, and --exclude leaves them out";
     return found;
 }
 

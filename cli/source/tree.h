@@ -11,7 +11,9 @@ struct tree {
     struct audit *audit; /* for which the tree lists its files, or null */
 };
 
-/* Takes over a job that was made as if for a file, and adds it after those of the files under it. */
+/*
+ * Takes over a job that was made as if for a file, and adds it after those of the files under it.
+ */
 void tree_add(const struct tree *tree, struct job *job);
 
 #endif

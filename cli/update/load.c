@@ -153,7 +153,9 @@ static void add_key(struct catalog *catalog, struct entry *entry)
     }
 }
 
-/* An editor's blanks, or a copy that changes a name's normal form, must not make a file look new. */
+/*
+ * An editor's blanks, or a copy that changes a name's normal form, must not make a file look new.
+ */
 static bool set_aside_if_misspelt(struct loader *loader, struct entry *entry, struct listed listed)
 {
     /* A stamp's check has vouched for the name. */

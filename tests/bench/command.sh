@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: command.sh BUILD [SECTION]...
-# Races whole commands against their peers, on data in BUILD/bench/data (about 2.5 GiB, kept).
+# Races whole commands against their peers, on data in BUILD/bench/data (about 4 GiB, kept).
 set -euo pipefail
 build=$(cd "$1" && pwd)
 shift
@@ -61,7 +61,8 @@ directories() {
     local tree
     for tree in medium tree; do
         [[ -e $tree-copy ]] || { cp -r --reflink=never $tree $tree-copy && sync; }
-        time-commands 11 "diff -r $tree $tree-copy" "crc32c -c $tree --against=$tree-copy"
+        time-commands 11 "diff -r $tree $tree-copy" "crc32c -c $tree --against=$tree-copy" \
+            "crc32c -r -C $tree | crc32c -c -C $tree-copy"
     done
     time-commands 21 'crc32c -r tree' 'crc32c --tree tree'
     peak --tree tenth
@@ -214,7 +215,7 @@ records() {
 
 buffers() {
     echo "The read buffer"
-    time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,768,1536,6144}'K 1GiB'
+    time-commands 7 'crc32c 1GiB' 'crc32c --buffer-size='{2,6,12,24,48,96,192,384,1536,6144}'K 1GiB'
 }
 
 scale() {

@@ -9,7 +9,9 @@ static void check_finding(const char *text, const struct finding *finding)
         REQUIRE(strcasestr(text, digest_format(&finding->values.items[i], ENCODING_HEX).text));
 }
 
-/* The input is a name, a line feed, and the text. An `@` stands for 16 digits, as values are long. */
+/*
+ * The input is a name, a line feed, and the text. An `@` stands for 16 digits, as values are long.
+ */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
