@@ -147,11 +147,12 @@ fails_with() {
 }
 
 @test "s5cmd's listing of all versions is refused, as it doesn't say which are live" {
-    local record second
-    record='{"key":"s3://bucket/dog","type":"file","last_modified":"2026-01-0'
-    for second in '1T00:00:00Z","etag":"'$(md5sum <check | cut -c1-32)'"}' '3T00:00:00Z"}'; do
-        printf '%s\n' "$record"'2T00:00:00Z","etag":"'"$(md5sum <dog | cut -c1-32)"'"}' "$record$second" >list.json
-        try 1 crc32c -c list.json
-        assert_stderr_has "list without s5cmd's --all-versions"
-    done
+    record() {
+        echo "{\"key\":\"s3://bucket/$1\",\"type\":\"file\",\"last_modified\":\"2026-01-0$2T00:00:00Z\"${3:+,\"etag\":\"$(md5sum <"$3" | cut -c1-32)\"}}"
+    }
+    try 0 crc32c -c <(record dog 2 dog; record check 2 check)
+    try 1 crc32c -c <(record dog 2 dog; record dog 1 check)
+    assert_stderr_has "list without s5cmd's --all-versions"
+    try 1 crc32c -c <(record dog 2 dog; record check 2 check; record dog 3)
+    assert_stderr_has "list without s5cmd's --all-versions"
 }
