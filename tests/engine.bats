@@ -165,3 +165,12 @@ peak_kib() {
     printf '%s  %s\n' "$DOG" "$(head -c 500000 /dev/zero | tr '\0' /)$PWD/dog" >line
     assert [ "$(for _ in {1..100}; do cat line; done | peak_kib crc32c -j2 -c)" -le 16384 ]
 }
+
+# bats test_tags=linux
+@test "a slow writer is not spun for at each read" {
+    needs_strace
+    local line
+    for line in {1..200}; do echo "$line" && sleep 0.002; done | trace /poll crc32c >out
+    assert_equal "$(<out)" "$(seq 200 | reference)  -"
+    assert [ "$(grep -c 'poll(' ../trace)" -lt 300 ]
+}

@@ -1,6 +1,7 @@
 /* Opening, measuring and reading an input. */
 #include "engine/input.h"
 
+#include "base/clock.h"
 #include "base/direct.h"
 #include "base/io.h"
 #include "base/stamp.h"
@@ -96,6 +97,32 @@ ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t off
     return input->is_positional
                ? io_read_at(input->fd, buffer.bytes, wanted, input->origin + offset)
                : io_read(input->fd, buffer.bytes, wanted);
+}
+
+/*
+ * A pipe holds so little that waking its reader can take longer than filling it. But if the writer
+ * is slow, or needs this CPU, spinning is a waste, so each failure makes it rarer.
+ */
+void input_spin(struct input *input)
+{
+    enum { MOST_BACKOFF = 1024 };
+    if (!S_ISFIFO(input->status.st_mode))
+        return;
+    if (input->spin.skips > 0) {
+        input->spin.skips--;
+        return;
+    }
+    if (io_is_ready(input->fd))
+        return;
+    const uint64_t end = clock_now() + MILLISECOND / 10;
+    while (!io_is_ready(input->fd)) {
+        if (clock_now() > end) {
+            input->spin.skips = input->spin.backoff =
+                MIN(2 * input->spin.backoff + 1, MOST_BACKOFF);
+            return;
+        }
+    }
+    input->spin.backoff /= 2;
 }
 
 bool input_may_have_holes(const struct input *input)

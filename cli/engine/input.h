@@ -31,6 +31,10 @@ struct input {
     bool is_positional; /* read with pread(), so threads can share it */
     uint64_t origin;    /* where in the file it starts */
     uint64_t size;      /* from there on; only a hint, as files in /proc and /sys lie */
+    struct {
+        uint32_t backoff; /* how many reads go without it, after it has been in vain */
+        uint32_t skips;   /* that are left of those */
+    } spin;
 };
 
 /* Takes over a descriptor, and finds its type and size. */
@@ -50,6 +54,9 @@ bool input_bypass_cache(struct input *input);
  */
 ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data);
+
+/* Call it before each read. It waits a moment for a pipe's writer, without sleeping. */
+void input_spin(struct input *input);
 
 bool input_may_have_holes(const struct input *input);
 
