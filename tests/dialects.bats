@@ -299,3 +299,12 @@ MANIFEST
         assert_line --partial "${entry##* }: FAILED"
     done
 }
+
+@test "an SFV whose comments fill its first MiB is known by them" {
+    { yes ';            9  18:27.55 2026-12-29 check' | head -n 30000 && rhash --sfv check dog; } >list
+    try 0 crc32c -c list
+    assert_lines "check: OK" "dog: OK"
+    rot dog
+    try 1 crc32c -c list
+    assert_line "dog: FAILED"
+}
