@@ -71,17 +71,18 @@ static ALWAYS_INLINE uint32_t fuse_stripe(uint32_t crc, const uint8_t *data, siz
                                           const uint8_t *upcoming, bool prefetches)
 {
     const size_t lane = iterations * LANE_STEP;
-    const uint8_t *const vectors = data + MIX(CHAINS) * lane;
+    const uint8_t *vectors = data + MIX(CHAINS) * lane;
+    const uint8_t *const end = vectors + iterations * VECTOR_STEP;
     chain_register chains[MIX(CHAINS)] = {crc};
     vector sums[MIX(VECTORS)];
 
     start_sums(sums, MIX(VECTORS), vectors);
+    /* With a counter as well, gcc runs out of registers for six chains. */
     NOT_UNROLLED
-    for (size_t iteration = 1; iteration < iterations; iteration++, data += LANE_STEP) {
+    for (vectors += VECTOR_STEP; vectors < end; vectors += VECTOR_STEP, data += LANE_STEP) {
         if (prefetches)
-            prefetch(upcoming + iteration * ITERATION_BYTES, ITERATION_BYTES,
-                     STRIPE_PREFETCH_STRIDE);
-        iterate(chains, data, lane, sums, vectors + iteration * VECTOR_STEP);
+            prefetch(upcoming += ITERATION_BYTES, ITERATION_BYTES, STRIPE_PREFETCH_STRIDE);
+        iterate(chains, data, lane, sums, vectors);
         KEEP_AS_POINTER(data);
     }
     step_chains(chains, MIX(CHAINS), data, lane, MIX(WORDS));

@@ -141,6 +141,8 @@ md5() {
     md5sum medium/* >medium.md5
     for kernel in $(crc32c -a md5 --list-kernels | sed 1d); do contenders+=("crc32c -c --kernel=$kernel medium.md5"); done
     time-commands 7 'md5sum -c medium.md5' 'crc32c -c medium.md5' "${contenders[@]}"
+    peak -c medium.md5
+    peak --expect="$etag" 1GiB
     make_listing tree
     time-commands 11 'md5sum -c tree.md5' 'crc32c -c tree.md5'
     if [[ -d /var/lib/dpkg/info ]]; then
@@ -148,8 +150,6 @@ md5() {
         time-commands 5 'md5sum -c dpkg.md5' 'crc32c -c dpkg.md5'
         peak -c dpkg.md5
     fi
-    peak -c medium.md5
-    peak --expect="$etag" 1GiB
     echo "One, two and three long files, and a pipe"
     local files
     for files in third-aa 'third-aa third-ab' 'third-aa third-ab third-ac'; do
