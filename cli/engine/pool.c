@@ -15,7 +15,7 @@
  * single thread would have needed.
  */
 
-/* Enough to fill a link with a latency of milliseconds. Their buffers take 24 MiB. */
+/* Enough to fill a link with a latency of milliseconds. Their buffers take about 25 MiB. */
 enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 
 /* With a larger --buffer-size, fewer threads are started just to wait for storage. */
