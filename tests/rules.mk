@@ -123,10 +123,13 @@ test-threads: test-programs
 	$(bats) tests/slow/threads.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+# These start the command thousands of times. The fuzzers and the rest cover their code.
+UNSANITIZED := $(patsubst %,tests/%.bats,differential examples properties)
 # With -g, gcc takes a minute to track the variables of the unrolled kernels.
 test-sanitizers:
 	+SEEDS=$${SEEDS:-1} INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
-		$(call variant,asan,-O1 -g1 $(SANITIZERS)) test
+		$(call variant,asan,-O1 -g1 $(SANITIZERS)) test \
+		TESTS='$(filter-out $(UNSANITIZED),$(wildcard tests/*.bats))'
 
 test-cross: all
 	$(bats) tests/slow/cross.bats

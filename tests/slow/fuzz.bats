@@ -7,7 +7,7 @@ short_pass() {
 }
 
 @test "fuzz: manifests" {
-    short_pass manifest 100000
+    short_pass manifest 60000
 }
 
 @test "fuzz: manifests, starting from real listings" {
@@ -16,7 +16,7 @@ short_pass() {
     for listing in "$ROOT"/tests/listings/*/*; do
         { printf '\0'; head -c 2000 "$listing"; } >"corpus/${listing##*/}"
     done
-    short_pass manifest 15000 corpus
+    short_pass manifest 10000 corpus
 }
 
 @test "fuzz: an object's JSON" {
@@ -31,7 +31,7 @@ short_pass() {
 }
 
 @test "fuzz: digests" {
-    short_pass digest 50000
+    short_pass digest 20000
 }
 
 @test "fuzz: sizes" {

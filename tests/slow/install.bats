@@ -53,7 +53,7 @@ links_a_program() {
 @test "from a clone, into a prefix, and out again" {
     git -C "$ROOT" rev-parse HEAD &>/dev/null || skip "this is not a git checkout"
     git clone -q "file://$ROOT" source
-    build -C source install PREFIX="$PWD/prefix"
+    build -C source install CFLAGS=-O0 PREFIX="$PWD/prefix"
     assert_equal "$(git -C source status --porcelain)" ""
     does_the_main_job prefix/bin/crc32c
     PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib links_a_program
@@ -64,7 +64,7 @@ links_a_program() {
 
 @test "from the tarball, staged, hardened, and with the GNU directory variables" {
     unpack_tarball
-    build -C source install DESTDIR="$PWD/a stage" prefix=/opt bindir=/opt/tools libdir=/opt/lib64
+    build -C source install CFLAGS=-O1 DESTDIR="$PWD/a stage" prefix=/opt bindir=/opt/tools libdir=/opt/lib64
     local binary='a stage/opt/tools/crc32c'
     does_the_main_job "$binary"
     assert_regex "$(cat 'a stage/opt/lib64/pkgconfig/libcastagnoli.pc')" $'\nlibdir=/opt/lib64\n'
@@ -98,7 +98,7 @@ links_a_program() {
     export DPKG_ADMINDIR=$PWD/admin
     run -0 dpkg-query -S '*/libcrypto.so.3'
     assert_line --regexp '^a-bundle:'
-    build -C source deb
+    build -C source deb CFLAGS=-O0
     unset DPKG_ADMINDIR
     local package
     package=source/build/crc32c_${VERSION}_$(dpkg --print-architecture).deb

@@ -23,7 +23,7 @@ SCRIPT
 
 # Builds and installs for a target, which must draw no warning. Leaves the commands in `log`.
 build_for() {
-    make -j"$(nproc)" -C "$ROOT" BUILD="$PWD/build" CC="zig cc -target $1" AR="zig ar" \
+    make -j"$(nproc)" -C "$ROOT" BUILD="$PWD/build" CC="zig cc -target $1" AR="zig ar" CFLAGS=-O1 \
         CPPFLAGS="-isystem $PWD/include" XXHASH=1 SHA=1 JSON=1 UNICODE=1 PREFIX="$PWD/prefix" install >log 2>errors ||
         fail "$(cat errors)"
     assert_equal "$(cat errors)" ""
