@@ -27,10 +27,13 @@ enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
 
-/* A thread past the number of CPUs only waits for storage, and gains nothing by long reads. */
+/*
+ * A thread past the number of CPUs only waits for storage, and gains nothing by long reads. But
+ * with two directories, any thread may come to be a disk's only reader.
+ */
 static size_t spare_buffer_size(const struct settings *settings)
 {
-    return settings->buffer_size / (settings->has_buffer_size ? 1 : 2);
+    return settings->buffer_size / (settings->has_buffer_size || settings->copy ? 1 : 2);
 }
 
 /* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
