@@ -25,6 +25,7 @@ enum mode {
 enum verbosity { VERBOSITY_NORMAL, VERBOSITY_WARN, VERBOSITY_QUIET, VERBOSITY_STATUS };
 enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
 enum acceptance { ACCEPT_NOTHING, ACCEPT_EDITS, ACCEPT_ALL };
+enum pruning { PRUNE_NOTHING, PRUNE_FILES, PRUNE_ALL };
 
 /* --range */
 struct range {
@@ -47,6 +48,7 @@ struct settings {
     enum verbosity verbosity;
     enum progress_choice progress;
     enum acceptance accept;
+    enum pruning prune;
 
     char *const *operands;
     size_t operand_count;
@@ -93,7 +95,6 @@ struct settings {
     bool json;
     bool no_names;
     bool one_file_system;
-    bool prune;
     bool raw;
     bool recursive;
     bool strict;

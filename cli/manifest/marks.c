@@ -47,6 +47,15 @@ static void read_unfinished(struct reader *reader)
                 "run the same --update again");
 }
 
+static void read_end(struct text_list *list)
+{
+    if (--list->open_manifests >= 0)
+        return;
+    list->reader->has_lost_head = true;
+    reader_fail_as_cut(list->reader,
+                       "the list has lost its start: it lacks its '" BEGIN_MARK "' line");
+}
+
 bool marks_read(struct text_list *list, char *text)
 {
     if (text_starts_with(text, LINK_MARK)) {
@@ -58,7 +67,7 @@ bool marks_read(struct text_list *list, char *text)
         list->open_manifests++;
         list->reader->has_begun = true;
     } else if (is_mark(list, text, END_MARK)) {
-        list->open_manifests--;
+        read_end(list);
     } else if (is_mark(list, text, UNFINISHED_MARK)) {
         read_unfinished(list->reader);
     } else if (nearly_starts_with(text, UNREADABLE_MARK) ||

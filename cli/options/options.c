@@ -112,11 +112,27 @@ static bool refuse_option(int argc, char **argv, const struct getopt_tables *tab
     return message_end_usage();
 }
 
-/* Taken as typed, `--accept edits` would replace every sum, the rotten files' too. */
-static bool refuse_parted_edits(void)
+/*
+ * A value that may be left out needs its `=`. After a space it is an operand, so `--tee app` would
+ * verify the old app and never read the download. Returns whether `next` may be such a slip.
+ */
+static bool may_be_parted_value(enum option_id id, const char *next)
 {
-    output_text(message_begin(NULL),
-                "write --accept=edits; or for a file of that name, --accept ./edits");
+    if (id == OPT_TEE)
+        return next[0] != '-';
+    return (id == OPT_ACCEPT && text_equals(next, "edits")) ||
+           ((id == OPT_ACCEPT || id == OPT_PRUNE) && text_equals(next, "all"));
+}
+
+static bool refuse_parted_value(enum option_id id, const char *next)
+{
+    const char *option = option_rows[id].name;
+    struct output *text = message_begin(NULL);
+    output_format(text, "%s, write --%s=", id == OPT_TEE ? "to save the input" : "for the value",
+                  option);
+    output_name(text, next);
+    output_format(text, "; to read a file of that name, write --%s -- ", option);
+    output_name(text, next);
     return message_end_usage();
 }
 
@@ -138,8 +154,8 @@ static bool read_options(int argc, char **argv, struct settings *settings, optio
                           option_rows[id].name);
             return message_end_usage();
         }
-        if (id == OPT_ACCEPT && !optarg && optind < argc && text_equals(argv[optind], "edits"))
-            return refuse_parted_edits();
+        if (!optarg && optind < argc && may_be_parted_value(id, argv[optind]))
+            return refuse_parted_value(id, argv[optind]);
         *given = (*given & ~cancelled_by(id)) | option_bit(id);
         if (id == OPT_EXPECT)
             late->expected = optarg;
@@ -188,7 +204,6 @@ static void apply_switches(struct settings *settings, option_set given)
     settings->zero = given & OPTION(ZERO);
     settings->no_names = given & OPTION(NO_NAMES);
     settings->raw = given & OPTION(RAW);
-    settings->prune = given & OPTION(PRUNE);
     settings->summary = given & OPTION(SUMMARY);
     settings->json = given & OPTION(JSON);
     settings->tee = given & OPTION(TEE);

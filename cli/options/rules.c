@@ -32,7 +32,7 @@ static const struct rule {
     {OPTION(IGNORE_MISSING), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(QUIET), .needs = VERIFYING | OPTION(UPDATE), .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(STATUS) | OPTION(WARN), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
-    {OPTION(STRICT), .needs = VERIFYING | OPTION(UPDATE), .predicate = ONLY_WHEN_VERIFYING},
+    {OPTION(STRICT), .needs = VERIFYING, .predicate = ONLY_WHEN_VERIFYING},
     {OPTION(TEXT), .excludes = OPTION(TAG), .sentence = "--tag does not support --text mode"},
 
     /* What each mode takes */
@@ -51,9 +51,11 @@ static const struct rule {
      .excludes = OPTION(RANGE)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(PART_SIZE) | OPTION(ALGORITHM),
      .excludes = OPTION(COMPARE)},
-    {OPTION(STRICT), .needs = OPTION(CHECK) | OPTION(UPDATE)},
-    {OPTION(WARN) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) | OPTION(STRIP_COMPONENTS) |
-         OPTION(AGAINST),
+    {OPTION(COMPARE), .excludes = OPTION(SEVERAL_OPERANDS),
+     .sentence = "--compare times algorithms, on one operand; to compare two directories or two "
+                 "lists, use -c A --against=B"},
+    {OPTION(STRICT) | OPTION(WARN) | OPTION(IGNORE_MISSING) | OPTION(AUDIT) |
+         OPTION(STRIP_COMPONENTS) | OPTION(AGAINST),
      .needs = OPTION(CHECK)},
     {MARKERS | OPTION(NO_NAMES) | OPTION(RAW) | OPTION(OUTPUT) | OPTION(PART_SIZE) | OPTION(TEE),
      .excludes = OPTION(UPDATE)},
@@ -63,9 +65,8 @@ static const struct rule {
          OPTION(WARN) | OPTION(ZERO) | OPTION(PART_SIZE),
      .excludes = OPTION(TWO_DIRECTORIES)},
     {OPTION(PRUNE) | OPTION(ACCEPT), .needs = OPTION(UPDATE)},
-    {OPTION(ACCEPT), .excludes = OPTION(STRICT)},
     {OPTION(ACCEPT_ALL), .needs = OPTION(AN_OPERAND) | NAME_LISTS,
-     .sentence = "the --accept option needs the files to accept, as operands or in a name list"},
+     .sentence = "--accept=all needs the files to accept, as operands or in a name list"},
     {OPTION(JSON), .needs = VERIFYING | OPTION(UPDATE)},
     {OPTION(SHARD),
      .excludes = (MODES & ~OPTION(CHECK)) | OPTION(RANGE) | OPTION(TEE) | OPTION(RAW)},
@@ -100,7 +101,7 @@ static void write_name(struct output *output, enum option_id id,
 {
     static const char *const words[] = {[OPT_AN_OPERAND] = "an operand",
                                         [OPT_SEVERAL_OPERANDS] = "more than one operand",
-                                        [OPT_ACCEPT_ALL] = "--accept",
+                                        [OPT_ACCEPT_ALL] = "--accept=all",
                                         [OPT_TEE_FILE] = "--tee=FILE",
                                         [OPT_SEVERAL_ALGORITHMS] = "more than one algorithm",
                                         [OPT_TWO_DIRECTORIES] = "two directories"};

@@ -59,7 +59,7 @@ enum option_id {
     /* Not options, but the rules treat them so: */
     OPT_AN_OPERAND = OPTION_COUNT,
     OPT_SEVERAL_OPERANDS,
-    OPT_ACCEPT_ALL, /* --accept with no argument */
+    OPT_ACCEPT_ALL, /* --accept=all */
     OPT_TEE_FILE,
     OPT_SEVERAL_ALGORITHMS,
     OPT_TWO_DIRECTORIES, /* in place of --against */

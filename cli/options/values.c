@@ -198,8 +198,12 @@ bool options_take_value(struct settings *settings, enum option_id id, const char
         return size_parse(text, UNITS_NONE, &settings->strip_components) ||
                refuse(id, text, "a whole number, 0 or more");
     case OPT_ACCEPT:
-        settings->accept = text ? ACCEPT_EDITS : ACCEPT_ALL;
-        return !text || text_equals(text, "edits") || refuse(id, text, "edits, or no value");
+        settings->accept = text && text_equals(text, "all") ? ACCEPT_ALL : ACCEPT_EDITS;
+        return !text || settings->accept == ACCEPT_ALL || text_equals(text, "edits") ||
+               refuse(id, text, "edits, all, or no value");
+    case OPT_PRUNE:
+        settings->prune = text ? PRUNE_ALL : PRUNE_FILES;
+        return !text || text_equals(text, "all") || refuse(id, text, "all, or no value");
     case OPT_EXCLUDE:
         settings->excludes[settings->exclude_count++] = text;
         return true;
