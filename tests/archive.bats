@@ -15,12 +15,17 @@ keeps_sum() {
     run -0 cmp m before
 }
 
+# Runs the command that the last messages offered, which must succeed.
+follow_hint() {
+    try_shell 0 "$(grep '^  crc32c ' <<<"${stderr-}")"
+}
+
 @test "an update never replaces a sum, on this run or a later one" {
     rot t/check
     touch t/check
-    keeps_sum "t/check: FAILED modified" "take every edit with --accept=edits"
-    keeps_sum "t/check: FAILED modified" "take it as it is with --accept" --quiet
-    keeps_sum "t/check: FAILED modified" "keeps its old sum" --strict --prune
+    keeps_sum "t/check: FAILED modified" "crc32c --accept -u m t/check"
+    keeps_sum "t/check: FAILED modified" "crc32c --accept -u m t/check" --quiet
+    keeps_sum "t/check: FAILED modified" "keeps its old sum" --prune
 }
 
 @test "an update adds new files, follows moves and renews stamps" {
@@ -29,7 +34,7 @@ keeps_sum() {
     : >t/new
     try 0 crc32c -r t -u m
     assert_lines "t/new: NEW" "t/puppy: MOVED from t/sub/dog"
-    try 0 crc32c -r t -u m --strict --summary
+    try 0 crc32c -r t -u m --summary
     assert_stderr_matches ' unchanged=3 .* bytes=0 '
 }
 
@@ -42,11 +47,12 @@ keeps_sum() {
         assert_equal "$(entries | tail -n 1)" "$DOG  t/moved/dog"
     done
     mv t/moved t/on
-    try 1 crc32c -r t -u m --prune
-    assert_output "t/on/dog: FAILED"
+    try 1 crc32c -r t -u m --prune=all
+    assert_lines "t/on/dog: FAILED" "t/moved/dog: REMOVED"
+    assert_equal "$(entries | tail -n 1)" "$DOG  t/on/dog"
 }
 
-@test "a copy with a gone entry's base name and size has rotted, whatever its time" {
+@test "a copy with a gone entry's base name and size has rotted, whatever its time, but that guess takes no entry" {
     local options
     cp -r t/sub t/copy
     rm -r t/sub
@@ -54,8 +60,8 @@ keeps_sum() {
     for options in --prune --accept=edits; do
         cp before m
         try 1 crc32c -r t -u m "$options"
-        assert_output "t/copy/dog: FAILED"
-        assert_equal "$(entries | tail -n 1)" "$DOG  t/copy/dog"
+        assert_lines "t/copy/dog: FAILED" "t/sub/dog: MISSING"
+        assert_equal "$(entries | tail -n 2)" "$DOG  t/copy/dog"$'\n'"$DOG  t/sub/dog"
     done
 }
 
@@ -89,14 +95,14 @@ keeps_sum() {
     try 0 crc32c -r t -o other
 }
 
-@test "--accept reads its operands whatever their stamps, and only those" {
+@test "--accept=all reads its operands whatever their stamps, and only those" {
     rot t/check
     rot t/sub/dog
-    try 0 crc32c -u m --accept t/check
+    try 0 crc32c -u m --accept=all t/check
     assert_output "t/check: MODIFIED"
     assert_equal "$(entries)" "$(reference t/check)  t/check"$'\n'"$DOG  t/sub/dog"
     mv t/sub t/moved
-    try_shell 0 'echo t | crc32c -r -u m --accept --files-from=-'
+    try_shell 0 'echo t | crc32c -r -u m --accept=all --files-from=-'
     assert_output "t/moved/dog: MODIFIED"
     try 0 crc32c -c m --audit=t --strict
 }
@@ -109,13 +115,172 @@ keeps_sum() {
     run -0 cmp before m
 }
 
-@test "--accept needs --update and an operand, and is refused with --strict" {
+@test "--accept needs --update, and --accept=all an operand" {
     try 1 crc32c --accept check
     assert_stderr_has "--accept option is meaningful only with --update"
-    try 1 crc32c -r -u m --accept
-    assert_stderr_has "--accept option needs the files"
-    try 1 crc32c -u m --accept --strict t/check
-    assert_stderr_has "--accept option cannot be combined with --strict"
+    try 1 crc32c -r -u m --accept=all
+    assert_stderr_has "--accept=all needs the files"
+}
+
+@test "--accept takes an edit, and never the rot beside it" {
+    rot t/check
+    echo more >>t/sub/dog
+    try 0 crc32c -r t -u m --accept
+    assert_output "t/sub/dog: MODIFIED"
+    assert_equal "$(entries | head -n 1)" "$CHECK  t/check"
+}
+
+@test "--accept reads a file that is named, whatever its stamp" {
+    rot t/check
+    try 1 crc32c -u m --accept t/check
+    assert_output "t/check: FAILED"
+    assert_stderr_has "crc32c --accept=all -u m t/check"
+    try_shell 1 'echo t/check | crc32c -u m --accept --files-from=-'
+    assert_output "t/check: FAILED"
+    run -0 cmp m before
+}
+
+@test "being emptied is a sign of damage" {
+    : >t/check
+    keeps_sum "t/check: FAILED" "it was emptied" --accept
+    follow_hint
+    assert_output "t/check: MODIFIED"
+}
+
+@test "each hint runs as printed, whatever the names, with the run's -C and -z" {
+    local names=(-n - all 'a b' "it's" $'new\nline' $'\xff' "\$(x)*") name hints hint
+    mkdir -p 'the base'/{emptied,deleted,dropped}
+    for name in "${names[@]}"; do echo 1 | tee 'the base'/{.,emptied,deleted,dropped}/"$name" >/dev/null; done
+    echo stays | tee 'the base'/{.,deleted}/stays >/dev/null
+    crc32c -rz -C 'the base' -u '-m m' --quiet
+    for name in "${names[@]}"; do
+        echo 2 >>"the base/$name"
+        : >"the base/emptied/$name"
+        rm "the base"/{deleted,dropped}/"$name"
+    done
+    for hints in 3 1; do
+        try 1 crc32c -rz -C 'the base' -u '-m m'
+        assert_equal "$(grep -c '^  crc32c ' <<<"$stderr")" "$hints"
+        while read -r hint; do try_shell 0 "$hint"; done < <(grep '^  crc32c ' <<<"$stderr")
+    done
+    try 0 crc32c -cz -C 'the base' --audit=. -- '-m m'
+}
+
+@test "a hint names only the first few of many files" {
+    touch t/{1..9}
+    crc32c -r t -u m --quiet
+    echo more | tee t/{1..9} >/dev/null
+    try 1 crc32c -r t -u m
+    assert_stderr_matches $'first of 9 files.*\n  crc32c --accept -u m t/1 t/2 t/3 t/4 t/5 t/6 t/7 t/8$'
+}
+
+@test "an entry outside the operands shows that a new file has moved and rotted" {
+    local name
+    mkdir t/new
+    cp dog t/sub/stays
+    crc32c -r t -u m --quiet
+    cp m before
+    rot t/sub/dog
+    mv t/sub/dog rotten
+    for name in dog renamed; do
+        cp before m
+        mv rotten "t/new/$name"
+        try 1 crc32c -r t/new -u m
+        assert_output "t/new/$name: FAILED"
+        try 1 crc32c -r t -u m --prune
+        assert_lines "t/new/$name: FAILED" "t/sub/dog: REMOVED"
+        run -0 grep -x "$DOG  t/new/$name" m
+        mv "t/new/$name" rotten
+    done
+    cp before m
+    cp rotten t/new/dog
+    try 1 crc32c -u m t/new/dog
+    assert_output "t/new/dog: FAILED"
+}
+
+@test "an entry outside the operands never moves, and shows nothing while its file is there" {
+    mkdir t/{good,other}
+    cp -p t/sub/dog t/good
+    printf cat >t/other/dog
+    try 0 crc32c -r t/other -u m
+    assert_output "t/other/dog: NEW"
+    mv t/sub unplugged
+    try 0 crc32c -r t/good -u m
+    assert_output "t/good/dog: NEW"
+    run -0 grep -x "$DOG  t/sub/dog" m
+}
+
+@test "an update from the wrong directory is refused, with a command that works" {
+    local work command
+    work=$(pwd -P)
+    mkdir t/new ../lists
+    cp empty t/new
+    for command in "cd / && crc32c -r $work/t -u $work/m" 'cd t && crc32c -r -u ../m' \
+        'cd t/new && crc32c -u ../../m empty' 'crc32c -C t -r new -u m' \
+        'mv m ../lists && cd ../lists && crc32c -r ../work/t -u m'; do
+        cp before m
+        try_shell 1 "$command"
+        assert_output ""
+        assert_stderr_has "crc32c -C $work "
+        [[ ! $command =~ cd\ ([^ ]*) ]] || cd "${BASH_REMATCH[1]}"
+        follow_hint
+        assert_output "t/new/empty: NEW"
+        cd "$work"
+    done
+    cp before m
+    try_shell 1 'cd t && echo check | crc32c -u ../m --files-from=-'
+    assert_stderr_has "give -C $work"
+    run -0 cmp m before
+}
+
+@test "the wrong directory is known without stamps, and though most files are on an absent disk" {
+    mkdir t/disk
+    touch t/disk/{1..300}
+    crc32c -r t >m
+    rm -r t/disk
+    try_shell 1 'cd t && crc32c -r -u ../m'
+    assert_stderr_has "its names start from another directory"
+}
+
+@test "a new file gets every algorithm of the first name" {
+    rm m
+    crc32c -r t -u m -a md5,sha256 --quiet
+    cp dog t/new
+    try 0 crc32c -r t -u m
+    assert_equal "$(entries | grep new)" "$(md5sum --tag t/new; sha256sum --tag t/new)"
+}
+
+@test "-a adds its algorithm to each file whose old sums hold, moved or not, and to no other" {
+    echo 1 >t/rotten
+    crc32c -r t -u m --quiet
+    rot t/rotten
+    mv t/sub/dog t/moved
+    cp dog t/new
+    try 1 crc32c -r t -u m -a sha256 --summary
+    assert_lines "t/rotten: FAILED" "t/moved: MOVED from t/sub/dog" "t/new: NEW"
+    assert_stderr_has " bytes=$(cat t/{check,rotten,moved,new} | wc -c) "
+    assert_equal "$(grep SHA256 m)" "$(sha256sum --tag t/{check,moved,new})"
+    assert_equal "$(grep -c '^[0-9a-f]*  t/' m)" 4
+    try 0 crc32c -r t -u m -a sha256 --exclude=rotten --summary
+    assert_stderr_has " bytes=0 "
+}
+
+@test "-a adds nothing to a name if any one of its sums fails" {
+    local order
+    for order in cat tac; do
+        { md5sum --tag dog | sed s,dog,t/check,; crc32c --tag t/check; } | $order >m
+        try 1 crc32c -u m t/check -a sha256
+        run -1 grep SHA256 m
+    done
+}
+
+@test "a manifest that has lost its head is refused, with advice that works" {
+    tail -n +4 before >m
+    cp m before
+    keeps_sum "" "put the line '# crc32c: begin' at its top"
+    sed -i '1i # crc32c: begin' m
+    try 0 crc32c -r t -u m
+    assert_output "t/check: NEW"
 }
 
 @test "a file that is shorter, with its time unmoved, was cut" {
@@ -217,15 +382,39 @@ keeps_sum() {
     assert_output "t/link/empty: MISSING"
 }
 
-@test "--prune spares every directory that may be an unmounted disk" {
-    rm t/sub/dog
-    keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --prune
-    try 0 crc32c -r t -u m --accept=edits --prune
-    assert_output "t/sub/dog: REMOVED"
-    cp before m
-    rmdir t/sub
-    try 0 crc32c -r t -u m --prune
-    assert_output "t/sub/dog: REMOVED"
+@test "--prune spares every directory that may be an unmounted disk, be it empty or gone" {
+    local removed
+    for removed in t/sub/dog t/sub; do
+        cp before m
+        rm -r "$removed"
+        keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --prune
+        keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --prune --accept
+        keeps_sum "t/sub/dog: MISSING" "t/sub/: not pruned" --prune --accept=all
+        try 1 crc32c -u m --prune t/sub/dog
+        try 1 crc32c -u m --prune=all -r t/sub
+        assert_stderr_has "t/sub: not pruned"
+        try 0 crc32c -r t -u m --prune=all
+        assert_output "t/sub/dog: REMOVED"
+    done
+}
+
+@test "--prune drops a file that is named, if its directory still has another" {
+    rm t/check
+    try 0 crc32c -u m --prune t/check
+    assert_output "t/check: REMOVED"
+}
+
+@test "--prune is offered only by a run that has seen the whole archive" {
+    rm t/check
+    keeps_sum "t/check: MISSING" "crc32c --prune -u m t/check"
+    keeps_sum "t/check: MISSING" "may have moved to where this run did not look" --exclude=sub
+    refute_stderr_has "crc32c --prune"
+}
+
+@test "a directory that is gone is an error without -r" {
+    rm -r t/sub
+    try 1 crc32c -u m t/sub
+    assert_stderr_has "t/sub: No such file"
 }
 
 @test "another tool's list gets lines of its own algorithm and style" {
@@ -239,7 +428,7 @@ keeps_sum() {
         done
         $tool t/check t/sub/dog >m
         rot t/check
-        try 0 crc32c -u m --accept t/check
+        try 0 crc32c -u m --accept=all t/check
         assert_equal "$(entries)" "$($tool t/check t/sub/dog)"
         cp check t
     done
@@ -263,21 +452,17 @@ keeps_sum() {
     assert_equal "$(entries)" "$(xxhsum -q -H2 t/check t/moved)"
 }
 
-@test "entries of different algorithms move intact, and a new file takes -a's" {
-    mkdir t/{x,y,z}
+@test "entries of different algorithms move intact" {
+    mkdir t/{x,y,new}
     cp check t/x/f
     cp dog t/y/f
-    cp empty t/z/f
-    crc32c -u m t/x/f --quiet
-    crc32c -u m t/y/f t/z/f -a md5 --quiet
-    mkdir t/new
+    { crc32c t/check t/sub/dog t/x/f; md5sum --tag t/y/f; } >m
+    crc32c -r t -u m
     mv t/{x,y} t/new
     echo other >t/new/f
-    rm -r t/z
-    try 0 crc32c -r t -u m --prune -a xxh64
-    assert_lines "t/new/f: NEW" "t/new/x/f: MOVED from t/x/f" "t/new/y/f: MOVED from t/y/f" "t/z/f: REMOVED"
-    run -0 grep -cE '^(XXH64 \(t/new/f|MD5 \(t/new/y/f)' m
-    assert_output 2
+    try 0 crc32c -r t -u m
+    assert_lines "t/new/f: NEW" "t/new/x/f: MOVED from t/x/f" "t/new/y/f: MOVED from t/y/f"
+    assert_equal "$(entries | grep new)" "$(crc32c t/new/{f,x/f}; md5sum --tag t/new/y/f)"
 }
 
 @test "a stamp that is cut short, or has swallowed an entry, is damage" {
@@ -305,7 +490,7 @@ keeps_sum() {
     try 0 crc32c -c m
     try 1 crc32c -c m --strict
     assert_stderr_has "its last update did not finish"
-    try 0 crc32c -r t -u m --strict
+    try 0 crc32c -r t -u m
     run -0 cmp m before
 }
 

@@ -105,21 +105,22 @@ mishap() {
     esac
 }
 
-# Prints `SUM NAME` for each entry of a manifest, in any style.
+# Prints `SUM NAME ALGORITHM` for each entry of a manifest, in any style.
 sums_in() {
-    grep -v '^#' "$1" | sed -E 's/^[A-Z0-9]+ \((.*)\) = (.*)/\2 \1/; s/  / /' | sort
+    grep -v '^#' "$1" | sed -E 's/^([A-Z0-9]+) \((.*)\) = (.*)/\3 \2 \1/; s/  (.*)/ \1 CRC32C/' | sort
 }
 
 # Takes the manifest as it was before, and the lines of the updates since.
 check_promises() {
     local sum name
-    while read -r sum name; do
+    while read -r sum name _; do
         grep -qF "$sum" m && continue
-        [[ " ${options[*]} " == *" --accept"* || " ${options[*]} " == *" --prune "* ]] ||
+        [[ " ${options[*]} " == *" --accept"* || " ${options[*]} " == *" --prune"* ]] ||
             fail "seed $seed: ${options[*]} lost the sum of $name"
         grep -qxE "$name: (MODIFIED|REMOVED)" "$2" || fail "seed $seed: the sum of $name left in silence"
     done < <(sums_in "$1")
-    assert_equal "seed $seed: $(sums_in m | cut -d' ' -f2 | xargs realpath -m | sort | uniq -d)" "seed $seed: "
+    assert_equal "seed $seed: $(paste <(sums_in m | cut -d' ' -f2 | xargs realpath -m) \
+        <(sums_in m | cut -d' ' -f3) | sort | uniq -d)" "seed $seed: "
 }
 
 # The update is held up at a large file, which is gone again before the next one.
@@ -132,6 +133,106 @@ interrupt() {
     timeout -s "${signals[RANDOM % 4]}" 0.05 env --default-signal=INT,HUP \
         crc32c -r "$1" -u m "${options[@]}" -j1 >>lines 2>/dev/null || true
     rm -r "${new%/*}"
+}
+
+# ---- Histories of a user who does what the messages say
+#
+# The archive is home/t, and t/disk is a disk. Each of the two has a file named `anchor` that stays.
+# A file is `fresh` until the manifest has its sum, and only then can it be seen to rot. Once it has
+# been reported, its entry may have no stamp, so from then on it keeps its base name.
+
+# Sets $new to a path that has never been used, in a directory that is there.
+name_at_home() {
+    local directories=(t/a t/b t/b/c "t/new$((serial / 8))" t/disk t/disk/d)
+    new=${directories[RANDOM % (is_plugged ? 6 : 4)]}
+    new+=/${1:-f$((++serial))}
+    [[ -z ${used[$new]} ]] || new=${new%/*}/$((++serial))/$1
+    used[$new]=1
+    mkdir -p "${new%/*}"
+}
+
+create_at_home() {
+    name_at_home
+    printf 'file %08d' "$serial" >"$new"
+    age "$new"
+}
+
+move_at_home() {
+    name_at_home "$2"
+    mv "$1" "$new"
+    state[$new]=${state[$1]}
+    unset "state[$1]"
+    has_unseen_move=1
+}
+
+switch_disk() {
+    if ((is_plugged)); then
+        mv t/disk ../disk
+        ((RANDOM % 2)) || mkdir t/disk
+        on_disk=$(grep ' t/disk/' m)
+    else
+        [[ ! -e t/disk ]] || rmdir t/disk
+        mv ../disk t/disk
+    fi
+    is_plugged=$((!is_plugged))
+}
+
+live_a_little() {
+    local files=("${!state[@]}") file
+    file=${files[RANDOM % ${#files[@]}]}
+    [[ -e $file ]] || return 0
+    case $((RANDOM % 10))-${state[$file]} in
+    0-*) switch_disk ;;
+    1-*) create_at_home ;;
+    2-settled | 2-rotten) move_at_home "$file" ;;
+    3-settled) spoil "$file" && move_at_home "$file" "${file##*/}" ;;
+    [234]-emptied) ;; # moved too, it would share nothing but a name with its entry
+    [234]-*) move_at_home "$file" "${file##*/}" ;;
+    5-settled) spoil "$file" ;;
+    6-settled) ! grep -qxE ".{8}  $file" m || { : >"$file" && age "$file" && state[$file]=emptied; } ;;
+    7-fresh | 7-settled) echo more >>"$file" && age "$file" ;;
+    8-*) ((${#files[@]} < 6)) || { rm "$file" && unset "state[$file]"; } ;;
+    *) create_at_home ;;
+    esac
+}
+
+# Runs an update from a directory, and then each command that it offers, but for those with `=all`.
+obey() {
+    local hint messages status=0
+    messages=$(cd "$1" && bash -c "$2" 2>&1 >>"$home/../lines") || status=$?
+    ((status <= 1)) || fail "seed $seed: status $status from $2"
+    while read -r hint; do
+        [[ $hint == 'crc32c '* && $hint != *=all* ]] || continue
+        echo "$hint" >>"$home/../followed"
+        obey "$1" "$hint"
+    done <<<"$messages"
+}
+
+# A user who knows of a move that no update has seen doesn't ask for --prune, but still obeys.
+update_somewhere() {
+    local places options=('' --accept --prune '--accept --prune') from operand
+    mapfile -t places < <(find "$home/t" -type d | sort)
+    operand=${places[RANDOM % 3 ? RANDOM % ${#places[@]} : 0]}
+    [[ $operand != "$home/t" ]] || ((!is_plugged)) || has_unseen_move=0
+    places+=(/ "$home" "$home" "$home")
+    from=${places[RANDOM % ${#places[@]}]}
+    operand=$(realpath --relative-to="$from" "$operand")
+    obey "$from" "crc32c -r $operand -u $home/m ${options[RANDOM % (has_unseen_move ? 2 : 4)]}"
+}
+
+check_home() {
+    local file verdicts
+    verdicts=$'\n'$(crc32c -c m 2>/dev/null || true)$'\n'
+    for file in "${!state[@]}"; do
+        case ${state[$file]}-$verdicts in
+        fresh-*$'\n'"$file: OK"*) state[$file]=settled ;;
+        fresh-* | settled-*) ;;
+        *$'\n'"$file: OK"*) fail "seed $seed: $file is ${state[$file]}, and has a new sum" ;;
+        rotten-*$'\n'"$file: FAILED"*) state[$file]=reported ;;
+        esac
+    done
+    assert_equal "seed $seed: $(entries | grep -v '  t/')" "seed $seed: "
+    ((is_plugged)) || assert_equal "seed $seed: $(grep ' t/disk/' m)" "seed $seed: $on_disk"
 }
 
 @test "a rotten file never verifies, and no entry is lost without --prune" {
@@ -162,7 +263,7 @@ interrupt() {
 # bats test_tags=linux
 @test "a sum leaves only with a line, never without --accept or --prune, and an interruption changes nothing" {
     local seed round clock=1700000000 serial=0 new closed options operand changes=0
-    local modes=('' --strict --prune --accept=edits '--accept=edits --prune') algorithms=(crc32c xxh32 md5 xxh64)
+    local modes=('' --prune=all --prune --accept '--accept --prune=all') algorithms=(crc32c xxh32 md5 xxh64)
     local operands=(t ./t/ "$PWD/t" alias t/../t)
     local -A state
     ln -s t alias
@@ -190,4 +291,29 @@ interrupt() {
         done
     done
     assert [ "$changes" -gt 20 ]
+}
+
+@test "whoever follows the hints gives no rotten file a new sum, and loses no entry of an unplugged disk" {
+    local seed round clock=1700000000 serial=0 new home is_plugged has_unseen_move on_disk kind
+    local -A state used
+    home=$(pwd -P)/home
+    for seed in ${SEEDS:-1 2 3}; do
+        RANDOM=$seed state=() used=() is_plugged=1 has_unseen_move=0
+        cd "${home%/*}"
+        rm -rf home disk && mkdir -p home/t/disk && cd home
+        echo top >t/anchor
+        echo disk >t/disk/anchor
+        for _ in {1..12}; do create_at_home; done
+        crc32c -r t -u m --quiet
+        for ((round = 0; round < 25; round++)); do
+            check_home
+            for _ in {1..3}; do live_a_little; done
+            update_somewhere
+        done
+        ((is_plugged)) || { check_home && switch_disk; }
+        obey . 'crc32c -r t -u m'
+        check_home
+    done
+    for kind in ' -C ' ' --accept ' ' --prune '; do run -0 grep -e "$kind" ../followed; done
+    for kind in FAILED MOVED MODIFIED REMOVED; do run -0 grep "$kind" ../lines; done
 }

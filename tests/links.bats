@@ -88,7 +88,7 @@ setup() {
     ln -sfn check t/newest
     try 1 crc32c -r t -u m
     assert_output "t/newest: FAILED modified"
-    try 0 crc32c -u m --accept t/newest
+    try 0 crc32c -u m --accept=all t/newest
     assert_output "t/newest: MODIFIED"
     assert_equal "$(entries)" "$(crc32c -r t)"
     rm t/newest

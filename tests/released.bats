@@ -79,7 +79,7 @@ CASES
     cp "$RELEASED"/1.2/*.stamped .
     for manifest in *.stamped; do
         try 0 crc32c -c --strict -C data --audit=. "$manifest"
-        try 0 crc32c -r -C data -u "$manifest" --strict --summary
+        try 0 crc32c -r -C data -u "$manifest" --summary
         assert_stderr_matches "unchanged=21 .* bytes=0 "
     done
 }

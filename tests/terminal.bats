@@ -118,6 +118,22 @@ slowly() {
     run -0 grep -q '(check)' m
 }
 
+@test "Ctrl-C in an update's first file says that nothing was written" {
+    truncate -s 1T huge || skip "this file system has no 1 TiB files"
+    open_terminal 100 'stty -echoctl; crc32c -a xxh32 -u m huge'
+    wait_until shows ' left '
+    in_tmux send-keys C-c
+    wait_until shows END
+    assert_regex "$(screen)" '^crc32c: m: not written'
+    assert [ ! -e m ]
+}
+
+@test "an update that only added an algorithm says so" {
+    open_terminal 80 'crc32c -u m --quiet check; crc32c -u m -a md5 check'
+    wait_until shows END
+    assert_regex "$(screen)" '^crc32c: m: added a sum to 1 file'
+}
+
 @test "an update that changed nothing says so, on a terminal only" {
     open_terminal 80 'crc32c -u m check; crc32c -u m check; crc32c -u m --quiet check'
     wait_until shows END

@@ -34,7 +34,7 @@ setup() {
     try 1 crc32c -r t -u m --accept=edits
     assert_lines "t/check: MODIFIED" "t/new: NEW" "t/sub/dog: MISSING"
     assert_equal "$(entries)" "$DOG  t/check"$'\n'"$CHECK  t/new"$'\n'"$DOG  t/sub/dog"
-    try 0 crc32c -r t -u m --prune
+    try 0 crc32c -r t -u m --prune=all
     assert_output "t/sub/dog: REMOVED"
     assert_equal "$(entries)" "$(crc32c -r t)"
 }
@@ -279,7 +279,7 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
 
 @test "options with no meaning for an update are refused" {
     local option
-    for option in -c --status -b --no-names --raw --tee -oX --part-size=1 --audit=t; do
+    for option in -c --strict --status -b --no-names --raw --tee -oX --part-size=1 --audit=t; do
         try 1 crc32c -r t -u m "$option"
         assert_stderr_has "Try 'crc32c --help'"
     done

@@ -141,7 +141,6 @@ static bool report_change(void *context, const struct verdict *verdict)
 {
     struct report *report = context;
     give(report, verdict);
-    report->has_edits |= verdict->may_be_edit;
     return verdict->outcome == OUTCOME_MODIFIED && output_flush(report->printer.output);
 }
 
@@ -155,6 +154,34 @@ static void report_save(struct report *report, struct error failure)
         message(name, "left as it was");
 }
 
+static void give_hints(const struct update *update)
+{
+    for (enum hint_kind kind = 0; kind < HINT_KINDS; kind++) {
+        if (update->hints[kind].count == 0)
+            continue;
+        char *text = hint_text(&update->hints[kind], kind, update->settings);
+        message_error(NULL, 0, (struct error){.reason = text});
+        free(text);
+    }
+    if (update->may_have_moved_away)
+        message(NULL, "note: what is MISSING may have moved to where this run did not look; "
+                      "update that place before you use --prune");
+}
+
+/* A run that gave no line would otherwise end in silence. */
+static void say_if_uneventful(const struct report *report)
+{
+    const uint64_t *counts = report->totals.counts;
+    const size_t added = report->update->added_count;
+    if (added > 0)
+        message(report->settings->update, "added a sum to %zu %s", added,
+                added == 1 ? "file" : "files");
+    else if (counts[OUTCOME_NEW] + counts[OUTCOME_MODIFIED] + counts[OUTCOME_MOVED] +
+                 counts[OUTCOME_REMOVED] + counts[OUTCOME_MISMATCHED] ==
+             0)
+        message(report->settings->update, "nothing changed");
+}
+
 static void finish_update(struct report *report)
 {
     const bool has_run = report_flush(report);
@@ -162,20 +189,12 @@ static void finish_update(struct report *report)
         update_finish(report->update, &report->totals);
     report_save(report, update_save(report->update,
                                     report_flush(report) ? UPDATE_FINISHED : UPDATE_UNFINISHED));
-    warn_count(
-        report->totals.counts[OUTCOME_MISMATCHED],
-        "file FAILED, and keeps its old sum; restore it, or take it as it is with --accept",
-        "files FAILED, and keep their old sums; restore them, or take one as it is with --accept");
-    if (report->has_edits)
-        message(NULL, "note: if those that FAILED modified were edited, name them with --accept, "
-                      "or take every edit with --accept=edits");
-    const uint64_t *counts = report->totals.counts;
+    warn_count(report->totals.counts[OUTCOME_MISMATCHED], "file FAILED, and keeps its old sum",
+               "files FAILED, and keep their old sums");
+    give_hints(report->update);
     if (has_run && totals_are_complete(&report->totals) &&
-        counts[OUTCOME_NEW] + counts[OUTCOME_MODIFIED] + counts[OUTCOME_MOVED] +
-                counts[OUTCOME_REMOVED] + counts[OUTCOME_MISMATCHED] ==
-            0 &&
         report->settings->verbosity != VERBOSITY_QUIET && isatty(STDERR_FILENO))
-        message(report->settings->update, "nothing changed");
+        say_if_uneventful(report);
 }
 
 /* ---- The run */
@@ -238,8 +257,10 @@ bool report_flush(struct report *report)
 void report_save_work(void *context)
 {
     struct report *report = context;
-    if (report->update)
-        report->save_failure = update_save(report->update, UPDATE_UNFINISHED);
+    if (!report->update)
+        return;
+    report->save_failure = update_save(report->update, UPDATE_UNFINISHED);
+    report->has_manifest = update_has_manifest(report->update);
 }
 
 void report_last_words(void *context)
@@ -248,8 +269,9 @@ void report_last_words(void *context)
     status_line_erase();
     report_save(report, report->save_failure);
     if (report->update && !error_is_set(report->save_failure) && isatty(STDERR_FILENO))
-        message(report->settings->update,
-                "the work so far is saved; run the same command to go on");
+        message(report->settings->update, "%s",
+                report->has_manifest ? "the work so far is saved; run the same command to go on"
+                                     : "not written, as no file was finished");
     progress_interrupt(&report->progress);
     print_totals(&report->printer, &report->totals, report->start_time, false);
 }

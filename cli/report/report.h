@@ -19,7 +19,7 @@ struct report {
     struct advice advice;
     struct job original; /* of a pair, until its copy's comes */
     struct tree_sum tree;
-    bool has_edits;            /* an update has refused what may be an edit */
+    bool has_manifest;         /* at a signal, once the work is saved */
     struct error save_failure; /* at a signal */
     struct progress progress;
     uint64_t nanoseconds[ALGORITHM_COUNT]; /* of --compare */

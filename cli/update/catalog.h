@@ -9,6 +9,7 @@ enum presence {
     PRESENCE_UNKNOWN, /* no operand has reached its file */
     PRESENCE_THERE,
     PRESENCE_GONE,
+    PRESENCE_GONE_ELSEWHERE, /* no operand reaches it, but a new file looks like it */
 };
 
 /* A line of the manifest. There may be millions, so its value is packed. */
@@ -23,6 +24,8 @@ struct entry {
     uint8_t presence; /* only the scan writes it */
     uint8_t style;    /* an enum line_style */
     bool is_link;
+    bool is_taken;    /* no new file that has its sum can be its move */
+    bool is_verified; /* this run has read its file, which has its sum */
     bool is_prunable;
     bool is_dropped;
     bool is_guessed; /* only its width tells its algorithm */
@@ -61,6 +64,7 @@ struct catalog {
     bool is_unfinished;
 
     /* New entries are written as the first one is, unless the options say otherwise. */
+    algorithm_set other_algorithms; /* that its name has */
     const struct algorithm *algorithm;
     enum encoding encoding;
     enum line_style style;
@@ -74,6 +78,12 @@ static inline struct digest entry_value(const struct entry *entry)
                            .encoding = (enum encoding)entry->encoding};
     memcpy(value.bytes, entry->bytes, value.algorithm->size);
     return value;
+}
+
+/* Its algorithm as a set, which is empty if its value is of parts, and so no sum of the whole. */
+static inline algorithm_set entry_algorithm(const struct entry *entry)
+{
+    return entry->parts > 0 ? 0 : algorithm_bit(algorithms[entry->algorithm]);
 }
 
 /* Goes round the entries of `first`'s name, and then gives null. */
@@ -104,7 +114,10 @@ void catalog_spread_algorithm(const struct catalog *catalog);
 
 /* The algorithms and the style of new entries. */
 algorithm_set catalog_algorithms(const struct catalog *catalog);
-enum line_style catalog_style(const struct catalog *catalog);
+enum line_style catalog_style(const struct catalog *catalog, const struct algorithm *algorithm);
+
+/* The stamp that an entry's file has now. If it can't be found, none; errno then says why. */
+struct stamp catalog_look_for(const struct catalog *catalog, const struct entry *entry);
 
 /* From now on the entry is written under this name, which must last. */
 void catalog_place(struct catalog *catalog, struct entry *entry, const char *name);

@@ -48,12 +48,18 @@ static const char *why_list_is_refused(const struct reader *reader)
     "it seems to have been cut short, so sums may be lost; restore it from a copy. To go on "      \
     "without them, finish or delete any unfinished last line, and add the line '" END_MARK "'"
 
+#define LOST_HEAD_TEXT                                                                             \
+    "it has lost its start, so sums may be lost; restore it from a copy. To go on without them, "  \
+    "delete what is left of any first line, and put the line '" BEGIN_MARK "' at its top"
+
 static void refuse(struct loader *loader, const char *reason)
 {
     const struct reader *reader = &loader->catalog->reader;
     /* What is left of a cut manifest may look like an SFV, or like a list of no known kind. */
     const bool is_cut = reason && text_equals(reason, CUT_TEXT);
-    if (why_list_is_refused(reader) && !is_cut)
+    if (reader->has_lost_head)
+        reason = LOST_HEAD_TEXT;
+    else if (why_list_is_refused(reader) && !is_cut)
         reason = why_list_is_refused(reader);
     if (reason)
         loader->refusal = (struct verdict){OUTCOME_ERROR, reader->name, .line = reader->line.number,
@@ -238,6 +244,17 @@ static void learn_from_stamps(struct catalog *catalog)
     }
 }
 
+static void find_other_algorithms(struct catalog *catalog)
+{
+    const struct entry *first = catalog->lines;
+    while (first && !first->key.name)
+        first = first->next;
+    for (const struct entry *each = first; each; each = entry_next_duplicate(first, each)) {
+        if (each != first && (!each->is_guessed || each->stamp.is_set))
+            catalog->other_algorithms |= algorithm_bit(algorithms[each->algorithm]);
+    }
+}
+
 struct verdict catalog_load(struct catalog *catalog)
 {
     const struct settings *settings = catalog->settings;
@@ -259,6 +276,7 @@ struct verdict catalog_load(struct catalog *catalog)
     if (loader.misspelt_count > 0)
         respell_entries(&loader);
     learn_from_stamps(catalog);
+    find_other_algorithms(catalog);
     resolver_free(&loader.resolver);
     free(loader.misspelt);
     return verdict_fails(loader.refusal) ? loader.refusal : end;

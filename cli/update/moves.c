@@ -120,7 +120,7 @@ void moves_sort(struct moves *moves)
 static size_t skip_taken(const struct move_index *index, size_t start)
 {
     size_t found = start;
-    while (found < index->entries.count && index->entries.items[found]->new_name)
+    while (found < index->entries.count && index->entries.items[found]->is_taken)
         found += MAX(index->skips[found], 1);
     for (size_t i = start, step; i < found; i += step) {
         step = MAX(index->skips[i], 1);
@@ -246,6 +246,58 @@ const struct entry *moves_find_by_name(const struct moves *moves, const struct n
                         (struct search){BY_NAME, .last = FIELD_BASE_NAME});
 }
 
+/* ---- The sieve, which has a trait for each way in which find_lookalike() searches */
+
+static uint64_t trait_of_name(const char *name)
+{
+    uint64_t hash = 0;
+    for (const char *next = path_base_name(name); *next; next++)
+        hash = hash_mix(hash ^ (uint8_t)*next);
+    return hash;
+}
+
+static uint64_t with_size(uint64_t trait, struct stamp stamp)
+{
+    return hash_mix(hash_mix(trait) ^ stamp.size);
+}
+
+static int compare_traits(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void moves_sieve_add(struct moves *moves, const struct new_file *file)
+{
+    const uint64_t name = trait_of_name(file->name);
+    const uint64_t traits[] = {name, with_size(name, file->stamp),
+                               with_size((uint64_t)file->stamp.seconds, file->stamp)};
+    moves->traits = array_reserve(moves->traits, &moves->trait_capacity,
+                                  moves->trait_count + COUNT_OF(traits), sizeof *traits);
+    memcpy(moves->traits + moves->trait_count, traits, sizeof traits);
+    moves->trait_count += COUNT_OF(traits);
+}
+
+void moves_sieve_sort(struct moves *moves)
+{
+    array_sort(moves->traits, moves->trait_count, sizeof *moves->traits, compare_traits);
+}
+
+static bool has_trait(const struct moves *moves, uint64_t trait)
+{
+    return bsearch(&trait, moves->traits, moves->trait_count, sizeof trait, compare_traits) != NULL;
+}
+
+/* Two times that both have a fraction can only match within one second. */
+bool moves_sieve_passes(const struct moves *moves, const struct entry *entry)
+{
+    const uint64_t name = trait_of_name(entry->key.name);
+    const struct stamp stamp = entry->stamp;
+    if (!stamp.is_set)
+        return moves->suspects_unstamped && has_trait(moves, name);
+    return has_trait(moves, with_size(name, stamp)) ||
+           (stamp.nanoseconds != 0 && has_trait(moves, with_size((uint64_t)stamp.seconds, stamp)));
+}
+
 /* ---- Deciding */
 
 void moves_announce(struct moves *moves, const struct new_file *file)
@@ -267,12 +319,16 @@ struct move moves_decide(struct moves *moves, const struct new_file *file, enum 
         lookalike->claims--;
     if (!is_rotten)
         return move;
-    struct entry *free_lookalike = find_lookalike(moves, file, FREE_ENTRY);
-    return (struct move){MOVE_ROTTEN, free_lookalike ? free_lookalike : lookalike};
+    /* An entry that is still free is the likelier, unless only the other has the file's stamp. */
+    struct entry *other = find_lookalike(moves, file, FREE_ENTRY);
+    const bool is_as_like = other && (stamp_matches(other->stamp, file->stamp) ||
+                                      !stamp_matches(lookalike->stamp, file->stamp));
+    return (struct move){MOVE_ROTTEN, is_as_like ? other : lookalike};
 }
 
 void moves_free(struct moves *moves)
 {
+    free(moves->traits);
     for (enum move_order order = 0; order < MOVE_ORDERS; order++) {
         free(moves->indexes[order].entries.items);
         free(moves->indexes[order].skips);

@@ -23,6 +23,9 @@ struct moves {
         uint32_t *skips; /* for each, how many from there on are known to be taken */
     } indexes[MOVE_ORDERS];
     algorithm_set algorithms; /* of the entries */
+    uint64_t *traits;         /* of the new files, hashed and sorted */
+    size_t trait_count;
+    size_t trait_capacity;
     /* Once an update has written the manifest, an entry with no stamp is one that has failed. */
     bool suspects_unstamped;
 };
@@ -40,8 +43,16 @@ enum move_time { DURING_THE_RUN, AT_THE_END, LAST_OF_ALL };
 
 struct move {
     enum { MOVE_NONE, MOVE_INTACT, MOVE_ROTTEN, MOVE_UNDECIDED } kind;
-    struct entry *entry; /* the caller takes it, by giving it a new name, unless it has one */
+    struct entry *entry; /* the caller marks it as taken */
 };
+
+/*
+ * A sieve, which spares a look at the disk for nearly every entry that no operand reaches. Once it
+ * has every new file, and is sorted, it passes at least each entry that looks like one of them.
+ */
+void moves_sieve_add(struct moves *moves, const struct new_file *file);
+void moves_sieve_sort(struct moves *moves);
+bool moves_sieve_passes(const struct moves *moves, const struct entry *entry);
 
 /* Add each gone entry, and sort them. Then announce each new file, before any is decided. */
 void moves_add(struct moves *moves, struct entry *gone);

@@ -3,7 +3,7 @@
  * such a directory keeps its entries. It takes a listed file that is still inside to show that the
  * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
  *
- * The guard holds for every directory that still exists or, with --accept, only for the operands.
+ * The guard holds for every directory, be it empty or gone; with --prune=all, only for operands.
  */
 #include "update/scan.h"
 
@@ -38,6 +38,51 @@ static void find_mounted(struct scan *scan)
     }
 }
 
+static bool is_undecided(const struct scope *scope)
+{
+    return scope && scope->is_in_doubt && !scope->is_mounted;
+}
+
+static void mark_in_doubt(struct scan *scan)
+{
+    const struct directory *done = NULL;
+    for (size_t i = 0; i < scan->gone.count; i++) {
+        const struct entry *entry = scan->gone.items[i];
+        if (entry->new_name || entry->key.directory == done)
+            continue;
+        done = entry->key.directory;
+        for (struct holder holder = {.path = entry->key.name};
+             names_next_holder(&scan->catalog->names, &holder);) {
+            if (holder.directory->scope)
+                holder.directory->scope->is_in_doubt = true;
+        }
+    }
+}
+
+static bool has_undecided_holder(struct scan *scan, const struct entry *entry)
+{
+    bool has_one = false;
+    for (struct holder holder = {.path = entry->key.name};
+         names_next_holder(&scan->catalog->names, &holder);)
+        has_one |= is_undecided(holder.directory->scope);
+    return has_one;
+}
+
+/* A file that no operand reaches speaks too. It is looked for only if that could settle a doubt. */
+static void find_mounted_elsewhere(struct scan *scan)
+{
+    const struct directory *done = NULL;
+    mark_in_doubt(scan);
+    for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
+        if (!entry->key.name || entry->presence != PRESENCE_UNKNOWN || entry->key.directory == done)
+            continue;
+        if (!has_undecided_holder(scan, entry))
+            done = entry->key.directory;
+        else if (catalog_look_for(scan->catalog, entry).size > 0)
+            mark_mounted(scan, entry);
+    }
+}
+
 static void spare(struct scan *scan, const char *name)
 {
     scan->spared = array_reserve(scan->spared, &scan->spared_capacity, scan->spared_count + 1,
@@ -49,8 +94,7 @@ static bool is_guarded(const struct scan *scan, const struct directory *director
 {
     const struct scope *scope = directory->scope;
     return scope && !scope->is_mounted &&
-           (scope->operand ||
-            (scan->settings->accept == ACCEPT_NOTHING && scope->spelling && !directory->is_absent));
+           (scope->operand || (scan->settings->prune != PRUNE_ALL && scope->spelling));
 }
 
 static const char *name_of(struct scan *scan, const struct scope *scope)
@@ -79,17 +123,14 @@ static bool spare_holder(struct scan *scan, const struct entry *entry)
     return spared != NULL;
 }
 
-void scan_prune(struct scan *scan)
+void scan_guard(struct scan *scan)
 {
     if (scan->gone.count > 0)
         find_mounted(scan);
+    if (scan->gone.count > 0 && scan->unknown_count > 0)
+        find_mounted_elsewhere(scan);
     for (size_t i = 0; i < scan->gone.count; i++) {
         struct entry *entry = scan->gone.items[i];
-        if (entry->new_name || spare_holder(scan, entry))
-            continue;
-        if (scan->has_living_operand)
-            entry->is_prunable = true;
-        else
-            spare(scan, entry->key.name);
+        entry->is_prunable = !entry->new_name && !spare_holder(scan, entry);
     }
 }

@@ -202,7 +202,7 @@ mount_exfat() {
     crc32c -r mnt/t -u m --quiet
     mv mnt/t/f mnt/t/x && mv mnt/t/x mnt/t/F
     try 0 crc32c -c m --audit=mnt/T
-    try 0 crc32c -r mnt/t -u m --strict
+    try 0 crc32c -r mnt/t -u m
     assert_output "mnt/t/F: MOVED from mnt/t/f"
     try 0 crc32c -r mnt/T mnt/t/G -u m
     assert_output ""
@@ -210,7 +210,7 @@ mount_exfat() {
     rot mnt/t/g
     mv mnt/t/g mnt/t/x && mv mnt/t/x mnt/t/G
     touch -d @1700000010 mnt/t/G
-    try 1 crc32c -r mnt/t -u m --strict --prune
+    try 1 crc32c -r mnt/t -u m --prune
     assert_output "mnt/t/G: FAILED modified"
     assert_equal "$(entries | wc -l)" 2
 }

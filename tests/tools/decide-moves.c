@@ -36,7 +36,7 @@ static bool decide(struct moves *moves, const struct new_file *file, enum move_t
     printf("%s%s %s%s\n", time > DURING_THE_RUN ? "~" : "", file->name, words[move.kind],
            move.entry ? move.entry->key.name : "");
     if (move.entry)
-        move.entry->new_name = file->name;
+        move.entry->is_taken = true;
     return true;
 }
 
