@@ -1,6 +1,8 @@
 # -o.
 load helper
 
+OLD='00000000  old'
+
 no_temporary() {
     ! compgen -G '.crc32c-*'
 }
@@ -10,7 +12,7 @@ has_partial_temporary() {
 }
 
 @test "a file is replaced, keeping its mode" {
-    echo old >sums
+    echo "$OLD" >sums
     chmod 640 sums
     try 0 crc32c -o sums check dog
     assert_output ""
@@ -40,31 +42,31 @@ has_partial_temporary() {
 }
 
 @test "a failed run keeps the old file, and names the one that has its sums" {
-    echo old >sums
+    echo "$OLD" >sums
     try 1 crc32c -o sums check gone
-    assert_equal "$(cat sums)" old
+    assert_equal "$(cat sums)" "$OLD"
     assert_stderr_has "crc32c: sums: left as it was; the results so far are in $(echo .crc32c-*)"
     assert_equal "$(cat .crc32c-*)" "$CHECK  check"
 }
 
 @test "a write that fails keeps the old file" {
-    echo old >sums
+    echo "$OLD" >sums
     try_shell 1 '(ulimit -f 0; crc32c -o sums check) 2>&1 | cat'
     assert_line "crc32c: sums: write error: File too large"
-    assert_equal "$(cat sums)" old
+    assert_equal "$(cat sums)" "$OLD"
 }
 
 @test "a run with no sums fails, and leaves nothing behind" {
-    echo old >sums
+    echo "$OLD" >sums
     try 1 crc32c -o sums --files-from=empty
     assert_stderr "crc32c: sums: left as it was; there was no result to write"
-    assert_equal "$(cat sums)" old
+    assert_equal "$(cat sums)" "$OLD"
     assert no_temporary
 }
 
 # bats test_tags=linux
 @test "a signal leaves the old file, and only SIGKILL leaves the temporary" {
-    echo old >sums
+    echo "$OLD" >sums
     mkfifo never
     local signal ended
     ulimit -c 0
@@ -74,7 +76,7 @@ has_partial_temporary() {
         kill -s "$signal" $!
         wait $! || ended=$?
         assert_equal "$(kill -l "$ended")" "$signal"
-        assert_equal "$(cat sums)" old
+        assert_equal "$(cat sums)" "$OLD"
         [[ $signal == KILL ]] || assert no_temporary
     done
 }
@@ -94,21 +96,22 @@ has_partial_temporary() {
 }
 
 @test "the file can't also be an input" {
-    ln -s dog link
+    echo "$OLD" >sums
+    ln -s sums link
     local command
-    for command in 'check dog' link '<dog' '--files-from=<(echo dog)'; do
-        try_shell 1 "crc32c -o dog $command"
+    for command in 'check sums' link '<sums' '--files-from=<(echo sums)'; do
+        try_shell 1 "crc32c -o sums $command"
         assert_stderr_has "an input cannot also be the --output file"
-        assert_equal "$(cat dog)" dog
+        assert_equal "$(cat sums)" "$OLD"
     done
 }
 
 # bats test_tags=linux
 @test "a place that can't be written is an error before anything is read" {
     mkfifo never
-    chmod 444 dog
-    try 1 without_privilege timeout 10 crc32c -o dog never
-    assert_stderr "crc32c: dog: Permission denied"
+    chmod 444 empty
+    try 1 without_privilege timeout 10 crc32c -o empty never
+    assert_stderr "crc32c: empty: Permission denied"
     try 1 timeout 10 crc32c -o gone/sums never
     assert_stderr "crc32c: gone/sums: No such file or directory"
     try 1 timeout 10 crc32c -o . never

@@ -7,7 +7,7 @@ set -eu
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev make pkg-config libxxhash-dev libssl-dev libjansson-dev libutf8proc-dev ;;
-    test) echo bats bats-assert bats-support curl jq openssl parallel rhash rsync strace time tmux xxhash ;;
+    test) echo acl bats bats-assert bats-support curl jq openssl parallel rhash rsync strace time tmux xxhash ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc zsh fish libisal-dev libsimde-dev libfuse3-dev \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     slow) echo clang libclang-rt-dev libsimde-dev qemu-user musl-tools g++ git dpkg-dev gcovr \
@@ -34,6 +34,7 @@ is_installed() {
     libssl-dev) has pkg-config && pkg-config --exists libcrypto ;;
     libjansson-dev) has pkg-config && pkg-config --exists jansson ;;
     libutf8proc-dev) has pkg-config && pkg-config --exists libutf8proc ;;
+    acl) [ "$(uname -s)" != Linux ] || has setfacl ;;
     xxhash) has xxhsum ;;
     bats-*) has bats ;;
     *) has "$1" ;;

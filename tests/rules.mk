@@ -94,7 +94,7 @@ test: test-programs
 # Only these tests come near the calls that have fallbacks.
 test-posix:
 	+POSIX_ONLY=1 $(call variant,posix,-O1 -Werror) CPPFLAGS=-DPOSIX_ONLY test \
-		TESTS='$(patsubst %,tests/%.bats,archive check engine lanes output ranges sums tee update walk)'
+		TESTS='$(patsubst %,tests/%.bats,archive check engine lanes output overwrite ranges sums tee update walk)'
 
 test-platforms: all
 	$(bats) tests/slow/platforms.bats

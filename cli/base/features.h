@@ -30,6 +30,10 @@
 #include <malloc.h>
 #endif
 
+#ifdef __linux__
+#define HAVE_ACL_ATTRIBUTE
+#include <sys/xattr.h>
+#endif
 #if defined(CPU_COUNT) && defined(CPU_SETSIZE)
 #define HAVE_AFFINITY
 #endif

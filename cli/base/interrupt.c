@@ -87,19 +87,29 @@ void interrupt_watch(void)
     }
 }
 
-int interrupt_create_temporary(const char *path)
+sigset_t interrupt_defer(void)
 {
-    /* No signal may come between making the file and recording its name. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    const int fd = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return before;
+}
+
+void interrupt_resume(const sigset_t *before)
+{
     const int error = errno;
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+    errno = error;
+}
+
+int interrupt_create_temporary(const char *path, mode_t mode)
+{
+    const sigset_t before = interrupt_defer();
+    const int fd = openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (fd >= 0)
         interrupt_register(path);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = error;
+    interrupt_resume(&before);
     return fd;
 }
 
@@ -158,13 +168,17 @@ void interrupt_handle(struct last_acts acts)
         if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN)
             sigaddset(&handling.signals, numbers[i]);
     }
-    sigset_t before;
+    /* The thread starts with every signal blocked, or it would get those that another defers. */
+    sigset_t mask = interrupt_defer();
     pthread_t thread;
-    pthread_sigmask(SIG_BLOCK, &handling.signals, &before);
-    if (thread_start(&thread, await_signal, NULL))
+    const bool has_started = thread_start(&thread, await_signal, NULL);
+    if (has_started)
         pthread_detach(thread);
-    else
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    for (size_t i = 0; i < COUNT_OF(numbers) && has_started; i++) {
+        if (sigismember(&handling.signals, numbers[i]) == 1)
+            sigaddset(&mask, numbers[i]);
+    }
+    interrupt_resume(&mask);
 }
 
 void interrupt_lock_output(void)

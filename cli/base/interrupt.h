@@ -2,7 +2,9 @@
 #ifndef BASE_INTERRUPT_H
 #define BASE_INTERRUPT_H
 
+#include <signal.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* From now on, a fatal signal calls interrupt_tidy(). Ignored signals stay ignored. */
 void interrupt_watch(void);
@@ -14,8 +16,12 @@ void interrupt_tidy(void);
 void interrupt_register(const char *path);
 void interrupt_forget(const char *path);
 
+/* No signal comes to this thread between the two, as between making a file and registering it. */
+sigset_t interrupt_defer(void);
+void interrupt_resume(const sigset_t *before);
+
 /* Creates a file that must not exist yet, and registers it. */
-int interrupt_create_temporary(const char *path);
+int interrupt_create_temporary(const char *path, mode_t mode);
 
 /* What is done at a signal. Only saving is waited for: a write may block for ever. */
 struct last_acts {

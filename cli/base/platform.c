@@ -4,11 +4,13 @@
 #include "base/features.h"
 #include "base/io.h"
 #include "base/macros.h"
+#include "base/memory.h"
 #include "base/size.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 
 size_t platform_terminal_columns(int fd)
@@ -86,6 +88,55 @@ mode_t platform_entry_type(const struct dirent *entry)
 #else
     (void)entry;
     return 0;
+#endif
+}
+
+/* Not every libc declares statx(). */
+bool platform_is_mount_point(int fd, bool if_unknown)
+{
+#ifdef HAVE_STATX
+    enum { MOUNT_ROOT = 0x2000, DONT_SYNC = 0x4000, ATTRIBUTES_WORD = 1, KNOWN_WORD = 7 };
+    uint64_t answer[32] = {0}; /* struct statx */
+    if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH | DONT_SYNC, 0, answer) == 0 &&
+        (answer[KNOWN_WORD] & MOUNT_ROOT))
+        return (answer[ATTRIBUTES_WORD] & MOUNT_ROOT) != 0;
+#else
+    (void)fd;
+#endif
+    return if_unknown;
+}
+
+#ifdef HAVE_ACL_ATTRIBUTE
+#define ACL_ATTRIBUTE "system.posix_acl_access"
+
+static bool means_no_acl(int error)
+{
+    return error == ENODATA || error == ENOTSUP;
+}
+
+/* A new file may have got one from its directory. */
+static bool remove_acl(int fd)
+{
+    return fgetxattr(fd, ACL_ATTRIBUTE, NULL, 0) < 0 ? means_no_acl(errno)
+                                                     : fremovexattr(fd, ACL_ATTRIBUTE) == 0;
+}
+#endif
+
+bool platform_copy_acl(const char *path, int fd, bool *has_acl)
+{
+#ifdef HAVE_ACL_ATTRIBUTE
+    enum { MOST_ATTRIBUTE_BYTES = 64 << 10 };
+    void *acl = xmalloc(MOST_ATTRIBUTE_BYTES);
+    const ssize_t size = getxattr(path, ACL_ATTRIBUTE, acl, MOST_ATTRIBUTE_BYTES);
+    *has_acl = size > 0;
+    const bool is_copied = *has_acl ? fsetxattr(fd, ACL_ATTRIBUTE, acl, (size_t)size, 0) == 0
+                                    : (size == 0 || means_no_acl(errno)) && remove_acl(fd);
+    free(acl);
+    return is_copied;
+#else
+    (void)path, (void)fd;
+    *has_acl = false;
+    return true;
 #endif
 }
 

@@ -34,6 +34,12 @@ int platform_open_beneath(int directory, const char *path, int flags);
 /* The S_IFMT bits of a directory entry, or 0 if it takes a stat() to tell. */
 mode_t platform_entry_type(const struct dirent *entry);
 
+/* Whether an open file is itself mounted there. Linux tells from 5.8 on. */
+bool platform_is_mount_point(int fd, bool if_unknown);
+
+/* Gives an open file the ACL of the one at `path`, or none if that has none. Fails with errno. */
+bool platform_copy_acl(const char *path, int fd, bool *has_acl);
+
 struct extent {
     uint64_t start;
     uint64_t end;

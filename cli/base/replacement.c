@@ -6,6 +6,7 @@
 #include "base/io.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <castagnoli.h>
@@ -52,7 +53,7 @@ bool replacement_is_lock(const char *name)
 }
 
 /* Fills in the XXXXXX at the end of `path`. */
-static int create_temporary(char *path)
+static int create_temporary(char *path, mode_t mode)
 {
     char *letters = path + strlen(path) - strlen("XXXXXX");
     int fd = -1;
@@ -62,7 +63,7 @@ static int create_temporary(char *path)
         for (size_t i = 0; i < CHECKED_LETTERS; i++, random /= ALPHABET_SIZE)
             letters[i] = TEXT_LETTERS_AND_DIGITS[random % ALPHABET_SIZE];
         add_check(letters);
-        fd = interrupt_create_temporary(path);
+        fd = interrupt_create_temporary(path, mode);
     }
     return fd;
 }
@@ -103,15 +104,26 @@ static bool is_done_or_impossible(int result)
            errno == ENOTSUP || errno == ENOSYS;
 }
 
-static bool inherit(int fd, const struct stat *existing)
+/* A group that is not the old file's gets no more than others had. */
+static bool inherit_mode(int fd, const struct stat *old)
 {
-    if (existing)
-        return is_done_or_impossible(fchown(fd, (uid_t)-1, existing->st_gid)) &&
-               is_done_or_impossible(fchown(fd, existing->st_uid, (gid_t)-1)) &&
-               is_done_or_impossible(fchmod(fd, existing->st_mode & 07777));
-    const mode_t mask = umask(0);
-    umask(mask);
-    return is_done_or_impossible(fchmod(fd, 0666 & ~mask));
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return false;
+    const mode_t as_others = (old->st_mode & S_IRWXO) << 3;
+    const mode_t group = status.st_gid == old->st_gid ? S_IRWXG : as_others;
+    return is_done_or_impossible(fchmod(fd, old->st_mode & (S_IRWXU | group | S_IRWXO)));
+}
+
+/* An ACL sets the mode too. The mode alone would give the group all that the ACL's mask allows. */
+static bool inherit(int fd, const struct replacement *replacement)
+{
+    const struct stat *old = &replacement->old;
+    bool has_acl;
+    return is_done_or_impossible(fchown(fd, (uid_t)-1, old->st_gid)) &&
+           platform_copy_acl(replacement->target, fd, &has_acl) &&
+           (has_acl || inherit_mode(fd, old)) &&
+           is_done_or_impossible(fchown(fd, old->st_uid, (gid_t)-1));
 }
 
 int replacement_open(struct replacement *replacement, const char *path, const struct stat *existing)
@@ -121,16 +133,30 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     if (!replacement->target || (existing && access(replacement->target, W_OK) != 0))
         return -1;
     char *pattern = path_beside(replacement->target, TEMPORARY_PREFIX "XXXXXX");
-    const int fd = create_temporary(pattern);
+    /* The system applies the umask or the directory's default ACL, as it does for a shell's `>`. */
+    const int fd = create_temporary(pattern, existing ? 0600 : 0666);
     if (fd < 0) {
         free(pattern);
         return -1;
     }
     replacement->temporary = pattern;
-    if (inherit(fd, existing))
+    replacement->old = existing ? *existing : (struct stat){0};
+    if (!existing || inherit(fd, replacement))
         return fd;
     io_discard(fd);
     return -1;
+}
+
+/* Under another owner or group, the bits would grant what they never did. */
+bool replacement_restore_set_id(const struct replacement *replacement, int fd)
+{
+    const struct stat *old = &replacement->old;
+    struct stat status;
+    if (!(old->st_mode & (S_ISUID | S_ISGID)))
+        return true;
+    return fstat(fd, &status) == 0 &&
+           (status.st_uid != old->st_uid || status.st_gid != old->st_gid ||
+            is_done_or_impossible(fchmod(fd, old->st_mode & 07777)));
 }
 
 void replacement_keep_temporary(struct replacement *replacement)

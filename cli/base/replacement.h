@@ -8,6 +8,7 @@
 struct replacement {
     char *target;    /* the path, with links followed */
     char *temporary; /* beside it; null once it is renamed or removed */
+    struct stat old; /* of the file that it replaces; zeroed if there is none */
 };
 
 /* Six letters or digits follow it in the name of a temporary file. */
@@ -27,9 +28,15 @@ char *replacement_lock_path(const char *target);
 /* Returns a new path: `start`, with the links at its end followed. */
 char *replacement_target(const char *start);
 
-/* `existing` is null if there is no such file. Returns the descriptor to write to, or -1. */
+/*
+ * `existing` is null if there is no such file. Returns the descriptor to write to, or -1. The new
+ * file has the old one's owner, mode and ACL, but for set-ID bits; or else those of any new file.
+ */
 int replacement_open(struct replacement *replacement, const char *path,
                      const struct stat *existing);
+
+/* Gives it the old file's set-ID bits. Call it only once the bytes are known to be good. */
+bool replacement_restore_set_id(const struct replacement *replacement, int fd);
 
 /* Renames the temporary file to the target. Sync and close its descriptor first. */
 bool replacement_commit(struct replacement *replacement);

@@ -2,6 +2,7 @@
 #include "report/copy_file.h"
 
 #include "base/io.h"
+#include "report/overwrite.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,8 +35,13 @@ struct verdict copy_file_open(struct replacement *replacement, struct settings *
     const bool exists = path_stat(AT_FDCWD, name, &status, 0);
     if (!exists && errno != ENOENT)
         return verdict_of_error(name, NULL, errno);
-    if (exists && !S_ISREG(status.st_mode))
-        return verdict_of_error(name, "--tee=FILE can replace only a regular file", 0);
+    settings->outputs.copy = exists ? file_id_of(&status) : (struct file_id){0};
+    const struct verdict refusal = overwrite_check_inputs(settings);
+    if (verdict_fails(refusal))
+        return refusal;
+    const struct error error = overwrite_check(settings, WRITER_TEE);
+    if (error_is_set(error))
+        return verdict_of_error(name, error.reason, error.number);
     settings->copy_fd = replacement_open(replacement, name, exists ? &status : NULL);
     if (settings->copy_fd < 0)
         return verdict_of_error(name, NULL, errno);
@@ -46,26 +52,29 @@ struct verdict copy_file_open(struct replacement *replacement, struct settings *
 }
 
 /* The engine has synced the copy, before its verdict. */
-static struct verdict keep(struct replacement *replacement, const struct settings *settings)
+static bool keep(struct replacement *replacement, const struct printer *printer)
 {
-    if (!io_close(settings->copy_fd))
-        return verdict_of_error(settings->tee_path, "write error", errno);
-    if (!replacement_commit(replacement))
-        return verdict_of_error(settings->tee_path, NULL, errno);
-    return replacement_sync(replacement)
-               ? NO_VERDICT
-               : verdict_of_error(settings->tee_path, REPLACEMENT_UNSYNCED_TEXT, errno);
+    const struct settings *settings = printer->settings;
+    const bool is_whole =
+        replacement_restore_set_id(replacement, settings->copy_fd) && io_close(settings->copy_fd);
+    const struct error error = is_whole ? overwrite_commit(replacement, settings, WRITER_TEE)
+                                        : (struct error){"write error", errno};
+    if (!error_is_set(error))
+        return true;
+    print_verdict(printer, &(struct verdict){OUTCOME_ERROR, settings->tee_path, .cause = error});
+    if (is_whole)
+        overwrite_set_aside(replacement, settings, WRITER_TEE);
+    return false;
 }
 
-struct verdict copy_file_close(struct replacement *replacement, const struct settings *settings,
-                               bool keeps)
+bool copy_file_close(struct replacement *replacement, const struct printer *printer, bool keeps)
 {
-    struct verdict verdict = NO_VERDICT;
+    bool is_done = true;
     if (replacement->temporary && keeps)
-        verdict = keep(replacement, settings);
+        is_done = keep(replacement, printer);
     else if (replacement->temporary)
-        verdict =
-            (struct verdict){OUTCOME_NOTE, settings->tee_path, .cause.reason = "left as it was"};
+        print_verdict(printer, &(struct verdict){OUTCOME_NOTE, printer->settings->tee_path,
+                                                 .cause.reason = "left as it was"});
     replacement_free(replacement);
-    return verdict;
+    return is_done;
 }

@@ -3,14 +3,15 @@
 #define REPORT_COPY_FILE_H
 
 #include "base/replacement.h"
-#include "settings.h"
-#include "verdict.h"
+#include "report/print.h"
 
-/* Each returns why it failed, if it did. Opening fills in the settings' `copy_fd` and `outputs`. */
+/* Returns why it failed, if it did. It fills in the settings' `copy_fd` and `outputs`. */
 struct verdict copy_file_open(struct replacement *replacement, struct settings *settings);
 
-/* Unless it is to be kept, the copy is removed, and the file stays as it was. */
-struct verdict copy_file_close(struct replacement *replacement, const struct settings *settings,
-                               bool keeps);
+/*
+ * Unless it is to be kept, the copy is removed, and the file stays as it was. It prints its own
+ * messages, and fails if a copy that was to be kept is not safely in place.
+ */
+bool copy_file_close(struct replacement *replacement, const struct printer *printer, bool keeps);
 
 #endif

@@ -5,8 +5,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "manifest/stamps.h"
-#include "source/own_files.h"
+#include "report/overwrite.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,58 +17,33 @@ static bool is_open_on(int fd, const struct stat *status)
     return fstat(fd, &opened) == 0 && file_id_matches(file_id_of(&opened), status);
 }
 
-static struct verdict check_operand(const struct settings *settings, const char *name)
+/* `existing` is null if there is no such file. */
+static struct error begin_replacement(struct output_file *file, const struct stat *existing,
+                                      struct settings *settings, int *fd)
 {
     struct stat status;
-    const bool exists = text_equals(name, "-")
-                            ? fstat(STDIN_FILENO, &status) == 0
-                            : path_stat(settings->directory_fd, name, &status, 0);
-    const struct own_file own =
-        exists ? own_file(settings, name, &status, false) : (struct own_file){0};
-    return own.reason && !own.is_left_out ? verdict_of_error(name, own.reason, 0) : NO_VERDICT;
-}
-
-/* Operands are checked before anything is written. Names from lists and walks are checked later. */
-static struct verdict check_operands(const struct settings *settings)
-{
-    struct verdict refusal = NO_VERDICT;
-    if (settings->mode == MODE_COMBINE ||
-        (!settings->outputs.replaced.is_set && !settings->outputs.copy.is_set))
+    const struct error refusal = overwrite_check(settings, WRITER_OUTPUT);
+    if (error_is_set(refusal))
         return refusal;
-    if (settings_name_no_operand(settings) && !settings->recursive)
-        return check_operand(settings, "-");
-    for (size_t i = 0; i < settings->operand_count && !verdict_fails(refusal); i++)
-        refusal = check_operand(settings, settings->operands[i]);
-    return refusal;
+    *fd = replacement_open(&file->replacement, settings->output, existing);
+    if (*fd < 0 || fstat(*fd, &status) != 0)
+        return (struct error){.number = errno};
+    settings->outputs.temporary = file_id_of(&status);
+    return NO_ERROR;
 }
 
-/* New sums would replace a rotten file's good one. */
-static struct verdict check_for_stamps(const char *name)
-{
-    int error;
-    if (stamps_are_in(name, &error))
-        return verdict_of_error(
-            name, "this manifest has stamps, and --output would lose its sums; use --update", 0);
-    return error != 0 ? verdict_of_error(name, "cannot tell whether it has stamps", error)
-                      : NO_VERDICT;
-}
-
-/* `existing` is null if there is no such file. Returns the descriptor, or -1. */
-static int open_file(struct output_file *file, const char *name, const struct stat *existing,
-                     struct settings *settings)
+static struct error open_file(struct output_file *file, const struct stat *existing,
+                              struct settings *settings, int *fd)
 {
     if (existing && is_open_on(STDOUT_FILENO, existing))
-        return STDOUT_FILENO;
-    if (existing && is_open_on(STDERR_FILENO, existing))
-        return STDERR_FILENO;
-    if (existing && !S_ISREG(existing->st_mode))
-        return path_open(AT_FDCWD, name, O_WRONLY);
-    struct stat status;
-    const int fd = replacement_open(&file->replacement, name, existing);
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return -1;
-    settings->outputs.temporary = file_id_of(&status);
-    return fd;
+        *fd = STDOUT_FILENO;
+    else if (existing && is_open_on(STDERR_FILENO, existing))
+        *fd = STDERR_FILENO;
+    else if (existing && !S_ISREG(existing->st_mode))
+        *fd = path_open(AT_FDCWD, settings->output, O_WRONLY);
+    else
+        return begin_replacement(file, existing, settings, fd);
+    return (struct error){.number = *fd < 0 ? errno : 0};
 }
 
 static struct verdict open_named(struct output_file *file, struct settings *settings)
@@ -85,16 +59,14 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
         return verdict_of_error(name, "--output cannot be the file that --tee writes to", 0);
     if (exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode))
         settings->outputs.replaced = file_id_of(&status);
-    struct verdict refusal = check_operands(settings);
-    if (!verdict_fails(refusal) && exists && S_ISREG(status.st_mode))
-        refusal = check_for_stamps(name);
+    const struct verdict refusal = overwrite_check_inputs(settings);
     if (verdict_fails(refusal) || is_dash)
         return refusal;
-    const int fd = open_file(file, name, exists ? &status : NULL, settings);
-    if (fd < 0) {
-        refusal = verdict_of_error(name, NULL, errno);
+    int fd = -1;
+    const struct error error = open_file(file, exists ? &status : NULL, settings, &fd);
+    if (error_is_set(error)) {
         replacement_free(&file->replacement);
-        return refusal;
+        return verdict_of_error(name, error.reason, error.number);
     }
     file->name = name;
     file->output.fd = fd;
@@ -104,7 +76,7 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
 struct verdict output_file_open(struct output_file *file, struct settings *settings)
 {
     const struct verdict refusal =
-        settings->output ? open_named(file, settings) : check_operands(settings);
+        settings->output ? open_named(file, settings) : overwrite_check_inputs(settings);
     settings->outputs.redirect = file_id_if_stored(file->output.fd);
     message_follow(&file->output);
     return refusal;
@@ -128,33 +100,30 @@ static bool finish_writing(struct output_file *file)
     return io_close(STDOUT_FILENO) || fail_to_write(NULL, errno);
 }
 
-static bool replace_or_keep(struct output_file *file, bool is_complete, bool has_results)
+static bool replace_or_keep(struct output_file *file, const struct settings *settings,
+                            bool is_complete)
 {
-    struct replacement *replacement = &file->replacement;
-    const bool is_replaced = is_complete && has_results &&
-                             (replacement_commit(replacement) || message_errno(file->name));
-    if (!is_replaced && has_results) {
-        struct output *text = message_begin(file->name);
-        output_text(text, "left as it was; the results so far are in ");
-        output_name(text, replacement->temporary);
-        message_end();
-        replacement_keep_temporary(replacement);
-    } else if (!is_replaced) {
-        message(file->name, "left as it was; there was no result to write");
-    }
-    const bool is_synced = is_replaced && replacement_sync(replacement);
-    if (is_replaced && !is_synced)
-        message(file->name, REPLACEMENT_UNSYNCED_TEXT ": %s", strerror(errno));
-    replacement_free(replacement);
-    return is_synced;
+    const struct error error =
+        is_complete ? overwrite_commit(&file->replacement, settings, WRITER_OUTPUT) : NO_ERROR;
+    if (error_is_set(error))
+        message_error(file->name, 0, error);
+    overwrite_set_aside(&file->replacement, settings, WRITER_OUTPUT);
+    return is_complete && !error_is_set(error);
 }
 
-bool output_file_close(struct output_file *file, const struct totals *totals)
+bool output_file_close(struct output_file *file, const struct settings *settings,
+                       const struct totals *totals)
 {
+    struct replacement *replacement = &file->replacement;
     message_follow(NULL);
     const bool is_written = finish_writing(file);
-    if (!file->replacement.temporary)
+    if (!replacement->temporary)
         return is_written;
-    return replace_or_keep(file, is_written && totals_are_complete(totals),
-                           totals_have_results(totals));
+    bool is_replaced = false;
+    if (totals_have_results(totals))
+        is_replaced = replace_or_keep(file, settings, is_written && totals_are_complete(totals));
+    else
+        message(file->name, "left as it was; there was no result to write");
+    replacement_free(replacement);
+    return is_replaced;
 }

@@ -16,8 +16,8 @@ struct output_file {
 /* The file starts as a standard stream, and stays so if this fails. It fills in `outputs` too. */
 struct verdict output_file_open(struct output_file *file, struct settings *settings);
 
-/* Prints its own messages, and closes standard output too.
- A file is replaced only by results that are complete. */
-bool output_file_close(struct output_file *file, const struct totals *totals);
+/* Prints its own messages, and closes standard output too. Only complete results replace a file. */
+bool output_file_close(struct output_file *file, const struct settings *settings,
+                       const struct totals *totals);
 
 #endif

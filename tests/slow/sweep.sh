@@ -5,7 +5,7 @@
 # a line of shell in which `faulty` stands for crc32c. It may write the files `sums` and `copy`.
 # Every run must give the right answer, or else exit 1 with the cause and nothing that is wrong.
 set -u
-calls=$1 command=$2
+calls=$1 command=$2 old='00000000  old'
 
 faulty() {
     timeout 20 env LD_PRELOAD="$BUILD/tests/faults.so" FAULT="$fault" FAULT_MARK=../mark \
@@ -14,7 +14,7 @@ faulty() {
 
 attempt() {
     rm -f ../mark .crc32c-*
-    echo old >sums
+    echo "$old" >sums
     : >copy
     (set -o pipefail && eval "$command") >../out 2>../err
     status=$?
@@ -41,10 +41,10 @@ judge_failure() {
     ! grep -v ': FAILED open or read$\|: FAILED not verifiable$\|^# crc32c: unreadable ' ../out | grep -qvxFf ../right/out ||
         reject "a line is wrong"
     # A download that matched is kept, even if closing standard output then fails.
-    if grep -q 'sums: replaced, but' ../err || [[ $command == *--tee=* && $(<sums) != old ]]; then
+    if grep -q 'sums: replaced, but' ../err || [[ $command == *--tee=* && $(<sums) != "$old" ]]; then
         cmp -s sums ../right/sums || reject "-o's file is wrong"
     else
-        [[ $(<sums) == old ]] || reject "-o's file was touched"
+        [[ $(<sums) == "$old" ]] || reject "-o's file was touched"
     fi
 }
 
