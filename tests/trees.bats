@@ -121,6 +121,67 @@ tree_sum() {
     assert_lines "check: OK" "link: OK"
 }
 
+@test "two directories: an error hides its own name, and no longer one" {
+    mkdir a b
+    ln -s gone a/x
+    cp dog b/x
+    tee {a,b}/xy <check >/dev/null
+    try 1 crc32c -L -c a --against=b
+    assert_lines "xy: OK"
+}
+
+# Both have two directories with the same files, so a link to the wrong one would match too.
+make_deep_pair() {
+    rm -rf a b
+    mkdir -p a/sub/{one,two}
+    tee a/top a/sub/{one,two}/dog <dog >/dev/null
+    cp -a a b
+}
+
+@test "two directories: a link that leads back into the original fails, and a hard link is a copy" {
+    local way
+    for way in top:top sub:sub sub/one:sub/one sub/one/dog:sub/one/dog sub/one:sub/two top:sub/one/dog; do
+        make_deep_pair
+        rm -r "b/${way%:*}"
+        ln -s "$PWD/a/${way#*:}" "b/${way%:*}"
+        try 1 crc32c -L -c a --against=b
+        assert_line --regexp "^${way%:*}.*: FAILED not verifiable"
+        assert_stderr_has "leads back into the original"
+    done
+    make_deep_pair
+    ln -sf ../b/top a/top
+    try 1 crc32c -L -c a --against=b --quiet
+    assert_lines "top: FAILED not verifiable"
+    make_deep_pair
+    ln -s ../dog a/outside
+    ln -s ../dog b/outside
+    try 1 crc32c -L -c a --against=b --quiet
+    assert_lines "outside: FAILED not verifiable"
+
+    make_deep_pair
+    ln -s top a/link
+    rm -r b
+    cp -al a b
+    try 0 crc32c -c a --against=b
+    try 0 crc32c -L -c a --against=b
+    mv b a/backup
+    try 0 crc32c -L -c a --against=a/backup --exclude=backup
+}
+
+# bats test_tags=linux
+@test "two directories: a mount of the original is no copy, be it of a directory or a file" {
+    unshare -rm true 2>/dev/null || skip "there are no mount namespaces here"
+    local name
+    make_deep_pair
+    ln a/top second-link
+    for name in sub sub/one sub/one/dog top; do
+        try 1 unshare -rm sh -c "mount --bind a/$name b/$name && crc32c -c a --against=b"
+        assert_line --regexp "^$name.*: FAILED not verifiable"
+        assert_stderr_has "leads back into the original"
+    done
+    try 0 unshare -rm sh -c "mount --bind dog b/top && crc32c -c a --against=b"
+}
+
 @test "two directories: one given twice, none with a file, or one and a list, are refused" {
     local spelling
     make_pair

@@ -50,6 +50,28 @@ names() {
     assert_lines t/a/b/x t/z
 }
 
+@test "--exclude with a slash means the same in every walk, audit and update" {
+    mkdir -p t/sub/dir t/other/sub/dir
+    touch t/{sub/dir/x,sub/y,other/sub/dir/z}
+    local glob root
+    for glob in sub/dir sub/dir/ ./sub/dir 'sub/d*/x'; do
+        for root in t t/ ./t "$PWD/t"; do
+            try 0 names -r "$root" --exclude="$glob"
+            assert_lines "${root%/}"/{other/sub/dir/z,sub/y}
+            crc32c -r "$root" --exclude="$glob" >list
+            try 0 crc32c -c list --audit="$root" --exclude="$glob"
+        done
+    done
+    crc32c -r t >all
+    crc32c -r t --exclude=sub/dir >list
+    try 0 crc32c -c list --against=all --audit=t --exclude=sub/dir
+    crc32c -r t -u m
+    mv t/sub/dir/x t/sub/dir/new
+    cp m before
+    try 0 crc32c -r t -u m --prune --exclude=sub/dir
+    run -0 cmp m before
+}
+
 # bats test_tags=linux
 @test "--one-file-system stays on the file system" {
     [[ $(stat -c %d /proc/sys) != $(stat -c %d .) ]] || skip "there is no /proc to cross into"

@@ -67,6 +67,11 @@ static inline bool file_id_matches(struct file_id id, const struct stat *status)
     return id.is_set && id.device == status->st_dev && id.inode == status->st_ino;
 }
 
+static inline bool file_id_equals(struct file_id a, struct file_id b)
+{
+    return a.is_set && b.is_set && a.device == b.device && a.inode == b.inode;
+}
+
 /* None for a terminal, a socket or /dev/null, where what is written doesn't come back. */
 struct file_id file_id_if_stored(int fd);
 

@@ -2,6 +2,7 @@
 #include "engine/file.h"
 
 #include "base/io.h"
+#include "source/aliases.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,11 +48,9 @@ static bool check_size(struct file *file, uint64_t size)
  */
 static bool check_other_size(struct file *file)
 {
-    const struct settings *settings = file->settings;
     struct job *job = file->job;
     struct stat other;
-    char *path = path_join(job->role == ROLE_COPY ? settings->operands[0] : settings->copy,
-                           job->name + job->request.hidden);
+    char *path = alias_other_path(file->settings, job);
     const bool differs =
         path_stat(AT_FDCWD, path, &other, 0) && other.st_size != file->input.status.st_size;
     free(path);
@@ -59,6 +58,22 @@ static bool check_other_size(struct file *file)
 }
 
 /* ---- Opening */
+
+static void take_stamp(struct file *file)
+{
+    const struct input *input = &file->input;
+    if (S_ISREG(input->status.st_mode) || input->link)
+        file->job->result.stamp = stamp_of(&input->status);
+    if (file->settings->mode == MODE_UPDATE)
+        stamp_await_next(file->job->result.stamp);
+}
+
+static bool begin_hashers(struct file *file)
+{
+    const uint64_t size = file->input.has_size ? file->input.size : SIZE_UNKNOWN;
+    return check(file,
+                 hashers_begin(&file->hashers, file->job, size, file->access, &file->history));
+}
 
 static bool prepare_input(struct file *file)
 {
@@ -77,10 +92,7 @@ static bool prepare_input(struct file *file)
         return false;
     if (settings->copy && input->size > WORTH_A_LOOK_BYTES && !check_other_size(file))
         return false;
-    if (S_ISREG(input->status.st_mode) || input->link)
-        job->result.stamp = stamp_of(&input->status);
-    if (settings->mode == MODE_UPDATE)
-        stamp_await_next(job->result.stamp);
+    take_stamp(file);
     if (settings->direct && !input->has_size)
         return job_fail(job, NOT_DIRECT ": not a regular file or a block device", 0);
     if (settings->direct && !input->link && !input_bypass_cache(input))
@@ -89,7 +101,7 @@ static bool prepare_input(struct file *file)
     return true;
 }
 
-static bool prepare_hashers(struct file *file, enum visit visit, const struct history *history)
+static bool prepare_hashers(struct file *file, enum visit visit)
 {
     struct job *job = file->job;
     const struct input *input = &file->input;
@@ -106,9 +118,7 @@ static bool prepare_hashers(struct file *file, enum visit visit, const struct hi
         file->access = ACCESS_AGAIN;
     file->hashers.kernel = file->settings->kernel;
     file->hashers.is_timed = file->settings->mode == MODE_COMPARE;
-    return check(file,
-                 hashers_begin(&file->hashers, job, input->has_size ? input->size : SIZE_UNKNOWN,
-                               file->access, history));
+    return begin_hashers(file);
 }
 
 static void begin_pass(struct file *file)
@@ -133,7 +143,9 @@ enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
     file->job = job;
     file->offset = 0;
     file->pass = PASS_AGAIN;
-    if (!prepare_input(file) || !prepare_hashers(file, visit, history))
+    file->was_touched = false;
+    file->history = *history;
+    if (!prepare_input(file) || !prepare_hashers(file, visit))
         return file_close(file);
     begin_pass(file);
     return SLOT_RUNNING;
@@ -306,6 +318,25 @@ size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data)
 
 /* ---- Ending */
 
+/*
+ * A file that changed during its read has no sum. But if it matched, it may only have been touched,
+ * and it gets one more read to match again, unchanged. Returns whether that read is to begin.
+ */
+static bool check_for_change(struct file *file)
+{
+    const bool has_changed = !file->came_at_once && input_has_changed(&file->input);
+    if (!has_changed && (!file->was_touched || hashers_have_match(&file->hashers)))
+        return false;
+    if (file->was_touched || file->access == ACCESS_ONCE || !hashers_have_match(&file->hashers) ||
+        !input_renew_time(&file->input))
+        return job_end(file->job, STATUS_CHANGED,
+                       (struct error){.reason = "the file changed while it was read"});
+    file->was_touched = true;
+    file->pass = PASS_AGAIN;
+    take_stamp(file);
+    return begin_hashers(file);
+}
+
 bool file_end_pass(struct file *file)
 {
     struct job *job = file->job;
@@ -313,12 +344,8 @@ bool file_end_pass(struct file *file)
         !check(file, hashers_check_size(job, file->offset)))
         return false;
     file->pass = hashers_finish(&file->hashers, file->offset);
-    if (file->pass != PASS_AGAIN) {
-        if (!file->came_at_once && input_has_changed(&file->input))
-            job_end(job, STATUS_CHANGED,
-                    (struct error){.reason = "the file changed while it was read"});
+    if (file->pass != PASS_AGAIN && !check_for_change(file))
         return false;
-    }
     file->input.is_positional = true;
     begin_pass(file);
     return true;

@@ -38,6 +38,7 @@ struct file {
     uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
     bool is_at_end;
     bool came_at_once; /* it is tiny, and one read gave all that its size promised */
+    bool was_touched;  /* during a read that matched, so this one is to settle it */
     enum pass pass;    /* PASS_AGAIN until it has been read to its end */
 
     struct trial *split; /* that takes the chunks, if this pass is in chunks; or null */
@@ -46,6 +47,7 @@ struct file {
     bool is_short;       /* the file ended before its size, so its chunks are of no use */
 
     enum access access;
+    struct history history;
     struct hashers hashers;
 };
 

@@ -23,7 +23,7 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
         hashers->items = require_memory(realloc(hashers->items, count * sizeof(struct hasher *)));
     while (hashers->made < count)
         hashers->items[hashers->made++] = xcalloc(1, sizeof(struct hasher));
-    if (count > 1)
+    if (count > 1 && !job->result.more)
         job->result.more = xcalloc(count - 1, sizeof *job->result.more);
     hashers->job = job;
     hashers->count = count;
@@ -69,6 +69,14 @@ enum pass hashers_finish(struct hashers *hashers, uint64_t size)
         furthest = MAX(furthest, pass);
     }
     return furthest;
+}
+
+bool hashers_have_match(const struct hashers *hashers)
+{
+    bool has_match = false;
+    for (size_t i = 0; i < hashers->count; i++)
+        has_match |= job_hash_result(hashers->job, i)->is_match;
+    return has_match;
 }
 
 void hashers_free(struct hashers *hashers)

@@ -21,6 +21,9 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
                            enum access access, const struct history *history);
 void hashers_update(struct hashers *hashers, uint64_t offset, struct block block);
 enum pass hashers_finish(struct hashers *hashers, uint64_t size);
+/* Whether any has finished with the value that it expected. */
+bool hashers_have_match(const struct hashers *hashers);
+
 void hashers_free(struct hashers *hashers);
 
 static inline bool hashers_can_split(const struct job *job)

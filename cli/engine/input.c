@@ -147,6 +147,15 @@ bool input_has_changed(const struct input *input)
            (fstat(input->fd, &now) != 0 || !stamp_equals(stamp_of(&now), stamp_of(&input->status)));
 }
 
+bool input_renew_time(struct input *input)
+{
+    struct stat now;
+    if (fstat(input->fd, &now) != 0 || now.st_size != input->status.st_size)
+        return false;
+    input->status = now;
+    return true;
+}
+
 bool input_close(struct input *input, uint64_t bytes)
 {
     if (input->link) {

@@ -66,6 +66,9 @@ struct extent input_find_data(const struct input *input, uint64_t offset);
 /* Whether a regular file's size or time differ from when it was opened. */
 bool input_has_changed(const struct input *input);
 
+/* Takes the file's present time in place of that. Fails if its size has changed too. */
+bool input_renew_time(struct input *input);
+
 /* Standard input stays open, just after the `bytes` that were read. */
 bool input_close(struct input *input, uint64_t bytes);
 

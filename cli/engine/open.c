@@ -6,6 +6,7 @@
 
 #include "base/io.h"
 #include "engine/hashers.h"
+#include "source/aliases.h"
 #include "source/own_files.h"
 
 #include <errno.h>
@@ -131,6 +132,13 @@ static void check_outputs(struct job *job, const struct settings *settings,
                 (struct error){.reason = own.reason});
 }
 
+static void check_mount(struct job *job, const struct settings *settings, const struct input *input)
+{
+    const struct error alias = alias_check_mount(settings, job, input->fd, &input->status);
+    if (error_is_set(alias))
+        job_refuse(job, alias);
+}
+
 static enum slot_state fail_to_open(struct job *job)
 {
     /* This is how O_NOFOLLOW refuses a link: with ELOOP, or on FreeBSD with EMLINK. */
@@ -194,6 +202,8 @@ enum slot_state open_job(struct input *input, struct job *job, const struct sett
         job_fail(job, NO_LONGER_REGULAR, 0);
     if (job_is_pending(job) && may_be_outside)
         check_directory(job, settings, job->name, file_id_of(&input->status));
+    if (job_is_pending(job) && settings->copy)
+        check_mount(job, settings, input);
     if (job_is_pending(job))
         check_outputs(job, settings, &input->status);
     if (!job_is_pending(job))

@@ -2,6 +2,7 @@
  * The source for two directories. Both walks are in the same order, so they are merged: a name that
  * both have becomes a pair of jobs, and any other a notice. Nothing is kept of the names before it.
  */
+#include "source/aliases.h"
 #include "source/own_files.h"
 #include "source/source.h"
 
@@ -69,7 +70,12 @@ static void take_pair(struct pairs *pairs)
 {
     const struct walk *copy = &pairs->copy;
     struct verdict notice = {OUTCOME_MISMATCHED, copy->found.name, .path = copy->path};
-    if (copy->found.outcome != pairs->original.found.outcome) {
+    const struct error alias = alias_check_paths(&pairs->original, copy);
+    if (error_is_set(alias)) {
+        notice.outcome = OUTCOME_UNVERIFIABLE;
+        notice.cause = alias;
+        source_add_notice(pairs->source, notice);
+    } else if (copy->found.outcome != pairs->original.found.outcome) {
         notice.cause.reason = copy->found.outcome == OUTCOME_LINK
                                   ? "it is a symbolic link, and the original is not"
                                   : "it is not a symbolic link, and the original is";

@@ -250,6 +250,28 @@ resume() {
     assert_stderr_has "crc32c: data: the file changed while it was read"
 }
 
+@test "a file that matches, but is touched during its read, is settled by one more" {
+    make_file data 6000000
+    local sums jobs
+    md5sum data >md5
+    crc32c -a crc32c,sha256 data >two
+    echo "$(reference data)  data" >crc
+    echo "$(reference_etag data 1048576)  data" >etag
+    for sums in '-c crc' '-c md5' '-c etag' '--expect-from=two data'; do
+        for jobs in 1 4; do
+            touch -d yesterday data
+            # shellcheck disable=SC2086 # it is two arguments
+            pause_at pread:3 -j$jobs $sums
+            touch data
+            resume 0
+            assert_output "data: OK"
+        done
+    done
+    try 1 with_fault touch -c crc
+    assert_output "data: FAILED"
+    assert_stderr_has "crc32c: data: the file changed while it was read"
+}
+
 @test "an update leaves out a file that changes while it is read" {
     make_file data 6000000
     touch -d yesterday data

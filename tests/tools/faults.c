@@ -3,6 +3,7 @@
  *
  *     CALL:N          the Nth such call fails: with ENOMEM, EAGAIN for a thread, or else EIO
  *     resize:N:SIZE   the file of the Nth pread is first given this size
+ *     touch           the file of each pread is first given a new time
  *     pause-CALL:N    the Nth open or pread waits until the mark has been removed
  *     pause-name:NAME so does the first open of that name, and with pause-stat its first stat
  *     zfs             every file system says that it is ZFS
@@ -102,6 +103,13 @@ static bool transfer_fails(const char *call, size_t *size)
     return turn < 2;
 }
 
+static void touch(int fd)
+{
+    const struct timespec time = {.tv_sec = (time_t)++calls};
+    if (futimens(fd, (struct timespec[]){time, time}) != 0)
+        abort();
+}
+
 STAND_IN(ssize_t, read, int fd, void *buffer, size_t size)
 {
     FIND_REAL(read);
@@ -113,6 +121,8 @@ STAND_IN(ssize_t, pread64, int fd, void *buffer, size_t size, off_t offset)
     FIND_REAL(pread64);
     char path[32];
     pause_at("pause-pread");
+    if (fault_for("touch"))
+        touch(fd);
     if (strikes("resize", 0) &&
         (snprintf(path, sizeof path, "/dev/fd/%d", fd) < 0 ||
          truncate(path, strtol(strrchr(fault_for("resize"), ':') + 1, NULL, 10)) != 0))
