@@ -49,7 +49,7 @@ MANIFEST
     for crc in crc32 crc64nvme; do
         whole=$(crc32c -a "$crc" --no-names < <(cat data))
         assert_equal "$(crc32c -a "$crc" --no-names -j3 data)" "$whole"
-        assert_equal "$(crc32c -a "$crc" --no-names --tee data 2>&1 >/dev/null)" "$whole"
+        assert_equal "$(crc32c -a "$crc" --no-names --tee -- data 2>&1 >/dev/null)" "$whole"
         { crc32c -a "$crc" --range=0:1001 --no-names data; crc32c -a "$crc" --range=1001:1G --base64 data; } >pieces
         assert_equal "$(crc32c --combine <pieces)" "$whole"
     done
