@@ -167,9 +167,9 @@ move_at_home() {
 
 switch_disk() {
     if ((is_plugged)); then
+        on_disk=$(grep -wFf <(find t/disk -type f) m)
         mv t/disk ../disk
         ((RANDOM % 2)) || mkdir t/disk
-        on_disk=$(grep ' t/disk/' m)
     else
         [[ ! -e t/disk ]] || rmdir t/disk
         mv ../disk t/disk
@@ -232,7 +232,7 @@ check_home() {
         esac
     done
     assert_equal "seed $seed: $(entries | grep -v '  t/')" "seed $seed: "
-    ((is_plugged)) || assert_equal "seed $seed: $(grep ' t/disk/' m)" "seed $seed: $on_disk"
+    ((is_plugged)) || assert_equal "seed $seed: $(grep -vxFf m <<<"$on_disk")" "seed $seed: "
 }
 
 @test "a rotten file never verifies, and no entry is lost without --prune" {

@@ -69,6 +69,15 @@ spoil() {
     assert_equal "$(grep -ac 'MOVED\|MODIFIED\|NEW\|^status 0' ../1)" 203
 }
 
+@test "a first update, and one that adds an algorithm, are free of races" {
+    make-test-tree tree 1 1600 even
+    local algorithm
+    for algorithm in crc32c md5 sha256; do
+        TSAN_OPTIONS=halt_on_error=1 run -0 "$BUILD/tsan/crc32c" -j8 -r tree -u m -a "$algorithm" --quiet
+    done
+    assert_equal "$(grep MD5 m)" "$(find tree -type f | sort | xargs md5sum --tag)"
+}
+
 @test "progress and a failed write are free of races" {
     make-test-tree tree 1 400 wild
     run -0 "$BUILD/tsan/crc32c" -j8 --buffer-size=2K --progress -r tree tree tree
