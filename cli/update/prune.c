@@ -123,11 +123,21 @@ static bool spare_holder(struct scan *scan, const struct entry *entry)
     return spared != NULL;
 }
 
+static bool has_missing(const struct scan *scan)
+{
+    for (size_t i = 0; i < scan->gone.count; i++) {
+        if (!scan->gone.items[i]->new_name)
+            return true;
+    }
+    return false;
+}
+
 void scan_guard(struct scan *scan)
 {
-    if (scan->gone.count > 0)
-        find_mounted(scan);
-    if (scan->gone.count > 0 && scan->unknown_count > 0)
+    if (!has_missing(scan))
+        return;
+    find_mounted(scan);
+    if (scan->unknown_count > 0)
         find_mounted_elsewhere(scan);
     for (size_t i = 0; i < scan->gone.count; i++) {
         struct entry *entry = scan->gone.items[i];
