@@ -90,7 +90,6 @@ follow_hint() {
         assert_stderr_has "use --update"
         run -0 cmp "$manifest" before
     done
-    head -c 100000 /dev/zero >other
     try 0 crc32c -r t -o other
     try 0 crc32c -r t -o other
 }
