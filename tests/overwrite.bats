@@ -12,7 +12,7 @@ RAW_STYLES=('--raw check' '--raw -a sha256 check' "--raw --combine $CHECK:9")
 
 make_odd_tree() {
     mkdir t
-    tee t/{a,$'new\nline','back\slash',$'cr\r',$'\xff','x) = y',' blank '} <dog >/dev/null
+    (cd t && tee a $'new\nline' 'back\slash' $'cr\r' $'\xff' 'x) = y' ' blank ') <dog >/dev/null
     ln -s a t/link
 }
 
@@ -67,10 +67,10 @@ make_existing() {
     nameless) in_style "${NAMELESS_STYLES[RANDOM % ${#NAMELESS_STYLES[@]}]}" >f ;;
     stamped) crc32c -r t -u f --quiet ;;
     stamped-z) crc32c -rz t -u f --quiet ;;
-    photo) { printf '\xff\xd8\xff\xe0\0\x10JFIF\0' && seq $RANDOM | gzip; } >f ;;
+    photo) { printf '\xff\xd8\xff\xe0\0\x10JFIF\0' && seq "$RANDOM" | gzip; } >f ;;
     source) cp "$ROOT/cli/main.c" f ;;
     notes) printf '%s\n' 'backup: OK' "call $RANDOM" 'restore: OK' >f ;;
-    key) printf '%032d' $RANDOM | base64 >f ;;
+    key) printf '%032d' "$RANDOM" | base64 >f ;;
     json) echo '{"type":"file","name":"a","size":3}' >f ;;
     annotated) { sha256sum check && echo '# from the vendor'; } >f ;;
     cut) printf '%s' "$CHECK  check" >f ;;
