@@ -62,3 +62,19 @@ repeated() {
     MOST_KIB=30000 is_cheap 1 -c list
     assert_regex "$(<../err)" 'longer than 1 MiB'
 }
+
+@test "--expect-from, with many inputs and a long text of any kind" {
+    local layout
+    seq -f 'd%g' 20000 | xargs mkdir
+    seq -f 'd%g/__init__.py' 20000 | tee alike | xargs touch
+    seq -f 'd1/f %g' 20000 | tee unlike | xargs -d '\n' touch
+    for layout in 'SUM  &' '| & | SUM |' '{"path": "&", "md5": "SUM"}'; do
+        sed "s/.*/${layout/SUM/$(md5sum <empty | cut -c1-32)}/" alike unlike >text
+        is_cheap 0 --expect-from=text --files-from=unlike
+        is_cheap 0 --expect-from=text --files-from=alike
+    done
+    tr '\n' ' ' <text | tr -d '{}' >line
+    is_cheap 0 --expect-from=line --files-from=unlike
+    md5sum d1/f* | sed 's/f /g /' >text
+    is_cheap 1 --expect-from=text --files-from=unlike
+}

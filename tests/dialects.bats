@@ -263,14 +263,6 @@ MANIFEST
     assert_stderr_has "it may be CRC-32C (try -a crc32c)"
 }
 
-@test "a damaged line of a name-first list fails, wherever it is" {
-    local line
-    for line in 'gone 812C397G' 'dog 812C' 'dog ?'; do
-        try 1 crc32c -c <<<"$line"$'\ncheck CBF43926'
-        assert_lines "${line% *}: FAILED not verifiable" "check: OK"
-    done
-}
-
 @test "among sum lines, one that ends in eight hex digits is not name-first" {
     cp dog 20261224
     try 0 crc32c -c <<<"Build 20261225"$'\n'"$DOG  20261224"

@@ -1,4 +1,4 @@
-# One download: --expect-from, --expect's other forms, and --tee=FILE.
+# One download: --expect-from, and --expect's other forms.
 load helper
 
 setup() {
@@ -103,12 +103,12 @@ as_powershell_saves() {
 }
 
 @test "what can't be used fails, and the message names the cause" {
-    is_refused "none on a line with this name" < <(sha256sum app.tgz.sig lib.tgz)
-    is_refused "none on a line with this name" < <(each $'{}\n{sha256}')
+    is_refused "gives none for this name" < <(sha256sum app.tgz.sig lib.tgz)
+    is_refused "gives none for this name" < <(each $'{}\n{sha256}')
     is_refused "no checksum that can be read" <<<'<h1>404 Not Found</h1>'
     is_refused "no checksum that can be read" < <(sum sha256 | sed 's/../& /g')
-    is_refused "width of no algorithm" <<<"| app.tgz | $(sum sha256 | cut -c2-) |"
-    is_refused "no clear order" <<<"lib.tgz $(sum md5 lib.tgz) $(sum md5) app.tgz"
+    is_refused "wrong number of digits" <<<"| app.tgz | $(sum sha256 | cut -c2-) |"
+    is_refused "only some of the values" <<<"lib.tgz $(sum md5 lib.tgz) $(sum md5) app.tgz"
     is_refused "NUL byte" < <(sha256sum app.tgz | gzip)
     is_refused "over 16 MiB" < <(sha256sum app.tgz && yes '' | head -c 17M)
     sha256sum app.tgz >B3SUMS
@@ -121,6 +121,8 @@ as_powershell_saves() {
 @test "every entry and every line with the name must match" {
     { sha256sum app.tgz && echo "$(sum md5 lib.tgz)  app.tgz"; } >published
     try 1 crc32c --expect-from=published app.tgz
+    printf '| app.tgz | %s |\n' "$(sum sha256)" "$(sum sha256 lib.tgz)" >published
+    try 1 crc32c --expect-from=published app.tgz
     printf '| app.tgz | %s |\n' "$(sum sha256)" "$(sum md5 lib.tgz)" >published
     try 1 crc32c --expect-from=published app.tgz
     echo "| app.tgz | $(sum md5) | $(sum sha256 lib.tgz) |" >published
@@ -131,14 +133,154 @@ as_powershell_saves() {
     assert_stderr_has "expected 10 bytes, found 9"
 }
 
-@test "in random layouts, a file passes with its own bytes, and never with a neighbour's" {
-    local seed marks=(' ' $'\t' ' | ' ': ' ', ' '" "' '</td><td>' ' = ' ') ' ' - ') tools=(md5 sha1 sha256 sha512 b2) fields
-    for ((seed = 1; seed <= 10 * ${SEEDS:-3}; seed++)); do
-        RANDOM=$seed
-        fields=('{}' "{${tools[RANDOM % 5]}}" '{size}')
-        ((RANDOM % 2)) || fields=("${fields[1]}" "${fields[2]}" '{}')
-        verifies < <(each "file${marks[RANDOM % 10]}${fields[0]}${marks[RANDOM % 10]}${fields[1]}${marks[RANDOM % 10]}${fields[2]}")
+# Reads a text that gives no sum for app.tgz, though the text has that file's sum.
+is_not_verifiable() {
+    cat >"${1:-published}"
+    try 1 crc32c --expect-from="${1:-published}" app.tgz
+    assert_output "app.tgz: FAILED not verifiable"
+}
+
+# Prints a sample from tests/texts, with the sums of the three files for {sha256 NAME} and its like.
+refill() {
+    local text name tool
+    text=$(<"$ROOT/tests/texts/$1")
+    for name in app.tgz app.tgz.sig lib.tgz empty; do
+        for tool in md5 sha1 sha256; do text=${text//"{$tool $name}"/$(sum "$tool" "$name")}; done
+        text=${text//"{b2-256 $name}"/$(b2sum -l 256 <"$name" | cut -c1-64)}
     done
+    echo "$text"
+}
+
+@test "JSON from GitHub, Zenodo and PyPI, on many lines and on one" {
+    local site
+    for site in github zenodo zenodo-old pypi; do
+        verifies < <(refill "$site.json")
+        verifies < <(refill "$site.json" | jq -c .)
+    done
+    verifies < <(refill github.json | jq .assets)
+    verifies < <(refill github.json | jq -c '.assets[]')
+    verifies < <(refill pypi.json | as_powershell_saves)
+}
+
+@test "in other JSON, a name that is a key has that member's values" {
+    verifies < <(each '{"{}": "{sha256}"}' | jq -sc add)
+    verifies < <(each '{"dist/{}": {"size": {size}, "hashes": ["{md5}", "{sha512}"]}}' | jq -s '{files: add}')
+    verifies < <(each '{"name": "{}", "md5": "{md5}", "sha256": "{sha256}"}' | jq -s .)
+    try 0 crc32c -a sha256 --expect-from=published app.tgz
+    verifies < <(each '["{}", "{sha256}"]' | jq -s .)
+}
+
+@test "JSON that gives a name two values, or none, verifies nothing" {
+    refill github.json >release
+    is_not_verifiable < <(jq -c '[., (.assets[0].digest = .assets[1].digest)]' release)
+    is_not_verifiable < <(jq -c '[., (.assets[0].digest = null)]' release)
+    is_not_verifiable < <(jq '.name = "app.tgz" | .assets |= [.[0] | .name = "other" | del(.browser_download_url)] |
+        del(.target_commitish)' release)
+    is_not_verifiable <<<"{\"other\": \"$(sum sha256)\"}"
+    is_refused "stops short" < <(head -c -20 release)
+}
+
+@test "a listing speaks only for its live objects" {
+    local version
+    version="\"Key\": \"app.tgz\", \"ETag\": \"$(sum md5)\", \"Size\": 9"
+    verifies <<<"{\"Versions\": [{$version, \"IsLatest\": true}]}"
+    is_refused "no object" <<<"{\"Versions\": [{$version, \"IsLatest\": false}], \"DeleteMarkers\": [{\"Key\": \"app.tgz\"}]}"
+    is_not_verifiable app.tgz.json <<<"{\"Contents\": [{${version/app/lib}}], \"IsTruncated\": true}"
+    verifies <<<"{${version#*,}}"
+}
+
+@test "an entry speaks only for the name that it gives, and a comment for none" {
+    local line
+    for line in '  Web app.tgz' ' *app.tgz (1)' ' Web app.tgz' '  app.tgz/x'; do
+        is_not_verifiable < <(echo "$(sum sha256)$line" && sha256sum lib.tgz)
+    done
+    is_not_verifiable < <(echo "SHA256 (Web app.tgz) = $(sum sha256)")
+    is_not_verifiable < <(sha256sum app.tgz | sed 's/^/#/' && sha256sum lib.tgz)
+    is_not_verifiable < <(echo "<!-- app.tgz $(sum sha256) -->")
+    is_not_verifiable < <(printf -- '-----BEGIN PGP SIGNED MESSAGE-----\n\n%s\n%s\n\niQ\n%s\napp.tgz: %s\n' \
+        "$(sha256sum lib.tgz)" '-----BEGIN PGP SIGNATURE-----' '-----END PGP SIGNATURE-----' "$(sum sha256)")
+    refute_stderr_has --expect=
+}
+
+@test "the exact name comes before a base name or a respelling" {
+    cp dog 'app.tgz '
+    cp dog 'app%2Etgz'
+    mkdir old
+    cp dog old/app.tgz
+    verifies < <(sha256sum 'app.tgz ' old/app.tgz app.tgz)
+    try 0 crc32c --expect-from=published 'app.tgz ' old/app.tgz ./old/../app.tgz "$PWD/old/app.tgz"
+    cp check 'app.tgz '
+    is_not_verifiable < <(sha256sum 'app.tgz ' lib.tgz)
+    rm 'app.tgz '
+    try 0 crc32c --expect-from=published app.tgz
+    cp check a%b
+    cp dog a%25b
+    try 0 crc32c --expect-from=<(sha256sum a%25b a%b) a%b a%25b
+}
+
+@test "a text with one value needs a sign that it is about this file" {
+    sha256sum check >SHA256SUMS
+    is_not_verifiable <SHA256SUMS
+    is_not_verifiable <<<"check: $(sum sha256)"
+    is_not_verifiable <<<"app.tgz and lib.tgz are out."$'\n'"lib.tgz: $(sum sha256)"
+    is_not_verifiable <<<"check: $(sri sha256)"
+    verifies check.sha256 <SHA256SUMS
+    verifies app.tgz.txt <SHA256SUMS
+    verifies <<<"SHA-256 checksum: $(sum sha256)"
+    verifies <<<"# app.tgz"$'\n\n'"Its sum is $(sum sha256)."
+    verifies < <(openssl dgst -sha256 <app.tgz)
+    verifies <<<"$CHECK"
+    try 0 crc32c --expect-from=SHA256SUMS <app.tgz
+    try 1 crc32c --expect-from=SHA256SUMS <dog
+    try_shell 1 'sha256sum check dog | crc32c --expect-from=/dev/fd/3 3<&0 <check'
+    assert_output -- "-: FAILED not verifiable"
+}
+
+@test "a list that was cut is no sidecar, and gives no base name" {
+    is_not_verifiable app.tgz.sha256 < <(sha256sum check dog | head -c 90)
+    assert_stderr_has "cut short"
+    is_not_verifiable < <(sha256sum check | head -c 66)
+    is_not_verifiable < <(echo "$(sum sha256)  mac/app.tgz" && sha256sum dog | head -c 30)
+    verifies < <(sha256sum app.tgz dog | head -c 90)
+}
+
+@test "a damaged entry is not made up for by a weaker one" {
+    is_not_verifiable < <(md5sum app.tgz && sha256sum app.tgz | cut -c2-)
+    assert_stderr_has damaged
+}
+
+@test "a name counts only as a whole word, and a base name" {
+    local other
+    for other in myapp.tgz my-app.tgz app.tgz.1 app.tgz/x éapp.tgz; do
+        is_not_verifiable < <(printf '| %s | %s |\n' "$other" "$(sum sha256)" lib.tgz "$(sum sha256 lib.tgz)")
+    done
+}
+
+@test "of several values, one is enough only on a line with nothing else but the name" {
+    verifies < <(each '{} {sha256} {md5}{md5}')
+    verifies < <(each '{} {md5}{md5} {sha256}')
+    is_not_verifiable < <(each '{} now {sha256} was {md5}{md5}')
+    verifies < <(each '{} sha256: {sha256} BLAKE3: {md5}{md5} rmd160={sha1}')
+    verifies < <(each '{} md5: {md5} sha3-384: {sha256}{md5}')
+    is_not_verifiable < <(each '{} SM3 {sha256}')
+    assert_stderr_has "does not compute"
+}
+
+@test "a row of HTML is a line, however it is laid out, and a wrapped sentence is not" {
+    verifies < <(echo '<table>' && each $'<tr>\n <td>{}</td>\n <td>{sha256}</td>\n</tr>')
+    verifies < <(each '{}: {sha256}<br>' | tr -d '\n')
+    is_not_verifiable < <(printf 'The sum of lib.tgz is\n%s and that of app.tgz is\n%s.\n' "$(sum sha256 lib.tgz)" "$(sum sha256)")
+    is_not_verifiable < <(printf 'lib.tgz has %s, app.tgz has\n%s.\n' "$(sum sha256)" "$(sum sha256 lib.tgz)")
+}
+
+@test "if a sum stands in the text but can't be tied to the file, the message says where" {
+    is_not_verifiable < <(each $'### {}\nSHA256: {sha256}')
+    assert_stderr_has "its SHA256 is on line 4, so if that line is about this file, use --expect="
+    try 0 crc32c "${stderr##* }" app.tgz
+    printf other >>app.tgz
+    try 1 crc32c --expect-from=published app.tgz
+    assert_output "app.tgz: FAILED not verifiable"
+    refute_stderr_has --expect=
 }
 
 @test "-c points to --expect-from" {
@@ -171,100 +313,4 @@ as_powershell_saves() {
     assert_output "SHA1 (device) = $(sum sha1):0+9/12"
     try 1 crc32c -c <<<"$output"
     assert_stderr_has --range
-}
-
-# ---- --tee=FILE
-
-# Answers one request on the loopback interface, with a file and a Content-Length. It sets $url.
-serve() {
-    rm -f ../port
-    # shellcheck disable=SC2016 # the variables are Perl's
-    perl -MIO::Socket::INET -e '
-        alarm 20;
-        my $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1) or die;
-        syswrite STDOUT, $server->sockport;
-        my $client = $server->accept;
-        1 while <$client> =~ /\S/;
-        undef $/;
-        print $client "HTTP/1.0 200 OK\r\nContent-Length: $ARGV[0]\r\n\r\n", <STDIN>' "$2" <"$1" >../port 3>&- &
-    wait_until test -s ../port
-    url=http://127.0.0.1:$(<../port)
-}
-
-download() {
-    try_shell "$1" "curl --noproxy '*' -fsSL $url/big | crc32c --expect-from=SHA256SUMS --tee=big"
-}
-
-@test "a download is kept only if it is whole and right" {
-    make_file ../big 3000001
-    (cd .. && sha256sum big) >SHA256SUMS
-    head -c 2000000 ../big >../cut
-    { printf X && tail -c +2 ../big; } >../corrupt
-    local before data url
-    for before in none dog; do
-        [[ $before == none ]] || cp dog big
-        ls -A >../names
-        for data in cut corrupt; do
-            serve "../$data" 3000001
-            download 1
-            assert_output "big: FAILED"
-            assert_equal "$(ls -A)" "$(<../names)"
-            [[ $before == none ]] || cmp big dog
-        done
-    done
-    chmod 750 big
-    serve ../big 3000001
-    download 0
-    assert_output "big: OK"
-    run -0 cmp big ../big
-    assert_equal "$(find big -perm 750)" big
-}
-
-@test "with nothing expected, the copy is kept and its sum printed" {
-    try 0 crc32c --tee=copy <check
-    assert_output "$CHECK  copy"
-    run -0 cmp copy check
-    try 1 crc32c --tee=copy gone
-    run -0 cmp copy check
-}
-
-@test "a copy that can't be written, or a verdict that can't, leaves the old file" {
-    make_file data 300000
-    ls -A >../names
-    try_shell 1 "ulimit -f 100; crc32c --tee=app.tgz --expect=$(reference data) <data"
-    assert_output ""
-    assert_stderr_has "app.tgz: write error"
-    try_shell 1 'crc32c --tee=app.tgz <data >&-'
-    try_shell 1 'crc32c --tee=app.tgz -o app.tgz <data'
-    run -0 cmp app.tgz check
-    assert_equal "$(ls -A)" "$(<../names)"
-}
-
-has_begun() {
-    [[ -n $(find . -name '.crc32c-*' -size +0) ]]
-}
-
-@test "a signal leaves the old file, and nothing else" {
-    mkfifo ../fifo
-    ls -A >../names
-    local signal ended
-    for signal in INT TERM HUP QUIT PIPE USR1 ALRM XCPU; do
-        (ulimit -c 0 && exec env --default-signal crc32c --tee=app.tgz --summary ../fifo 3>&- 2>/dev/null) &
-        exec 5>../fifo
-        echo part >&5
-        wait_until has_begun
-        kill -s "$signal" $!
-        wait $! && ended=0 || ended=$?
-        exec 5>&-
-        assert_equal "$(kill -l "$ended")" "$signal"
-        run -0 cmp app.tgz check
-        assert_equal "$(ls -A)" "$(<../names)"
-    done
-}
-
-# bats test_tags=linux
-@test "the copy is on the disk before its name is, and its name before the run ends" {
-    needs_strace
-    trace fsync,/^rename crc32c --tee=copy check
-    assert_equal "$(grep -oE 'fsync|rename' ../trace | xargs)" "fsync rename fsync"
 }

@@ -37,6 +37,12 @@ teardown() {
     end_background_runs
 }
 
+# Bats notes each line that runs, to say where a test failed. That makes a long loop several times
+# slower, so a test whose own messages say where it failed can turn it off.
+stop_tracing() {
+    trap - DEBUG
+}
+
 # Whether a command ends with status 1. A crash or a time-out is no such failure.
 fails() {
     local status=0
@@ -75,6 +81,17 @@ refute_stderr_has() {
 
 assert_lines() {
     assert_output "$(printf '%s\n' "$@")"
+}
+
+# Takes a verdict on b, a line, and options. The line follows a good one, and then precedes it.
+fails_as() {
+    local list
+    for list in "$CHECK  check"$'\n'"$2" "$2"$'\n'"CRC32C (check) = $CHECK"; do
+        try 1 crc32c -c --status "${@:3}" <<<"$list"
+        try 1 crc32c -c "${@:3}" <<<"$list"
+        assert_line "check: OK"
+        assert_line "b: $1"
+    done
 }
 
 # The CRC-32C of a file, or of standard input, according to rhash.

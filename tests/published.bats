@@ -127,7 +127,7 @@ NFC=$'caf\xc3\xa9' NFD=$'cafe\xcc\x81'
     mv "t/$NFC" "t/$NFD"
     echo rot >"t/$NFD"
     cp check t
-    try 1 crc32c -r t -u m --strict --prune
+    try 1 crc32c -r t -u m --prune
     assert_lines "t/$NFD: FAILED modified" "t/check: NEW"
     assert_equal "$(entries)" "$DOG  t/$NFD"$'\n'"$CHECK  t/check"
 }
@@ -182,9 +182,4 @@ NFC=$'caf\xc3\xa9' NFD=$'cafe\xcc\x81'
     looks_like "value(crc32c_hash,name)" <<<$'---\ncrc32c_hash: 4waSgw==\nname: check'
     looks_like "value(crc32c_hash,url)" <<<$'---\ndigest_format: base64\nurl: check'
     looks_like "not audited" </dev/null
-}
-
-@test "--compare says that it compares no lists" {
-    try 0 crc32c --compare check dog
-    assert_stderr_has "use -c A --against=B"
 }

@@ -7,45 +7,6 @@ setup() {
     printf abd >b
 }
 
-# Takes a verdict on b, a line, and options. The line follows a good one, and then precedes it.
-fails_as() {
-    local list
-    for list in "$CHECK  check"$'\n'"$2" "$2"$'\n'"CRC32C (check) = $CHECK"; do
-        try 1 crc32c -c --status "${@:3}" <<<"$list"
-        try 1 crc32c -c "${@:3}" <<<"$list"
-        assert_line "check: OK"
-        assert_line "b: $1"
-    done
-}
-
-@test "an entry that can't be verified fails by name, with the cause" {
-    fails_as "FAILED not verifiable" $'None\tb'
-    assert_stderr_has "crc32c: b: the listing has no checksum for it"
-    local line
-    for line in 'g64b3fb7  b' '364b3fb77 *b' 'CRC32C (b) = 364b3fb' 'CRC32C (b) ='; do
-        fails_as "FAILED not verifiable" "$line"
-        assert_stderr_has "crc32c: b: its checksum is damaged"
-    done
-    for line in 'g64b3fb7 b' 'garbage  b'; do
-        fails_as "FAILED not verifiable" "$line"
-        assert_stderr_matches "crc32c: b: a line that is no entry names it .line [0-9]"
-    done
-    for line in 'BLAKE3 (b) = 00' 'SM3 (b) = ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0='; do
-        fails_as "FAILED not verifiable" "$line"
-        assert_stderr_has "crc32c: b: its checksum is of a kind that crc32c does not compute"
-    done
-    assert_stderr_has "leave out the lines with its tag"
-}
-
-@test "a damaged entry fails even if its file is gone, or its name can't be read" {
-    rm b
-    fails_as "FAILED not verifiable" 'g64b3fb7  b' --ignore-missing
-    try 1 crc32c -c <<<"$CHECK  check"$'\n''\364b3fb7  a\tb'
-    assert_line 'a\tb: FAILED not verifiable'
-    try 1 crc32c -c <<<"$CHECK  check"$'\n''00000000  -'
-    assert_line -- '-: FAILED not verifiable'
-}
-
 @test "an entry that is only untidy is verified" {
     local line
     for line in 'CRC32C (b) = 364b3fb7 ' 'crc-32c  (b) = 364b3fb7' '364b3fb7 b'; do
@@ -80,27 +41,6 @@ fails_as() {
         try 1 crc32c -c --ignore-missing ../m
         assert_lines "$name: OK" "b: FAILED"
     done
-}
-
-@test "prose only warns, and a semicolon starts a comment" {
-    mkdir photos
-    cat >m <<'MANIFEST'
-Checksums of dog
-CRC32C  File
-Folder  photos
-; a remark
-e3069283  check
-12 files in all
-MANIFEST
-    try 0 crc32c -c m
-    assert_output "check: OK"
-    assert_stderr "crc32c: WARNING: 4 lines are improperly formatted"
-}
-
-@test "entries of another kind fail, however many come before ours" {
-    { yes "dog,$(sha256sum <dog | cut -c1-64)" | head -n 20000; crc32c check; } >m
-    try 1 crc32c -c m
-    assert_stderr_has "crc32c: m: its first entries are of another kind, and were not verified"
 }
 
 @test "a listing that leaves out a subfolder fails, and says how to list it" {

@@ -2,41 +2,7 @@
 #include "digest/guess.h"
 
 #include "base/macros.h"
-#include "base/text.h"
-
-/* Bytes that need not end in a NUL. */
-struct span {
-    const char *text;
-    size_t length;
-};
-
-static struct span after(struct span span, size_t count)
-{
-    return (struct span){span.text + count, span.length - count};
-}
-
-static bool skip_prefix(struct span *span, const char *prefix)
-{
-    const size_t length = strlen(prefix);
-    if (span->length < length || strncasecmp(span->text, prefix, length) != 0)
-        return false;
-    *span = after(*span, length);
-    return true;
-}
-
-static bool spells(struct span span, const char *word)
-{
-    return skip_prefix(&span, word) && span.length == 0;
-}
-
-static struct span trim(struct span span, const char *unwanted)
-{
-    while (span.length > 0 && strchr(unwanted, span.text[span.length - 1]))
-        span.length--;
-    while (span.length > 0 && strchr(unwanted, span.text[0]))
-        span = after(span, 1);
-    return span;
-}
+#include "base/span.h"
 
 /* ---- Bare values */
 
@@ -47,12 +13,12 @@ static algorithm_set decode_pasted(struct span span, struct digest *digest)
     if (fitting != 0)
         return fitting;
     /* The aws CLI prints an ETag with its quotes, and as JSON with escaped ones too. */
-    span = trim(span, TEXT_BLANKS "\r\n");
+    span = span_trim(span, TEXT_BLANKS "\r\n");
     const bool is_quoted = span.length > 0 && span.text[0] == '"';
-    span = is_quoted ? trim(span, "\"\\") : span;
+    span = is_quoted ? span_trim(span, "\"\\") : span;
     algorithm_set possible = digest_decode(span.text, span.length, digest);
-    const bool is_xxh3 = possible == 0 && skip_prefix(&span, algorithm_xxh3.prefix);
-    if (is_xxh3 || (possible == 0 && skip_prefix(&span, "0x"))) {
+    const bool is_xxh3 = possible == 0 && span_skip_prefix(&span, algorithm_xxh3.prefix);
+    if (is_xxh3 || (possible == 0 && span_skip_prefix(&span, "0x"))) {
         possible = digest_decode(span.text, span.length, digest);
         possible = digest->encoding == ENCODING_HEX ? possible : 0;
     }
@@ -125,7 +91,7 @@ bool guess_short_value(const char *text, size_t length, struct clues clues, stru
 {
     char padded[] = "0000000000000000";
     struct span span = {text, length};
-    skip_prefix(&span, "0x");
+    span_skip_prefix(&span, "0x");
     const bool is_wide =
         clues.place == ON_THE_COMMAND_LINE && (clues.chosen & algorithms_of_size(sizeof(uint64_t)));
     const size_t width = 2 * (is_wide ? sizeof(uint64_t) : sizeof(uint32_t));
@@ -158,23 +124,39 @@ const struct algorithm *guess_label(const char *label, size_t length)
                                              {"crc32c_hash", "crc32c"}, {"xxhash64", "xxh64"},
                                              {"xxhash3", "xxh3"},       {"xxhash128", "xxh128"}};
     struct span span = {label, length};
-    if (!skip_prefix(&span, "x-amz-checksum-"))
-        skip_prefix(&span, "Checksum");
+    if (!span_skip_prefix(&span, "x-amz-checksum-"))
+        span_skip_prefix(&span, "Checksum");
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {
-        if (spells(span, aliases[i][0]))
+        if (span_spells(span, aliases[i][0]))
             return algorithm_named(aliases[i][1], strlen(aliases[i][1]));
     }
     return algorithm_named(span.text, span.length);
 }
 
+bool guess_is_lacking(struct span label)
+{
+    static const char *const families[] = {
+        "blake",  "b2sum", "b3sum", "sha3", "sha-3", "sha512-2", "shake", "keccak",   "rmd",
+        "ripemd", "md2",   "md4",   "sm3",  "gost",  "streebog", "tiger", "whirlpool"};
+    if (span_count(label, ".") > 0 || algorithm_named(label.text, label.length))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        struct span rest = label;
+        /* Only a number, or BLAKE2's letter, may follow, so that `shakespeare` is no label. */
+        if (span_skip_prefix(&rest, families[i]) && span_is_made_of(rest, TEXT_DIGITS "-_bsBS"))
+            return true;
+    }
+    return false;
+}
+
 /* The next run of bytes that are none of `ends`, after any separators. */
 static struct span take_word(struct span *rest, const char *ends)
 {
-    *rest = trim(*rest, SEPARATORS);
+    *rest = span_trim(*rest, SEPARATORS);
     struct span word = {rest->text, 0};
     while (word.length < rest->length && !strchr(ends, word.text[word.length]))
         word.length++;
-    *rest = after(*rest, word.length);
+    *rest = span_after(*rest, word.length);
     return word;
 }
 
@@ -182,7 +164,7 @@ static struct span take_word(struct span *rest, const char *ends)
 static bool take_labelled(struct span label, struct span value, struct digests *values)
 {
     struct digest digest;
-    const bool is_etag = spells(label, "etag");
+    const bool is_etag = span_spells(label, "etag");
     const bool is_valid =
         guess_known_value(value.text, value.length, guess_label(label.text, label.length), &digest);
     if (is_etag && !(is_valid && digest.encoding == ENCODING_HEX))
@@ -195,9 +177,9 @@ static bool take_labelled(struct span label, struct span value, struct digests *
 static bool is_unknown_sum(struct span label, struct span value)
 {
     const bool is_other_header =
-        (skip_prefix(&label, "x-amz-") || skip_prefix(&label, "x-goog-")) &&
-        !skip_prefix(&label, "checksum");
-    return !is_other_header && trim(value, "0123456789").length > 0 &&
+        (span_skip_prefix(&label, "x-amz-") || span_skip_prefix(&label, "x-goog-")) &&
+        !span_skip_prefix(&label, "checksum");
+    return !is_other_header && span_trim(value, "0123456789").length > 0 &&
            decode_pasted(value, &(struct digest){0}) != 0;
 }
 
@@ -221,7 +203,7 @@ static bool take_field(struct span *rest, struct clues clues, struct digests *va
     struct span after_word = *rest;
     const struct span word = take_word(&after_word, SEPARATORS);
     const struct span label = take_word(rest, SEPARATORS "=");
-    const bool is_label = skip_prefix(rest, "=") || skip_prefix(rest, ":");
+    const bool is_label = span_skip_prefix(rest, "=") || span_skip_prefix(rest, ":");
     struct span after_value = *rest;
     const struct span value = is_label ? take_word(&after_value, SEPARATORS) : (struct span){0};
     const size_t sri_length = sri_label_length(word);
@@ -235,7 +217,7 @@ static bool take_field(struct span *rest, struct clues clues, struct digests *va
     }
     if (sri_length > 0) {
         *rest = after_word;
-        return take_labelled((struct span){word.text, sri_length}, after(word, sri_length + 1),
+        return take_labelled((struct span){word.text, sri_length}, span_after(word, sri_length + 1),
                              values);
     }
     *has_other_text |= word.length > 0;

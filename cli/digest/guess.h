@@ -2,6 +2,7 @@
 #ifndef DIGEST_GUESS_H
 #define DIGEST_GUESS_H
 
+#include "base/span.h"
 #include "digest/value.h"
 
 /* What there is to go by, apart from the value's own form. */
@@ -33,5 +34,8 @@ bool guess_known_value(const char *text, size_t length, const struct algorithm *
 
 /* The algorithm that a header or a JSON field holds, going by its name; or null. */
 const struct algorithm *guess_label(const char *label, size_t length);
+
+/* Whether a label names an algorithm that crc32c does not have, such as RMD160 or SHA3-384. */
+bool guess_is_lacking(struct span label);
 
 #endif

@@ -22,9 +22,10 @@ struct digest {
 };
 
 /* The values of a record or a header that has several. */
+enum { DIGESTS_MOST = ALGORITHM_COUNT + 1 };
 struct digests {
     size_t count;
-    struct digest items[ALGORITHM_COUNT + 1];
+    struct digest items[DIGESTS_MOST];
 };
 
 /* What a list, or --expect, says of a file's bytes. Zeroed, it says nothing. */
@@ -53,6 +54,8 @@ struct digest digest_of_crc(const struct algorithm *algorithm, uint64_t crc);
 uint64_t digest_to_crc(const struct digest *digest);
 bool digest_equals(const struct digest *a, const struct digest *b);
 
+#define OTHER_ALGORITHM_TEXT "its checksum is of another algorithm than the one asked for"
+#define UNKNOWN_KIND_TEXT "its checksum is of a kind that crc32c does not compute"
 #define TOO_MANY_VALUES_TEXT "too many different values are given for it"
 
 /* Fails if there is no room. */

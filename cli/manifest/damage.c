@@ -1,212 +1,73 @@
 /*
- * Entries that are damaged, and so fail by name. `WORD (name) = ...` is always an entry. So is a
- * line whose first word is like a value, and has two spaces, ` *` or a tab after it. signs.c has
- * the rest.
+ * Lines that no format can read. Such a line is prose, and only draws a warning, unless
+ *
+ *     - it holds what may be a checksum (lookalike.c), or
+ *     - it has a file's name where an entry has it: alone, after two spaces, or in `TAG (name) =`.
+ *
+ * Then it may be what is left of an entry, so each file that it names gets an entry that can't be
+ * verified. If it names none, the line itself is an error.
  */
-#include "base/text.h"
 #include "manifest/formats.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
+#include <stdio.h>
 
-/* ---- A last line that is only the start of an entry */
+#define LOST_VALUE_TEXT "a line that is no entry names it"
+#define PUNCTUATION " \t\"'`*:;,|()[]<>="
 
-static bool is_start_of_tagged(const char *text, const struct algorithm *algorithm)
+/* ---- Giving an entry */
+
+static struct listed entry_for(struct text_list *list, struct span name, const char *why)
 {
-    if (!text_starts_with(text, algorithm->tag))
-        return text_starts_with(algorithm->tag, text);
-    const char *rest = text + strlen(algorithm->tag);
-    rest += *rest == ' ';
-    return *rest == '\0' || *rest == '(';
+    return damaged_entry(list->reader, text_list_copy_name(list, name), why);
 }
 
-/* Any short word could start a base64 value, so it counts only in a list that has them. */
-static bool is_start_of_value(const struct text_list *list, const char *text, size_t length)
+/* The line may have lost the backslash that says that its name is escaped. */
+static bool give_if_file(struct text_list *list, struct span name, const char *why)
 {
-    enum { CRC_BASE64_DIGITS = 6 };
-    const size_t base64_digits = strspn(text, TEXT_BASE64_DIGITS);
-    if (strspn(text, TEXT_HEX_DIGITS) == length)
-        return length / 2 <= DIGEST_MAX_BYTES;
-    if (base64_digits == length)
-        return list->kinds[ENCODING_BASE64] != 0 && length <= CRC_BASE64_DIGITS;
-    return text[0] == '"' ? strspn(text + 1, TEXT_HEX_DIGITS "-\"") == length - 1
-                          : base64_digits >= CRC_BASE64_DIGITS && text[base64_digits] == '=' &&
-                                text_is_made_of(text + base64_digits, "=-0123456789");
+    struct listed entry = entry_for(list, name, why);
+    return name.length > 0 && (text_list_give_if_file(list, &entry) ||
+                               (strchr(list->name, '\\') && name_unescape(list->name) &&
+                                text_list_give_if_file(list, &entry)));
 }
 
-static bool is_start_of_sum(const struct text_list *list, const char *text)
+static bool is_range(struct span value)
 {
-    text += text_leading_blanks(text);
-    if (*text == '\0')
-        return false;
-    const bool is_escaped = *text == '\\';
-    text += is_escaped;
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        if (is_start_of_tagged(text, algorithms[i]))
-            return true;
-        if (text_starts_with(text, algorithms[i]->prefix))
-            text += strlen(algorithms[i]->prefix);
-    }
-    const size_t length = strcspn(text, TEXT_BLANKS);
-    if (text[length] == '\0')
-        return is_start_of_value(list, text, length);
-
-    /* After a whole value, the cut came before the name, or inside an escape. */
-    const char *rest = text + length + 1;
-    return (rest[0] == '\0' || (strchr(" *", rest[0]) && rest[1] == '\0') ||
-            (is_escaped && text_ends_with(rest, "\\"))) &&
-           guess_value(text, length, list->reader->clues, &(struct digest){0});
-}
-
-/* ---- Damage that ends the list, as what follows it can't be trusted */
-
-static bool has_entry_after_cr(const struct text_list *list, char *text)
-{
-    bool is_found = false;
-    for (char *cr = strchr(text, '\r'); cr && !is_found;) {
-        const char *piece = cr + 1;
-        cr = strchr(piece, '\r');
-        if (cr)
-            *cr = '\0';
-        is_found = sums_is_line(list, piece);
-        if (cr)
-            *cr = '\r';
-    }
-    return is_found;
-}
-
-static const char *damage_in(const struct text_list *list, char *text)
-{
-    const struct reader *reader = list->reader;
-    if (strstr(text, UTF8_MARK))
-        return "two lists were joined in the middle of a line";
-    if (has_entry_after_cr(list, text))
-        return "the list mixes lines that end in LF with lines that end in CR alone";
-    if (!reader->line.is_terminated && strchr(text, '\n'))
-        return NOT_ZERO_TEXT;
-    if (stamps_run_on(text))
-        return "a stamp runs on into the line after it";
-    if (!reader->line.is_terminated && reader->lines.form == FORM_UTF16 && (uint8_t)text[0] >= 0x80)
-        return "the list starts as UTF-16, and ends as something else";
-    return NULL;
-}
-
-/* In an SFV the name comes first, so anything could be the start of an entry. */
-static bool is_cut_short(const struct text_list *list, const char *text)
-{
-    const struct reader *reader = list->reader;
-    const bool is_comment = text[0] == '#' || text[0] == ';';
-    return !reader->line.is_terminated &&
-           (stamps_is_start(text, list->stamp.line > 0) || is_start_of_sum(list, text) ||
-            gcloud_is_start_of_heading(text) ||
-            (reader->format == FORMAT_NAME_FIRST && !is_comment &&
-             !text_is_made_of(text, TEXT_BLANKS "\x1a")));
-}
-
-bool damage_check(struct text_list *list, char *text)
-{
-    const char *damage = damage_in(list, text);
-    if (damage)
-        reader_fail(list->reader, damage);
-    else if (is_cut_short(list, text))
-        reader_fail_as_cut(list->reader, "the last line is cut short; the list looks truncated");
-    return !reader_is_open(list->reader);
-}
-
-/* ---- Entries that can't be verified */
-
-static size_t count_of(const char *text, size_t length, const char *bytes)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += strchr(bytes, text[i]) != NULL;
-    return count;
-}
-
-/* As in 2026-12-29, 05:58:51 and 29Dec2026. */
-static bool is_like_a_date(const char *text, size_t length)
-{
-    return (count_of(text, length, "-./:") == 2 &&
-            count_of(text, length, TEXT_DIGITS) == length - 2) ||
-           (count_of(text, length, "DF") == 1 && count_of(text, length, "ecb") == 2 &&
-            count_of(text, length, TEXT_DIGITS) == length - 3);
-}
-
-/* Hex with at most two other characters, or base64 with its padding, even if it is cut in two. */
-bool damage_is_like_a_value(const char *text, size_t length)
-{
-    enum { SHORTEST_HEX = 7, SHORTEST_BASE64 = 5 };
-    if (text_starts_with(text, algorithm_xxh3.prefix) || text_is_none(text, length))
-        return true;
-    if (is_like_a_date(text, length))
-        return false;
-    const size_t others = length - count_of(text, length, TEXT_HEX_DIGITS);
-    const size_t unpadded = strcspn(text, "= ");
-    return others == 0 || (length >= SHORTEST_HEX && others <= 1 + (length > SHORTEST_HEX + 1)) ||
-           (unpadded >= SHORTEST_BASE64 && text[unpadded] == '=');
-}
-
-static bool is_range(const struct shape *shape)
-{
-    const char *colon = memchr(shape->value, ':', shape->value_length);
+    const char *colon = memchr(value.text, ':', value.length);
     return colon && fnmatch(":[0-9]*+[0-9]*/[0-9]*", colon, 0) == 0 &&
-           strspn(colon, TEXT_DIGITS ":+/") == (size_t)(shape->value + shape->value_length - colon);
+           span_is_made_of(span_between(colon, span_end(value)), TEXT_DIGITS ":+/");
 }
 
 bool damage_is_range_line(const char *text)
 {
     struct shape shape;
     return (shape_as_tagged(text, true, &shape) || shape_as_untagged(text, true, &shape)) &&
-           is_range(&shape);
+           is_range(shape.value);
 }
 
-static bool has_unknown_tag(const struct shape *shape)
+/* Gives the entry of a line that surely is one. Always returns true. */
+static bool give_shape(struct text_list *list, const struct shape *shape)
 {
-    return shape->is_tagged && !algorithm_named(shape->word, shape->word_length);
-}
-
-static bool has_value(const struct shape *shape)
-{
-    struct shape tail = *shape;
-    return damage_is_like_a_value(shape->value, shape->value_length) || is_range(shape) ||
-           (shape_find_value(&tail) && damage_is_like_a_value(tail.value, tail.value_length));
-}
-
-static const char *why_unverifiable(const struct shape *shape)
-{
-    if (text_is_none(shape->value, shape->value_length))
-        return NO_CHECKSUM_TEXT;
-    if (has_unknown_tag(shape))
-        return "its checksum is of a kind that crc32c does not compute; to check the others alone, "
-               "leave out the lines with its tag, as with grep -v";
-    if (is_range(shape))
-        return "its line is the sum of a range; verify that with --range and --expect, or join the "
-               "ranges with --combine";
-    return DAMAGED_TEXT;
-}
-
-static bool read_damaged_sum(struct text_list *list, char *text)
-{
-    struct shape shape;
-    if (!shape_as_tagged(text, !list->reader->settings->zero, &shape) &&
-        !shape_as_untagged(text, !list->reader->settings->zero, &shape))
-        return false;
-    if (!shape.is_tagged && !(shape.is_well_apart && has_value(&shape)))
-        return false;
-    if (!shape.is_tagged && shape.name_length > 1 && strchr(" *", shape.name[0])) {
-        shape.name++;
-        shape.name_length--;
-    }
-    const char *why = why_unverifiable(&shape);
-    char *name = shape_cut_name(text, &shape);
-    if (shape.is_escaped)
-        (void)name_unescape(name);
-    struct listed entry = damaged_entry(list->reader, name, why);
-    entry.is_of_unknown_kind = has_unknown_tag(&shape);
-    if (text_is_none(shape.value, shape.value_length))
+    struct listed entry = entry_for(list, shape->name, DAMAGED_TEXT);
+    if (shape->is_escaped)
+        (void)name_unescape(list->name);
+    if (text_is_none(shape->value.text, shape->value.length)) {
+        entry.why_unverifiable = NO_CHECKSUM_TEXT;
         entry.if_absent = ABSENT_IS_MISSING;
-    give_entry(list->reader, &entry);
+    } else if (is_range(shape->value)) {
+        entry.why_unverifiable = "its line is the sum of a range; verify that with --range and "
+                                 "--expect, or join the ranges with --combine";
+    } else if (shape->is_tagged && !algorithm_named(shape->word.text, shape->word.length)) {
+        entry.why_unverifiable = UNKNOWN_KIND_TEXT;
+        entry.if_absent = lookalike_is_whole(shape->value) ? ABSENT_IS_MISSING : ABSENT_IS_DAMAGE;
+    }
+    entry.style = shape->is_tagged ? LINE_TAGGED : LINE_OTHER;
+    text_list_give(list, &entry);
     return true;
 }
+
+/* ---- The name is where an entry has it */
 
 /* The furthest column, up to `most`, at which a name could start after a value; or 0. */
 static size_t find_column(const struct text_list *list, size_t most)
@@ -225,36 +86,148 @@ static size_t find_column(const struct text_list *list, size_t most)
     return column;
 }
 
-/* rclone writes so for an object that has no checksum. A title may be indented further. */
-bool damage_read_blank_value(struct text_list *list, char *text)
+/* rclone fills the value's columns with blanks if an object has no checksum. */
+static bool read_blank_value(struct text_list *list, const char *text)
 {
-    const size_t blanks = text[0] == ' ' ? strspn(text, " ") : 0;
-    const size_t column = blanks > 0 ? find_column(list, blanks) : 0;
-    if (column == 0 || text[blanks] == '\0' || list->gcloud.kind == GCLOUD_LISTING ||
-        list->reader->format == FORMAT_NAME_FIRST || sums_is_sure(list, text, &(struct digest){0}))
+    const size_t blanks = strspn(text, " ");
+    const size_t column = text[blanks] != '\0' ? find_column(list, blanks) : 0;
+    struct listed entry = entry_for(list, span_of(text + column), NO_CHECKSUM_TEXT);
+    entry.if_absent = ABSENT_IS_MISSING;
+    if (column == 0)
         return false;
-    struct listed entry = entry_of(list->reader, text + column, &(struct object){0});
-    entry.line = list->reader->line.number;
+    /* A title may be indented further. */
     if (blanks > column)
         return text_list_give_if_file(list, &entry);
-    give_entry(list->reader, &entry);
+    text_list_give(list, &entry);
     return true;
 }
 
-bool damage_read(struct text_list *list, char *text)
+/* `FIELD  name`, where the field may hold anything, even a blank in the place of a digit. */
+static bool read_parted_name(struct text_list *list, struct shape shape)
+{
+    const char *gap = shape.word.text;
+    while (*gap && *gap != '\t' && !lookalike_precedes_name(gap))
+        gap++;
+    if (*gap == '\0')
+        return false;
+    shape.value = span_between(shape.word.text, gap);
+    shape.name = span_of(gap + (gap[0] == '\t' && !(gap[1] && strchr(" *", gap[1])) ? 1 : 2));
+    if (shape.name.length > 0 && (text_is_none(shape.value.text, shape.value.length) ||
+                                  is_range(shape.value) || lookalike_is_field(list, shape.value)))
+        return give_shape(list, &shape);
+    return give_if_file(list, shape.name, LOST_VALUE_TEXT);
+}
+
+/* `VALUE name`, where the fault may be in the value or in the blank, so only columns can tell. */
+bool damage_read_by_columns(struct text_list *list, const char *text)
+{
+    const size_t width = lookalike_leading_width(list, text);
+    const char *gap = text + width;
+    /* One space, or two. But a word that only starts like a value has no gap. */
+    const bool has_gap = width > 0 && *gap && (!isalpha((uint8_t)*gap) || gap[-1] == '=');
+    if (has_gap &&
+        (give_if_file(list, span_of(gap + 1), DAMAGED_TEXT) ||
+         (gap[1] && strchr(" *", gap[1]) && give_if_file(list, span_of(gap + 2), DAMAGED_TEXT))))
+        return true;
+    const struct shape shape = {.value = {text, width}, .name = span_of(gap + (*gap != '\0'))};
+    return width > 0 && *gap == ' ' && shape.name.length > 0 &&
+           lookalike_is_no_prose(shape.value) && give_shape(list, &shape);
+}
+
+/* `DIGITS name`, where the digits may be the end of a value that was wrapped. */
+static bool read_end_of_value(struct text_list *list, const struct shape *shape)
+{
+    return list->sums.separators != SEPARATORS_TWO && span_count(shape->value, TEXT_DIGITS) > 0 &&
+           span_is_made_of(shape->value, TEXT_HEX_DIGITS) &&
+           give_if_file(list, shape->name, DAMAGED_TEXT);
+}
+
+static bool read_value_first(struct text_list *list, const char *text)
+{
+    struct shape shape;
+    (void)shape_as_untagged(text, !list->reader->settings->zero, &shape);
+    /* A line with a whole value comes here only if a size stands between that and the name. */
+    const bool has_size = sums_is_sure(list, text, &(struct digest){0});
+    return !has_size &&
+           (read_blank_value(list, text) || read_parted_name(list, shape) ||
+            damage_read_by_columns(list, shape.word.text) || read_end_of_value(list, &shape));
+}
+
+/* `name FIELD`, as in an SFV. The fault may be in the blank too. */
+static bool read_name_first(struct text_list *list, const char *text)
+{
+    const struct shape shape = shape_as_name_first(text);
+    if (shape.name.length > 0 && lookalike_is_field(list, shape.value))
+        return give_shape(list, &shape);
+    const size_t length = text_trimmed_length(text);
+    if (length > SFV_DIGITS &&
+        lookalike_is_field(list, (struct span){text + length - SFV_DIGITS, SFV_DIGITS}) &&
+        give_if_file(list, (struct span){text, length - SFV_DIGITS - 1}, DAMAGED_TEXT))
+        return true;
+    return give_if_file(list, shape.name, LOST_VALUE_TEXT);
+}
+
+static bool read_lone_name(struct text_list *list, const char *text)
+{
+    text += text_leading_blanks(text);
+    return give_if_file(list, span_of(text + (*text == '*')), LOST_VALUE_TEXT);
+}
+
+/* ---- A value in some other layout */
+
+/* A name may hold blanks, so every run of the line's words is tried. Returns if one is a file. */
+static bool give_each_file(struct text_list *list, const char *text)
+{
+    enum { MOST_WORDS = 16 };
+    struct span words[MOST_WORDS];
+    size_t count = 0;
+    for (; *(text += strspn(text, PUNCTUATION)); text += words[count++].length) {
+        if (count == MOST_WORDS)
+            return false;
+        words[count] = (struct span){text, strcspn(text, PUNCTUATION)};
+    }
+    bool has_file = false;
+    for (size_t first = 0; first < count; first++) {
+        for (size_t last = first; last < count; last++) {
+            struct span name = span_between(words[first].text, span_end(words[last]));
+            has_file |= give_if_file(list, name, LOST_VALUE_TEXT) ||
+                        (span_drop_suffix(&name, ".") && give_if_file(list, name, LOST_VALUE_TEXT));
+        }
+    }
+    return has_file;
+}
+
+static bool read_stray_value(struct text_list *list, const char *text)
 {
     struct reader *reader = list->reader;
-    /* A list that is wholly of another kind gets one message, not one for each line. */
-    if (reader->format == FORMAT_FOREIGN && reader->entry_count == 0)
+    const struct span value = lookalike_find(list, text);
+    if (value.length == 0)
         return false;
-    /* It was read, but has proved to be a title, or in a layout of its own. */
-    if (sums_is_line(list, text))
-        return false;
-    if (foreign_is_part_of_record(text)) {
-        reader_fail(reader,
-                    "a JSON or YAML listing follows the sum lines; give JSON a file of its own");
+    /* After two spaces all the rest is the name, and no part of it can stand for the whole. */
+    const char *rest = span_end(value);
+    if (lookalike_precedes_name(rest)
+            ? give_if_file(list, span_trim(span_of(rest), PUNCTUATION), LOST_VALUE_TEXT)
+            : give_each_file(list, text))
         return true;
-    }
-    list->gcloud.has_passed_object |= text[0] == '\t' && !text_is_made_of(text, TEXT_BLANKS);
-    return name_first_read_damaged(list, text) || read_damaged_sum(list, text);
+    (void)snprintf(reader->reason, sizeof reader->reason,
+                   "the line is no entry, but holds what may be a checksum, %.*s",
+                   (int)MIN(value.length, 2 * (size_t)DIGEST_MAX_BYTES), value.text);
+    give_notice(reader, OUTCOME_ERROR, reader->reason);
+    return true;
+}
+
+bool damage_read(struct text_list *list, const char *text)
+{
+    struct reader *reader = list->reader;
+    struct shape shape;
+    /* A list that is wholly of another kind gets one message, not one for each line. */
+    const bool is_foreign = reader->format == FORMAT_FOREIGN && reader->entry_count == 0;
+    if (!is_foreign && shape_as_tagged(text, !reader->settings->zero, &shape))
+        return give_shape(list, &shape);
+    const bool is_damaged =
+        !is_foreign && ((reader->format == FORMAT_NAME_FIRST && read_name_first(list, text)) ||
+                        read_value_first(list, text) || read_lone_name(list, text) ||
+                        read_stray_value(list, text));
+    reader->has_stray_value |= (is_foreign || is_damaged) && foreign_holds_value(text);
+    return is_damaged;
 }

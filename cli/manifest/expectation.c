@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "manifest/json.h"
+#include "manifest/passage.h"
 
 #include <stdlib.h>
 
@@ -17,13 +18,14 @@ static bool starts_with_label(const char *text)
 static bool parse_line(const char *line, struct clues clues, struct digest *value)
 {
     struct shape shape;
-    const struct algorithm *tagged =
-        shape_as_tagged(line, true, &shape) ? algorithm_named(shape.word, shape.word_length) : NULL;
+    const struct algorithm *tagged = shape_as_tagged(line, true, &shape)
+                                         ? algorithm_named(shape.word.text, shape.word.length)
+                                         : NULL;
     if (tagged)
-        return digest_parse(shape.value, shape.value_length, tagged, value);
+        return digest_parse(shape.value.text, shape.value.length, tagged, value);
     if (shape_as_untagged(line, true, &shape) &&
-        guess_value(shape.value, shape.value_length, clues, value))
-        return !starts_with_label(shape.name);
+        guess_value(shape.value.text, shape.value.length, clues, value))
+        return !starts_with_label(shape.name.text);
     clues.place = IN_AN_SFV;
     return name_first_is_line(line) && !strpbrk(line, "=:") &&
            guess_value(line + strlen(line) - SFV_DIGITS, SFV_DIGITS, clues, value);
@@ -62,6 +64,20 @@ const char *expectation_parse(struct expectation *expectation, const char *text,
     values->count = clues.place == ON_THE_COMMAND_LINE &&
                     guess_short_value(text, text_trimmed_length(text), clues, values->items);
     return has_chosen(values, clues.chosen) ? NULL : "";
+}
+
+bool expectation_is_bare(const char *text, struct clues clues)
+{
+    static const char gaps[] = JSON_SPACE UTF8_MARK ",";
+    for (struct span word; *(text += strspn(text, gaps)); text = span_end(word)) {
+        struct digests values;
+        word = (struct span){text, strcspn(text, gaps)};
+        const struct span label = span_trim(word, ":=");
+        if (label.length > 0 && !passage_is_label(label) &&
+            !guess_values(word.text, word.length, clues, &values))
+            return false;
+    }
+    return true;
 }
 
 void expectation_free(struct expectation *expectation)

@@ -10,6 +10,9 @@
 const char *expectation_parse(struct expectation *expectation, const char *text,
                               struct clues clues);
 
+/* Whether each word of the text is a value or a label, so that it names no file. */
+bool expectation_is_bare(const char *text, struct clues clues);
+
 /* Leaves it zeroed. */
 void expectation_free(struct expectation *expectation);
 

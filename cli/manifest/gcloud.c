@@ -36,7 +36,7 @@ bool gcloud_is_value(const char *text)
     return parse_value(text, &(struct digest){0}) != NULL;
 }
 
-bool gcloud_read_value(struct text_list *list, char *text)
+bool gcloud_read_value(struct text_list *list, const char *text)
 {
     struct object object = {0};
     const bool lacks_value =
@@ -150,17 +150,16 @@ static void read_generation(struct gcloud *gcloud, const char *value)
     }
 }
 
-/* If the line is that field, returns its value, and cuts the blanks after it. Otherwise null. */
-static const char *take_field(char *text, const char *label)
+/* If the line is that field, returns its value. Otherwise null. */
+static const char *take_field(const char *text, const char *label)
 {
     if (strncasecmp(text, label, strlen(label)) != 0)
         return NULL;
-    text[text_trimmed_length(text)] = '\0';
     text += strlen(label);
     return text + text_leading_blanks(text);
 }
 
-static void read_field(struct gcloud *gcloud, char *text)
+static void read_field(struct gcloud *gcloud, const char *text)
 {
     struct digest md5;
     const char *value = take_field(text, "Hash (md5):");
@@ -177,9 +176,8 @@ static void read_field(struct gcloud *gcloud, char *text)
 }
 
 /* A URL with no colon is all that `ls` shows of a subfolder or, without -L, of an object. */
-static void read_bare_url(struct reader *reader, char *url)
+static void read_bare_url(struct reader *reader, const char *url)
 {
-    url[text_trimmed_length(url)] = '\0';
     const struct listed entry =
         damaged_entry(reader, name_without_bucket(url), NO_CHECKSUM_TEXT "; list with -L");
     if (text_ends_with(url, "/"))
@@ -188,11 +186,11 @@ static void read_bare_url(struct reader *reader, char *url)
         give_entry(reader, &entry);
 }
 
-bool gcloud_read_listing(struct text_list *list, char *text)
+bool gcloud_read_listing(struct text_list *list, const char *line)
 {
-    const bool is_indented = text_is_blank(text[0]);
+    const bool is_indented = text_is_blank(line[0]);
     const bool is_in_listing = list->gcloud.kind == GCLOUD_LISTING;
-    text += text_leading_blanks(text);
+    const char *text = text_list_copy_name(list, span_trim(span_of(line), TEXT_BLANKS "\r\n"));
     const bool is_url = text_starts_with(text, URL_SCHEME);
     const char *name = parse_heading(text);
     const char *checksum = take_field(text, "Hash (crc32c):");
@@ -207,6 +205,7 @@ bool gcloud_read_listing(struct text_list *list, char *text)
     } else {
         /* At the margin of another list, a URL is a title. */
         list->gcloud.has_passed_url |= is_url;
+        list->gcloud.has_passed_object |= line[0] == '\t' && text[0] != '\0';
         /* Fields are indented, but the JSON of an access list may close at the margin. */
         return is_in_listing &&
                (text_is_made_of(text, "[]{},") || text_starts_with(text, "TOTAL: "));

@@ -256,6 +256,17 @@ static bool read_offers(json_t *record, struct object *object, struct digests *o
     return false;
 }
 
+bool record_is_known(json_t *record)
+{
+    struct object object;
+    struct digests offers;
+    record = unwrap(record);
+    const bool has_useless_etag = read_offers(record, &object, &offers);
+    free(object.part_ends);
+    const bool has_plain_md5 = value_member(record, "md5") || value_member(record, "MD5");
+    return has_useless_etag || offers.count > (has_plain_md5 ? 1 : 0);
+}
+
 /* Unless the record says how the object is encrypted, its ETag may be no MD5. */
 static bool is_better(json_t *record, const struct digest *value, const struct digest *best)
 {

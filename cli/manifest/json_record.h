@@ -8,6 +8,9 @@
 /* The string that names the object, or null. */
 json_t *record_name(json_t *record);
 
+/* Whether it has a checksum where a bucket's client puts one, and no other JSON is likely to. */
+bool record_is_known(json_t *record);
+
 bool record_reports_error(json_t *record);
 
 enum record_kind {

@@ -11,13 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NESTING = 64 };
-
 /* clang-format off */
 #define EACH_FUNCTION(X)                                                                           \
     X(json_set_alloc_funcs) X(json_loadb) X(json_delete) X(json_object)                            \
     X(json_object_set_new_nocheck) X(json_object_get) X(json_array_size) X(json_array_get)         \
-    X(json_string_value) X(json_string_length) X(json_integer_value)
+    X(json_string_value) X(json_string_length) X(json_integer_value) X(json_object_iter)           \
+    X(json_object_iter_next) X(json_object_iter_key) X(json_object_iter_value)
 /* clang-format on */
 
 static const char *set_up(void);
@@ -46,7 +45,7 @@ static void measure_byte(struct extent_scan *scan, char byte)
     } else if (byte == '"') {
         scan->is_in_string = true;
     } else if (byte == '{' || byte == '[') {
-        if (scan->outer_depth + ++scan->depth > MOST_NESTING)
+        if (scan->outer_depth + ++scan->depth > VALUE_MOST_NESTING)
             scan->failure = "it is nested over 64 deep";
     } else if (scan->depth > 0) {
         scan->is_whole = (byte == '}' || byte == ']') && --scan->depth == 0;
@@ -101,6 +100,7 @@ void value_free(json_t *value)
 bool value_is(const json_t *value, enum value_kind kind)
 {
     static const json_type types[] = {[VALUE_OBJECT] = JSON_OBJECT,
+                                      [VALUE_ARRAY] = JSON_ARRAY,
                                       [VALUE_TRUE] = JSON_TRUE,
                                       [VALUE_FALSE] = JSON_FALSE,
                                       [VALUE_NULL] = JSON_NULL};
@@ -116,6 +116,16 @@ json_t *value_member(const json_t *object, const char *name)
 json_t *value_item(const json_t *array, size_t index)
 {
     return jansson.json_array_get(array, index);
+}
+
+json_t *value_next(json_t *value, struct value_cursor *cursor)
+{
+    if (!json_is_object(value))
+        return value_item(value, cursor->count++);
+    cursor->place = cursor->count++ == 0 ? jansson.json_object_iter(value)
+                                         : jansson.json_object_iter_next(value, cursor->place);
+    cursor->key = jansson.json_object_iter_key(cursor->place);
+    return jansson.json_object_iter_value(cursor->place);
 }
 
 size_t value_count(const json_t *array)

@@ -8,6 +8,8 @@
 
 typedef struct json_t json_t;
 
+enum { VALUE_MOST_NESTING = 64 };
+
 /* Returns why it failed, or null. Call it before the rest. */
 const char *value_load(void);
 
@@ -43,13 +45,23 @@ bool value_add(json_t *object, const char *name, json_t *member);
 void value_free(json_t *value);
 
 /* Each gives null, false or 0 if the value is of another type. A member that is null is none. */
-enum value_kind { VALUE_OBJECT, VALUE_TRUE, VALUE_FALSE, VALUE_NULL };
+enum value_kind { VALUE_OBJECT, VALUE_ARRAY, VALUE_TRUE, VALUE_FALSE, VALUE_NULL };
 bool value_is(const json_t *value, enum value_kind kind);
 json_t *value_member(const json_t *object, const char *name);
 json_t *value_item(const json_t *array, size_t index);
 size_t value_count(const json_t *array);
 const char *value_text(const json_t *value);
 bool value_has_nul(const json_t *value);
+
+/* Zero it to start. */
+struct value_cursor {
+    const char *key; /* of the latest member; null in an array */
+    void *place;
+    size_t count;
+};
+
+/* Gives each member of an object or item of an array in turn, and then null. */
+json_t *value_next(json_t *value, struct value_cursor *cursor);
 
 /* A whole number, 0 or more, which may be in a string. */
 bool value_to_size(const json_t *value, uint64_t *size);

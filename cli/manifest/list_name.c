@@ -13,25 +13,20 @@ static size_t without(const char *name, size_t length, const char *suffix)
                                                                                     : length;
 }
 
-static bool spells(const char *text, size_t length, const char *word)
-{
-    return length == strlen(word) && strncasecmp(text, word, length) == 0;
-}
-
 /* `b2` and `b3` are common words, so they count only as an extension, or before `sum`. */
-static bool read_word(struct clues *clues, const char *word, size_t length, bool may_be_short)
+static bool read_word(struct clues *clues, struct span word, bool may_be_short)
 {
-    const struct algorithm *algorithm = algorithm_named(word, length);
+    const struct algorithm *algorithm = algorithm_named(word.text, word.length);
     if (algorithm)
         clues->named = algorithm_bit(algorithm);
-    else if (spells(word, length, "blake2") || (may_be_short && spells(word, length, "b2")))
+    else if (span_spells(word, "blake2") || (may_be_short && span_spells(word, "b2")))
         clues->named = algorithm_bit(algorithms[ID_BLAKE2B]);
-    else if (spells(word, length, "sha3"))
+    else if (span_spells(word, "sha3"))
         clues->named =
             algorithm_bit(algorithms[ID_SHA3_256]) | algorithm_bit(algorithms[ID_SHA3_512]);
     else
         clues->says_blake3 =
-            spells(word, length, "blake3") || (may_be_short && spells(word, length, "b3"));
+            span_spells(word, "blake3") || (may_be_short && span_spells(word, "b3"));
     return clues->named != 0 || clues->says_blake3;
 }
 
@@ -50,10 +45,11 @@ void list_name_read(struct text_list *list, const char *path)
     for (size_t start = 0; start < end; start++) {
         const bool is_extension = start > 1 && base[start - 1] == '.';
         if ((start > 0 && !strchr(".-_ ", base[start - 1])) ||
-            !read_word(&reader->clues, base + start, end - start, is_extension || end < stem))
+            !read_word(&reader->clues, span_between(base + start, base + end),
+                       is_extension || end < stem))
             continue;
         /* A sidecar is named for its file. */
-        if (is_extension && verifies)
+        if (is_extension && reader->settings->mode == MODE_CHECK)
             list->sums.sidecar_target =
                 require_memory(strndup(path, (size_t)(base - path) + start - 1));
         return;

@@ -25,8 +25,9 @@ static bool is_mark(struct text_list *list, const char *text, const char *mark)
     return true;
 }
 
-static void read_unreadable(struct text_list *list, char *name)
+static void read_unreadable(struct text_list *list, const char *text)
 {
+    char *name = text_list_copy_name(list, span_of(text));
     const bool is_escaped = name[0] == '\\' && !list->reader->settings->zero;
     if (is_escaped)
         (void)name_unescape(++name);
@@ -56,13 +57,18 @@ static void read_end(struct text_list *list)
                        "the list has lost its start: it lacks its '" BEGIN_MARK "' line");
 }
 
-bool marks_read(struct text_list *list, char *text)
+bool marks_read_entry(struct text_list *list, const char *text)
+{
+    if (!text_starts_with(text, UNREADABLE_MARK))
+        return text_starts_with(text, LINK_MARK) && sums_read_link(list, text + strlen(LINK_MARK));
+    read_unreadable(list, text + strlen(UNREADABLE_MARK));
+    return true;
+}
+
+bool marks_read(struct text_list *list, const char *text)
 {
     if (text_starts_with(text, LINK_MARK)) {
-        if (!sums_read_link(list, text + strlen(LINK_MARK)))
-            give_notice(list->reader, OUTCOME_ERROR, "the entry of a link is damaged");
-    } else if (text_starts_with(text, UNREADABLE_MARK)) {
-        read_unreadable(list, text + strlen(UNREADABLE_MARK));
+        give_notice(list->reader, OUTCOME_ERROR, "the entry of a link is damaged");
     } else if (is_mark(list, text, BEGIN_MARK)) {
         list->open_manifests++;
         list->reader->has_begun = true;

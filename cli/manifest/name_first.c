@@ -2,48 +2,41 @@
 #include "base/text.h"
 #include "manifest/formats.h"
 
-struct halves {
-    size_t name_length; /* without the blanks after it; 0 if the line is one word */
-    const char *value;  /* the last word */
-    size_t value_length;
-};
-
-static struct halves split(const char *text)
+struct shape shape_as_name_first(const char *text)
 {
-    const size_t end = text_trimmed_length(text);
-    size_t start = end;
-    while (start > 0 && !text_is_blank(text[start - 1]))
+    const char *end = text + text_trimmed_length(text);
+    const char *start = end;
+    while (start > text && !text_is_blank(start[-1]))
         start--;
-    struct halves halves = {start, text + start, end - start};
-    while (halves.name_length > 0 && text_is_blank(text[halves.name_length - 1]))
-        halves.name_length--;
-    return halves;
+    struct shape shape = {.value = span_between(start, end), .name = span_between(text, start)};
+    while (shape.name.length > 0 && text_is_blank(span_end(shape.name)[-1]))
+        shape.name.length--;
+    return shape;
 }
 
 bool name_first_is_line(const char *text)
 {
-    const struct halves line = split(text);
+    const struct shape shape = shape_as_name_first(text);
     /* A tagged line of another 32-bit hash ends in the same way. */
-    return line.name_length > 0 && line.value_length == SFV_DIGITS &&
-           strspn(line.value, TEXT_HEX_DIGITS) == SFV_DIGITS &&
-           !(text[line.name_length - 1] == '=' && strchr(text, '('));
+    return shape.name.length > 0 && shape.value.length == SFV_DIGITS &&
+           span_is_made_of(shape.value, TEXT_HEX_DIGITS) &&
+           !(span_end(shape.name)[-1] == '=' && strchr(text, '('));
 }
 
-static bool parse_line(const struct text_list *list, char *text, struct listed *entry)
+static bool parse_line(struct text_list *list, const char *text, struct listed *entry)
 {
     if (list->reader->format != FORMAT_NAME_FIRST || !name_first_is_line(text))
         return false;
-    const struct halves line = split(text);
+    const struct shape shape = shape_as_name_first(text);
     struct object object = {0};
-    guess_value(line.value, SFV_DIGITS, list->reader->clues, &object.digest);
-    text[line.name_length] = '\0';
-    *entry = entry_of(list->reader, text, &object);
+    guess_value(shape.value.text, SFV_DIGITS, list->reader->clues, &object.digest);
+    *entry = entry_of(list->reader, text_list_copy_name(list, shape.name), &object);
     if (entry->spelling == SPELLING_LOOSE)
         entry->spelling = SPELLING_MAYBE_QUOTED;
     return true;
 }
 
-bool name_first_read(struct text_list *list, char *text)
+bool name_first_read(struct text_list *list, const char *text)
 {
     struct listed entry;
     if (!parse_line(list, text, &entry))
@@ -53,27 +46,13 @@ bool name_first_read(struct text_list *list, char *text)
 }
 
 /* No name is escaped, so one may start as a comment does. SFV's own comments start with `;`. */
-bool name_first_read_comment(struct text_list *list, char *text)
+bool name_first_read_comment(struct text_list *list, const char *text)
 {
     struct listed entry;
     if (!parse_line(list, text, &entry))
         return false;
     if (text[0] == ';' || text[1] == '\0' || text_is_blank(text[1]))
         entry.if_absent = ABSENT_IS_NOTHING;
-    give_entry(list->reader, &entry);
-    return true;
-}
-
-/* A line is an entry if it ends in something like a whole value. */
-bool name_first_read_damaged(struct text_list *list, char *text)
-{
-    const struct halves line = split(text);
-    if (list->reader->format != FORMAT_NAME_FIRST || line.name_length == 0 ||
-        line.value_length + 1 < SFV_DIGITS ||
-        !damage_is_like_a_value(line.value, line.value_length))
-        return false;
-    text[line.name_length] = '\0';
-    const struct listed entry = damaged_entry(list->reader, text, DAMAGED_TEXT);
     give_entry(list->reader, &entry);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "manifest/formats.h"
 
-char *pgp_unescape(struct text_list *list, char *text)
+const char *pgp_unescape(struct text_list *list, const char *text)
 {
     if (list->pgp == PGP_HEADERS && text_is_made_of(text, TEXT_BLANKS))
         list->pgp = PGP_BODY;
@@ -20,16 +20,15 @@ static bool has_header_key(const char *text)
     return false;
 }
 
-bool pgp_read(struct text_list *list, char *text)
+bool pgp_read(struct text_list *list, const char *text)
 {
-    text[text_trimmed_length(text)] = '\0';
     const bool is_header = list->pgp != PGP_BODY && has_header_key(text);
-    const bool is_signature =
-        list->pgp == PGP_SIGNATURE && text_is_made_of(text, TEXT_BASE64_DIGITS "=");
+    const bool is_signature = list->pgp == PGP_SIGNATURE &&
+                              strspn(text, TEXT_BASE64_DIGITS "=") >= text_trimmed_length(text);
     const bool is_outside = list->pgp == PGP_NONE || list->pgp == PGP_ENDED;
-    if (text_starts_with(text, "-----BEGIN PGP SIGNED MESSAGE-----"))
+    if (text_starts_with(text, PGP_MESSAGE_MARK))
         list->pgp = PGP_HEADERS;
-    else if (!is_outside && text_starts_with(text, "-----BEGIN PGP SIGNATURE-----"))
+    else if (!is_outside && text_starts_with(text, PGP_SIGNATURE_MARK))
         list->pgp = PGP_SIGNATURE;
     else if (!is_outside && text_starts_with(text, "-----END PGP SIGNATURE-----"))
         list->pgp = PGP_ENDED;

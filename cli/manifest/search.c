@@ -1,308 +1,309 @@
-/* Values and names in lines of any layout. */
+/* The words of a text, their index, and the values on each line. */
 #include "manifest/search.h"
 
 #include "base/macros.h"
-#include "base/text.h"
+#include "base/table.h"
+#include "base/unicode.h"
+#include "manifest/layout.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-/* Anything shorter turns up in prose. */
-enum { FEWEST_DIGITS = 32 };
+/* Names have these in them, besides letters and digits. */
+#define NAME_MARKS "._-+~@%"
 
-/* ---- Values */
+struct search_line {
+    const char *text;
+    struct passage passage;
+    size_t word_count; /* less its values */
+    bool has_file_name;
+    bool may_be_wrapped;
+    bool ends_in_plain_word;
+};
 
-static bool is_letter_or_digit(char c)
-{
-    return (uint8_t)c < 0x80 && isalnum((uint8_t)c);
-}
+/* The text is at most 16 MiB, so these fit. */
+struct word_place {
+    uint32_t hash;
+    uint32_t offset;
+    uint32_t line;
+};
 
-/* Moves to the next value that is a word of its own. To start, set `line` and zero the rest. */
-static bool next_value(struct hex_run *run)
-{
-    const char *word = run->start ? run->start + run->length : run->line;
-    while (*word) {
-        size_t length = 0;
-        while (is_letter_or_digit(word[length]))
-            length++;
-        const size_t prefix = text_starts_with(word, "0x") ? strlen("0x") : 0;
-        *run = (struct hex_run){run->line, word + prefix, length - prefix};
-        if (run->length >= FEWEST_DIGITS && strspn(run->start, TEXT_HEX_DIGITS) == run->length)
-            return true;
-        word += MAX(length, 1);
-    }
-    return false;
-}
+/* ---- Words */
 
-static bool are_equal(struct hex_run a, struct hex_run b)
-{
-    return a.start && b.start && a.length == b.length &&
-           strncasecmp(a.start, b.start, a.length) == 0;
-}
-
-bool search_holds_value(const char *line)
-{
-    return next_value(&(struct hex_run){.line = line});
-}
-
-static void add_line(struct search *search, const char *text, size_t length)
-{
-    char *line = require_memory(strndup(text, length));
-    const bool has_value = search_holds_value(line);
-    free(line);
-    if (!has_value)
-        return;
-    search->lines =
-        array_reserve(search->lines, &search->capacity, search->count + 1, sizeof *search->lines);
-    struct hex_run run = {.line = search->lines[search->count++] =
-                              arena_copy(&search->arena, text, length)};
-    while (next_value(&run)) {
-        if (run.length == search->longest.length && !are_equal(run, search->longest))
-            search->has_rival = true;
-        if (run.length > search->longest.length) {
-            search->longest = run;
-            search->has_rival = false;
-        }
-    }
-}
-
-void search_load(struct search *search, const char *text)
-{
-    for (size_t length; *text; text += length + (text[length] != '\0')) {
-        length = strcspn(text, "\r\n");
-        if (length >= FEWEST_DIGITS)
-            add_line(search, text, length);
-    }
-}
-
-/* The word before a value may name its algorithm. */
-static struct clues with_label(struct clues clues, struct hex_run run)
-{
-    const char *end = run.start;
-    while (end > run.line && !is_letter_or_digit(end[-1]))
-        end--;
-    const char *start = end;
-    while (start > run.line &&
-           (is_letter_or_digit(start[-1]) || start[-1] == '-' || start[-1] == '_'))
-        start--;
-    const struct algorithm *named = guess_label(start, (size_t)(end - start));
-    if (named)
-        clues.named = algorithm_bit(named);
-    return clues;
-}
-
-/* Returns whether the value counts: with -a, one of another algorithm does not. */
-static bool add_value(struct finding *finding, struct hex_run run, struct clues clues,
-                      bool is_alternative)
-{
-    struct digest value;
-    if (!guess_value(run.start, run.length, with_label(clues, run), &value))
-        finding->failure = "the value that is given for it has the width of no algorithm";
-    else if (clues.chosen != 0 && !(clues.chosen & algorithm_bit(value.algorithm)))
-        return false;
-    else if (guess_is_blake3(clues, &value))
-        finding->failure = BLAKE3_TEXT;
-    else if (!digests_add(&finding->values, &value))
-        finding->failure = TOO_MANY_VALUES_TEXT;
-    else
-        finding->is_alternative[finding->values.count - 1] = is_alternative;
-    return true;
-}
-
-bool search_alone(const struct search *search, struct clues clues, struct finding *finding)
-{
-    *finding = (struct finding){0};
-    return search->count > 0 && !search->has_rival &&
-           add_value(finding, search->longest, clues, false);
-}
-
-/* ---- Names */
-
-/* Typographic quotes and dashes, and the no-break space, are no part of a name. */
-static size_t punctuation_at(const char *text)
+/* The size of a typographic quote or dash, or a no-break space, at the text's start; or 0. */
+static size_t punctuation_size(const char *text)
 {
     if (text_starts_with(text, "\xe2\x80") && text[2] != '\0')
         return 3;
     return text[0] == '\xc2' && text[1] != '\0' && strchr("\xa0\xab\xbb", text[1]) ? 2 : 0;
 }
 
-static bool is_in_names(char c)
+static bool is_in_word(const char *at)
 {
-    return is_letter_or_digit(c) || (uint8_t)c >= 0x80 || (c != '\0' && strchr("._-+~@%", c));
+    if ((uint8_t)*at >= 0x80)
+        return punctuation_size(at) == 0;
+    return isalnum((uint8_t)*at) || (*at != '\0' && strchr(NAME_MARKS, *at));
+}
+
+/* The first word at or after `from`, less a full stop that ends it. It is empty at the end. */
+static struct span next_word(const char *from)
+{
+    for (;;) {
+        while (*from && !is_in_word(from))
+            from += MAX(punctuation_size(from), 1);
+        const char *end = from;
+        while (is_in_word(end))
+            end++;
+        struct span word = span_between(from, end);
+        span_drop_suffix(&word, ".");
+        if (word.length > 0 || *end == '\0')
+            return word;
+        from = end;
+    }
+}
+
+static struct span word_after(struct span word)
+{
+    return next_word(span_end(word));
+}
+
+static uint32_t hash_of(struct span word)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < word.length; i++)
+        hash = hash_mix(hash ^ (uint8_t)word.text[i]);
+    return (uint32_t)hash;
+}
+
+/* Markdown's emphasis and a list's dash may cling to a value. One before a slash is a directory. */
+static struct span as_value(struct span word)
+{
+    const struct span value = span_trim(word, NAME_MARKS);
+    return passage_is_value(value) && *span_end(word) != '/' ? value : (struct span){0};
+}
+
+bool search_holds_value(const char *line)
+{
+    struct span word = next_word(line);
+    while (word.length > 0 && as_value(word).length == 0)
+        word = word_after(word);
+    return word.length > 0;
+}
+
+/* ---- Loading */
+
+static bool has_extension(struct span word)
+{
+    for (size_t i = 1; i + 1 < word.length; i++) {
+        if (word.text[i] == '.' && isalpha((uint8_t)word.text[i + 1]))
+            return true;
+    }
+    return false;
+}
+
+/* As a sentence does that goes on in the next line. */
+static bool ends_in_plain_word(const char *line)
+{
+    const struct span text = span_trim(span_of(line), TEXT_BLANKS);
+    const char *start = span_end(text);
+    while (start > text.text && start[-1] >= 'a' && start[-1] <= 'z')
+        start--;
+    return start > text.text && start < span_end(text) && start[-1] == ' ';
+}
+
+/*
+ * In `...is VALUE, and that of b is`, the line may have the value of one file and the name of the
+ * next. The sign is a break between clauses, in a line that doesn't end as a sentence or a row does.
+ */
+static bool may_be_wrapped(const char *line)
+{
+    static const char *const breaks[] = {". ", "; ", " and "};
+    /* An item's number has a full stop too. */
+    const struct span text = span_trim(span_of(line + strspn(line, TEXT_DIGITS ". ")), TEXT_BLANKS);
+    if (text.length == 0 || strchr(".|>", span_end(text)[-1]))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(breaks); i++) {
+        if (strstr(text.text, breaks[i]))
+            return true;
+    }
+    return strstr(line, ", ") && ends_in_plain_word(line);
+}
+
+static void add_place(struct search *search, struct span word)
+{
+    search->places = array_reserve(search->places, &search->place_capacity, search->place_count + 1,
+                                   sizeof *search->places);
+    search->places[search->place_count++] = (struct word_place){
+        hash_of(word), (uint32_t)(word.text - search->text), (uint32_t)search->line_count};
+}
+
+/* A value's label is the word before it, or in `SHA-256 checksum: VALUE`, the one before that. */
+static void add_line(struct search *search, const char *text)
+{
+    struct search_line line = {.text = text};
+    struct span label = {.text = text};
+    for (struct span word = next_word(text); word.length > 0; word = word_after(word)) {
+        const struct span value = as_value(word);
+        const bool is_label = value.length == 0 && passage_is_label(word);
+        if (value.length > 0)
+            passage_add(search->passages, &line.passage, label, value);
+        if (!is_label || label.length == 0 || !passage_is_noun(word))
+            label = is_label ? word : (struct span){.text = text};
+        line.word_count += value.length == 0;
+        line.has_file_name |= has_extension(word);
+        search->has_other_words |= value.length == 0 && !is_label;
+        add_place(search, word);
+    }
+    line.may_be_wrapped = line.passage.digits > 0 && may_be_wrapped(text);
+    line.ends_in_plain_word = ends_in_plain_word(text);
+    search->lines =
+        array_reserve(search->lines, &search->line_capacity, search->line_count + 1, sizeof line);
+    search->lines[search->line_count++] = line;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const struct word_place *first = a;
+    const struct word_place *second = b;
+    return first->hash != second->hash ? ORDER(first->hash, second->hash)
+                                       : ORDER(first->offset, second->offset);
+}
+
+/* Empty lines are not kept, except for one after a line with words, which ends a paragraph. */
+void search_load(struct search *search, const char *text)
+{
+    search->text = unicode_normalise(text, UNICODE_NFC);
+    const char *const end = search->text + strlen(search->text);
+    layout_cut_lines(search->text);
+    bool had_words = false;
+    for (const char *line = search->text; line < end; line += strlen(line) + 1) {
+        const bool has_words = next_word(line).length > 0;
+        if (has_words || had_words)
+            add_line(search, line);
+        had_words = has_words;
+    }
+    array_sort(search->places, search->place_count, sizeof *search->places, compare_places);
+}
+
+bool search_has_named_value(const struct search *search)
+{
+    for (size_t i = 0; i < search->line_count; i++) {
+        if (search->lines[i].has_file_name && search->lines[i].passage.digits > 0)
+            return true;
+    }
+    return false;
+}
+
+/* ---- Searching */
+
+/* The index of the first place whose hash is not below this. */
+static size_t first_place(const struct search *search, uint64_t hash)
+{
+    size_t low = 0;
+    for (size_t high = search->place_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (search->places[middle].hash < hash)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The word of a name that the text has least often, and its places. */
+struct anchor {
+    size_t offset; /* in the name */
+    size_t first;
+    size_t end;
+    size_t word_count; /* of the whole name */
+};
+
+static struct anchor find_anchor(const struct search *search, const char *name)
+{
+    struct anchor best = {0};
+    for (struct span word = next_word(name); word.length > 0; word = word_after(word)) {
+        const size_t first = first_place(search, hash_of(word));
+        const size_t end = first_place(search, (uint64_t)hash_of(word) + 1);
+        if (best.word_count++ == 0 || end - first < best.end - best.first)
+            best = (struct anchor){(size_t)(word.text - name), first, end, best.word_count};
+    }
+    return best;
 }
 
 static bool starts_word(const char *line, const char *at)
 {
-    return at == line || !is_in_names(at[-1]) || (at - line >= 2 && punctuation_at(at - 2) == 2) ||
-           (at - line >= 3 && punctuation_at(at - 3) == 3);
+    return at == line || !is_in_word(at - 1) || (at - line >= 2 && punctuation_size(at - 2) == 2) ||
+           (at - line >= 3 && punctuation_size(at - 3) == 3);
 }
 
-/* A full stop may end the sentence, and not the name. */
+/* A full stop may end the sentence, and not the name. What a slash follows is no base name. */
 static bool ends_word(const char *at)
 {
-    at += at[0] == '.' && at[1] != '.';
-    return !is_in_names(*at) || punctuation_at(at) > 0;
+    return *at != '/' && *at != '\\' && !is_in_word(at + (*at == '.'));
 }
 
-static const char *find_word(const char *line, const char *name)
+static void add_mention(const struct search *search, size_t index, size_t word_count,
+                        struct mentions *mentions)
 {
-    const char *at = line;
-    while ((at = strstr(at, name)) && !(starts_word(line, at) && ends_word(at + strlen(name))))
-        at++;
-    return at;
+    const struct search_line *line = &search->lines[index];
+    mentions_add(mentions, (struct mention){&line->passage, line->word_count == word_count});
+    if (line->may_be_wrapped && index > 0)
+        mentions_add(mentions, (struct mention){.passage = &line[-1].passage});
+    if (line->may_be_wrapped && index + 1 < search->line_count)
+        mentions_add(mentions, (struct mention){.passage = &line[1].passage});
 }
 
-/* Returns the next word from `from` on that has an extension, as a file's name does; or null. */
-static const char *next_file_name(const char *from, const char **end)
+/* Returns the line of that place, if the name is there as a whole word; or else null. */
+static const struct search_line *line_with(const struct search *search, size_t index,
+                                           const char *name, struct anchor anchor)
 {
-    for (const char *start = from; *start; start = MAX(*end, start + 1)) {
-        bool has_extension = false;
-        for (*end = start; is_in_names(**end); ++*end)
-            has_extension |= *end > start && **end == '.' && isalpha((uint8_t)(*end)[1]);
-        if (has_extension)
-            return start;
-    }
-    return NULL;
-}
-
-/* ---- One line */
-
-struct stretch {
-    const char *start;
-    const char *end;
-};
-
-struct mention {
-    const char *line;
-    struct stretch name;
-    size_t digits;         /* of the line's longest values */
-    struct stretch values; /* from the first of those to the last */
-    bool has_several;      /* that differ */
-};
-
-/* A name may have hex in it too. */
-static bool next_value_outside(struct hex_run *run, struct stretch name)
-{
-    while (next_value(run)) {
-        if (!memmem(name.start, (size_t)(name.end - name.start), run->start, run->length))
-            return true;
-    }
-    return false;
-}
-
-static void find_longest(struct mention *mention)
-{
-    struct hex_run first = {0};
-    for (struct hex_run run = {.line = mention->line}; next_value_outside(&run, mention->name);) {
-        if (run.length > first.length)
-            first = run;
-        if (run.length == first.length) {
-            mention->has_several =
-                run.start != first.start && (mention->has_several || !are_equal(run, first));
-            mention->values = (struct stretch){first.start, run.start + run.length};
-        }
-    }
-    mention->digits = first.length;
-}
-
-/* A URL's host names no file, and the name itself may come again. */
-static bool is_other_name(const struct mention *mention, struct stretch word)
-{
-    const struct stretch name = mention->name;
-    const size_t length = (size_t)(word.end - word.start);
-    const bool is_host = word.start - mention->line >= 2 && text_starts_with(word.start - 2, "//");
-    const bool overlaps = word.end > name.start && word.start < name.end;
-    const bool is_same =
-        length == (size_t)(name.end - name.start) && strncmp(word.start, name.start, length) == 0;
-    return !is_host && !overlaps && !is_same;
+    const struct word_place *place = &search->places[index];
+    const struct search_line *line = &search->lines[place->line];
+    const char *word = search->text + place->offset;
+    if ((size_t)(word - line->text) < anchor.offset)
+        return NULL;
+    const char *start = word - anchor.offset;
+    return text_starts_with(start, name) && starts_word(line->text, start) &&
+                   ends_word(start + strlen(name))
+               ? line
+               : NULL;
 }
 
 /*
- * Where the file's values lie. A line may go through several files, as a page of HTML does, and
- * then a neighbour's value must not pass. So it has to show whether values follow names, or lead.
+ * After `The sum of app is`, the next line may have the file's value, and `app 2` some other line.
+ * That is too little to go by, so such a value only counts against what was found.
  */
-static struct stretch find_own_stretch(const struct mention *mention)
+static void add_doubts(const struct search *search, const char *name, struct anchor anchor,
+                       struct mentions *mentions)
 {
-    const struct stretch name = mention->name;
-    const struct stretch values = mention->values;
-    struct stretch own = {mention->line, values.end};
-    struct stretch names = name;
-    bool has_other = false;
-    bool is_mixed = name.start > values.start && name.start < values.end;
-    for (const char *end = mention->line, *other;
-         mention->has_several && (other = next_file_name(end, &end));) {
-        if (!is_other_name(mention, (struct stretch){other, end}))
-            continue;
-        has_other = true;
-        is_mixed |= other > values.start && other < values.end;
-        names = (struct stretch){MIN(names.start, other), MAX(names.end, end)};
-        own = other < name.start ? (struct stretch){end, own.end}
-                                 : (struct stretch){own.start, MIN(own.end, other)};
+    for (size_t i = anchor.first; i < anchor.end; i++) {
+        const struct search_line *line = line_with(search, i, name, anchor);
+        if (line && line->passage.digits == 0 && line->ends_in_plain_word &&
+            line + 1 < search->lines + search->line_count)
+            mentions_add(mentions, (struct mention){.passage = &line[1].passage});
     }
-    if (!has_other)
-        return values;
-    if (is_mixed && names.start < values.start && names.end < values.end)
-        return (struct stretch){name.end, own.end};
-    if (is_mixed && names.start > values.start && names.end > values.end)
-        return (struct stretch){own.start, name.start};
-    return (struct stretch){name.start, name.start};
 }
 
-static bool is_known(const struct finding *finding, struct hex_run run)
+bool search_find(const struct search *search, const char *name, struct mentions *mentions)
 {
-    struct digest value;
-    digest_decode(run.start, run.length, &value);
-    for (size_t i = 0; i < finding->values.count; i++) {
-        const struct digest *known = &finding->values.items[i];
-        const bool is_alone = !finding->is_alternative[i] &&
-                              (i + 1 == finding->values.count || !finding->is_alternative[i + 1]);
-        if (is_alone && 2 * known->algorithm->size == run.length &&
-            memcmp(known->bytes, value.bytes, known->algorithm->size) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Returns whether the line has a value that counts. */
-static bool take_line(struct finding *finding, struct mention mention, struct clues clues)
-{
-    find_longest(&mention);
-    if (mention.digits == 0)
-        return false;
-    const struct stretch own = find_own_stretch(&mention);
-    const size_t before = finding->values.count;
-    bool has_own = false;
-    for (struct hex_run run = {.line = mention.line};
-         !finding->failure && next_value_outside(&run, mention.name);) {
-        if (run.length < mention.digits || run.start < own.start || run.start >= own.end)
-            continue;
-        has_own = true;
-        if (mention.has_several || !is_known(finding, run))
-            add_value(finding, run, clues, finding->values.count > before);
-    }
-    if (!has_own)
-        finding->failure = "a line that names it has other names and values too, in no clear order";
-    return true;
-}
-
-bool search_beside(const struct search *search, const char *base_name, struct clues clues,
-                   struct finding *finding)
-{
+    char *normal = unicode_normalise(name, UNICODE_NFC);
+    const struct anchor anchor = find_anchor(search, normal);
     bool is_named = false;
-    *finding = (struct finding){0};
-    for (size_t i = 0; i < search->count && base_name[0] != '\0' && !finding->failure; i++) {
-        const char *name = find_word(search->lines[i], base_name);
-        if (name)
-            is_named |= take_line(
-                finding,
-                (struct mention){search->lines[i], .name = {name, name + strlen(base_name)}},
-                clues);
+    for (size_t i = anchor.first; i < anchor.end; i++) {
+        const struct search_line *line = line_with(search, i, normal, anchor);
+        is_named |= line != NULL;
+        if (line && (line->passage.digits > 0 || line->passage.why_none))
+            add_mention(search, (size_t)(line - search->lines), anchor.word_count, mentions);
     }
+    if (mentions->count > 0)
+        add_doubts(search, normal, anchor, mentions);
+    free(normal);
     return is_named;
 }
 
 void search_free(struct search *search)
 {
+    free(search->text);
     free(search->lines);
-    arena_free(&search->arena);
+    free(search->places);
 }

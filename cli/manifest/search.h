@@ -1,44 +1,37 @@
-/* Looks for a file's checksum in any text, as a person would: beside its name, or all alone. */
+/*
+ * Finds the lines of any text that hold a name as a whole word. A row or an item of HTML is one
+ * line. The words are indexed, so a search costs no more than the places where its rarest word is.
+ */
 #ifndef MANIFEST_SEARCH_H
 #define MANIFEST_SEARCH_H
 
-#include "base/memory.h"
-#include "digest/guess.h"
+#include "manifest/passage.h"
 
-/* A run of hex digits in the text. */
-struct hex_run {
-    const char *line;
-    const char *start;
-    size_t length;
-};
-
-/* Zero it to start. It keeps only the lines that hold a value. */
+/* Set `passages`, and zero the rest. */
 struct search {
-    const char **lines;
-    size_t count;
-    size_t capacity;
-    struct arena arena;
-    struct hex_run longest;
-    bool has_rival; /* another value is as long as that */
+    struct passages *passages;
+    char *text; /* with a NUL after each line, and blanks for what is not to be searched */
+    struct search_line *lines;
+    size_t line_count;
+    size_t line_capacity;
+    struct word_place *places; /* sorted by the hash of the word */
+    size_t place_count;
+    size_t place_capacity;
+    bool has_other_words; /* than values and their labels */
 };
 
-/* What a text says of a file. Of a value and the alternatives that follow it, one must match. */
-struct finding {
-    struct digests values;
-    bool is_alternative[ALGORITHM_COUNT + 1];
-    const char *failure; /* why the values are of no use, or null */
-};
-
-bool search_holds_value(const char *line);
-
-/* Takes the whole text, which has no NUL. */
+/* Leaves out comments, and the entries of a list, which speak only for the names that they give. */
 void search_load(struct search *search, const char *text);
 
-/* Each returns whether the text says anything, be it of use or not. */
-bool search_beside(const struct search *search, const char *base_name, struct clues clues,
-                   struct finding *finding);
-bool search_alone(const struct search *search, struct clues clues, struct finding *finding);
+/* Adds each line that has the name and a value. Returns whether any line has the name at all. */
+bool search_find(const struct search *search, const char *name, struct mentions *mentions);
+
+/* Whether some value is on a line with what looks like a file's name, and so may be that file's. */
+bool search_has_named_value(const struct search *search);
 
 void search_free(struct search *search);
+
+/* Whether a line, which needs no loading, has a word that is a value. */
+bool search_holds_value(const char *line);
 
 #endif

@@ -13,18 +13,19 @@ static void find_word(const char *text, bool may_be_escaped, const char *ends, s
 {
     text += text_leading_blanks(text);
     *shape = (struct shape){.is_escaped = *text == '\\' && may_be_escaped};
-    shape->word = text + shape->is_escaped;
-    shape->word_length = strcspn(shape->word, ends);
+    text += shape->is_escaped;
+    shape->word = (struct span){text, strcspn(text, ends)};
 }
 
-bool shape_find_value(struct shape *shape)
+/* The name runs up to the last `) =`. */
+static bool find_value(const char *name, struct shape *shape)
 {
-    for (size_t i = strlen(shape->name); i-- > 0;) {
-        const char *after = shape->name + i + 1;
-        if (after[-1] == ')' && *(after += text_leading_blanks(after)) == '=') {
-            shape->name_length = i;
-            shape->value = after + 1 + text_leading_blanks(after + 1);
-            shape->value_length = text_trimmed_length(shape->value);
+    for (size_t i = strlen(name); i-- > 0;) {
+        const char *after = name + i + 1;
+        if (name[i] == ')' && *(after += text_leading_blanks(after)) == '=') {
+            const char *value = after + 1 + text_leading_blanks(after + 1);
+            shape->name = (struct span){name, i};
+            shape->value = (struct span){value, text_trimmed_length(value)};
             return true;
         }
     }
@@ -34,32 +35,22 @@ bool shape_find_value(struct shape *shape)
 bool shape_as_tagged(const char *text, bool may_be_escaped, struct shape *shape)
 {
     find_word(text, may_be_escaped, TEXT_BLANKS "(", shape);
-    const char *rest = shape->word + shape->word_length;
+    const char *rest = span_end(shape->word);
     rest += text_leading_blanks(rest);
     shape->is_tagged = true;
-    shape->name = rest + 1;
-    return *rest == '(' && shape_find_value(shape);
+    return *rest == '(' && find_value(rest + 1, shape);
 }
 
 bool shape_as_untagged(const char *text, bool may_be_escaped, struct shape *shape)
 {
     find_word(text, may_be_escaped, TEXT_BLANKS, shape);
-    const char *blank = shape->word + shape->word_length;
-    if (shape->word_length == 0 || blank[0] == '\0' || blank[1] == '\0')
+    const char *blank = span_end(shape->word);
+    if (shape->word.length == 0 || blank[0] == '\0' || blank[1] == '\0')
         return false;
     shape->value = shape->word;
-    shape->value_length = shape->word_length;
-    shape->name = blank + 1;
-    shape->name_length = strlen(shape->name);
+    shape->name = span_of(blank + 1);
     shape->is_well_apart = blank[0] == '\t' || (strchr(" *", blank[1]) && blank[2] != '\0');
     return true;
-}
-
-char *shape_cut_name(char *text, const struct shape *shape)
-{
-    char *name = text + (shape->name - text);
-    name[shape->name_length] = '\0';
-    return name;
 }
 
 /* ---- Sidecars */
@@ -89,22 +80,31 @@ static bool dash_is_sidecar_target(const struct text_list *list)
 
 /* ---- Reading a line */
 
+/* A CRC may have lost its leading zeros. But among other values, a short number is a size. */
+static bool parse_short_value(const struct text_list *list, const struct shape *shape,
+                              struct digest *digest)
+{
+    const algorithm_set kinds = list->kinds[ENCODING_HEX] | list->kinds[ENCODING_BASE64];
+    const bool has_only_others = kinds != 0 && !(kinds & algorithms_of_size(sizeof(uint32_t)));
+    return shape->is_well_apart && span_is_made_of(shape->value, TEXT_HEX_DIGITS) &&
+           !has_only_others &&
+           guess_short_value(shape->value.text, shape->value.length, list->reader->clues, digest);
+}
+
 static bool parse_line(const struct text_list *list, const char *text, struct shape *shape,
                        struct digests *values)
 {
     const struct algorithm *tagged = shape_as_tagged(text, !list->reader->settings->zero, shape)
-                                         ? algorithm_named(shape->word, shape->word_length)
+                                         ? algorithm_named(shape->word.text, shape->word.length)
                                          : NULL;
     if (!tagged && !shape_as_untagged(text, !list->reader->settings->zero, shape))
         return false;
-    const char *value = shape->value;
-    const size_t length = shape->value_length;
-    if (!tagged && guess_values(value, length, list->reader->clues, values))
+    const struct span value = shape->value;
+    if (!tagged && guess_values(value.text, value.length, list->reader->clues, values))
         return true;
     values->count = 1;
-    return tagged ? digest_parse(value, length, tagged, values->items)
-                  : shape->is_well_apart && strspn(value, TEXT_HEX_DIGITS) == length &&
-                        guess_short_value(value, length, list->reader->clues, values->items);
+    return tagged ? digest_parse(value.text, value.length, tagged, values->items)
+                  : parse_short_value(list, shape, values->items);
 }
 
 bool sums_is_line(const struct text_list *list, const char *text)
@@ -117,7 +117,13 @@ bool sums_is_line(const struct text_list *list, const char *text)
 /* So few digits are likelier a year or a count than a CRC without its zeros. But 0 is common. */
 static bool may_be_title(const struct shape *shape, const struct digest *digest)
 {
-    return shape->value_length <= strlen("2026") && digest_to_crc(digest) != 0;
+    return shape->value.length <= strlen("2026") && digest_to_crc(digest) != 0;
+}
+
+static bool is_number(const struct shape *shape)
+{
+    return !shape->is_tagged && shape->value.length <= SFV_DIGITS &&
+           strspn(shape->value.text, TEXT_DIGITS) == shape->value.length;
 }
 
 bool sums_is_sure(const struct text_list *list, const char *text, struct digest *value)
@@ -128,6 +134,7 @@ bool sums_is_sure(const struct text_list *list, const char *text, struct digest 
     const bool is_sure =
         parse_line(list, text, &shape, &values)
             ? !may_be_title(&shape, values.items) &&
+                  !(shape.value.length < SFV_DIGITS && is_number(&shape)) &&
                   (shape.is_tagged || shape.is_well_apart || !name_first_is_line(text))
             : parse_lone_value(list, text, &values);
     if (is_sure)
@@ -138,14 +145,13 @@ bool sums_is_sure(const struct text_list *list, const char *text, struct digest 
 /* The first untagged line settles whether a name can start with a space or an asterisk. */
 static enum line_style take_marker(struct sums *sums, struct shape *shape, bool may_settle)
 {
-    const char marker = shape->name[0];
-    const bool has_marker = strchr(" *", marker) && shape->name_length > 1;
+    const char marker = shape->name.text[0];
+    const bool has_marker = strchr(" *", marker) && shape->name.length > 1;
     if (sums->separators == SEPARATORS_UNSETTLED && may_settle)
         sums->separators = has_marker ? SEPARATORS_TWO : SEPARATORS_ONE;
     if (sums->separators == SEPARATORS_ONE)
         return LINE_ONE_SPACE;
-    shape->name += has_marker;
-    shape->name_length -= has_marker;
+    shape->name = span_after(shape->name, has_marker);
     return marker == '*' ? LINE_STARRED : LINE_TWO_SPACES;
 }
 
@@ -159,13 +165,13 @@ static struct listed entry_with(const struct text_list *list, const char *name,
     return entry;
 }
 
-static struct listed entry_of_line(struct text_list *list, char *text, struct shape *shape,
+static struct listed entry_of_line(struct text_list *list, struct shape *shape,
                                    const struct digests *values)
 {
     const enum line_style style =
         shape->is_tagged ? LINE_TAGGED
                          : take_marker(&list->sums, shape, !may_be_title(shape, values->items));
-    char *name = shape_cut_name(text, shape);
+    char *name = text_list_copy_name(list, shape->name);
     const bool is_valid = !shape->is_escaped || name_unescape(name);
     if (text_equals(name, "-") && dash_is_sidecar_target(list))
         name = list->sums.sidecar_target;
@@ -205,7 +211,19 @@ static bool may_have_size(const struct text_list *list, const char *text,
                                                 taker->has_file(taker->context, &rest)));
 }
 
-bool sums_read(struct text_list *list, char *text)
+/* `12345678  name` could be a CRC. But if that is the file's size, it is from a table of sizes. */
+static bool gives_size(const struct text_list *list, const struct shape *shape,
+                       const struct listed *entry)
+{
+    const struct list_taker *taker = list->reader->taker;
+    if (!is_number(shape) || digest_to_crc(&entry->object.digest) == 0 || !taker->has_file)
+        return false;
+    struct listed sized = *entry;
+    sized.object.has_size = size_scan(shape->value.text, UNITS_NONE, &sized.object.size) != NULL;
+    return taker->has_file(taker->context, &sized);
+}
+
+bool sums_read(struct text_list *list, const char *text)
 {
     struct shape shape;
     struct digests values;
@@ -217,7 +235,14 @@ bool sums_read(struct text_list *list, char *text)
     }
     if (!parse_line(list, text, &shape, &values))
         return false;
-    entry = entry_of_line(list, text, &shape, &values);
+    const struct sums before = list->sums;
+    entry = entry_of_line(list, &shape, &values);
+    if (gives_size(list, &shape, &entry)) {
+        list->sums = before;
+        entry = damaged_entry(list->reader, entry.name, "its line gives only its size");
+        text_list_give(list, &entry);
+        return true;
+    }
     list->sums.has_line = true;
     if ((may_be_title(&shape, values.items) || may_have_size(list, text, &entry)) &&
         !entry.why_unverifiable)
@@ -227,18 +252,17 @@ bool sums_read(struct text_list *list, char *text)
 }
 
 /* The BSDs' distinfo has `SIZE (name) = N`, and pkgsrc's has ` bytes` after that. */
-bool sums_read_size(struct text_list *list, char *text)
+bool sums_read_size(struct text_list *list, const char *text)
 {
     struct shape shape;
     struct object object = {.has_size = true};
-    if (!shape_as_tagged(text, false, &shape) || shape.word_length != strlen("SIZE") ||
-        strncasecmp(shape.word, "SIZE", shape.word_length) != 0)
+    if (!shape_as_tagged(text, false, &shape) || !span_spells(shape.word, "SIZE"))
         return false;
-    const char *rest = size_scan(shape.value, UNITS_NONE, &object.size);
+    const char *rest = size_scan(shape.value.text, UNITS_NONE, &object.size);
     const bool is_valid =
         rest && (text_trimmed_length(rest) == 0 || (text_starts_with(rest, " bytes") &&
                                                     text_trimmed_length(rest) == strlen(" bytes")));
-    const char *name = shape_cut_name(text, &shape);
+    const char *name = text_list_copy_name(list, shape.name);
     struct listed entry = is_valid ? entry_of(list->reader, name, &object)
                                    : damaged_entry(list->reader, name, "its size is damaged");
     entry.why_unverifiable = is_valid ? NULL : entry.why_unverifiable;
@@ -247,14 +271,14 @@ bool sums_read_size(struct text_list *list, char *text)
     return true;
 }
 
-bool sums_read_link(struct text_list *list, char *text)
+bool sums_read_link(struct text_list *list, const char *text)
 {
     struct shape shape;
     struct digests values;
     list->sums.has_line = true;
     if (!parse_line(list, text, &shape, &values))
         return false;
-    struct listed entry = entry_of_line(list, text, &shape, &values);
+    struct listed entry = entry_of_line(list, &shape, &values);
     entry.is_link = true;
     entry.is_standard_input = false;
     text_list_give(list, &entry);

@@ -2,31 +2,25 @@
 #include "base/memory.h"
 #include "manifest/formats.h"
 
-#include <stdlib.h>
-
 void text_list_note_kind(struct text_list *list, const struct digest *value)
 {
     if (value->algorithm)
         list->kinds[value->encoding] |= algorithm_bit(value->algorithm);
 }
 
-/* --ignore-missing must not pass over a name that is missing only because lines were broken. */
-static void guard_name(struct text_list *list, struct listed *entry)
+char *text_list_copy_name(struct text_list *list, struct span name)
 {
-    const struct list_taker *taker = list->reader->taker;
-    free(list->last_name);
-    list->last_name = xstrdup(entry->name);
-    list->last_name_line = list->reader->line.number;
-    if (signs_name_hides_entry(list, entry) &&
-        !(taker->has_file && taker->has_file(taker->context, entry)))
-        *entry = damaged_entry(list->reader, entry->name, "two entries have run together");
+    list->name = array_reserve(list->name, &list->name_capacity, name.length + 1, 1);
+    list->name[name.length] = '\0';
+    return memcpy(list->name, name.text, name.length);
 }
 
 void text_list_give(struct text_list *list, struct listed *entry)
 {
     text_list_note_kind(list, &entry->object.digest);
-    if (list->reader->settings->ignore_missing && !entry->why_unverifiable)
-        guard_name(list, entry);
+    if (list->reader->settings->ignore_missing && entry->if_absent == ABSENT_IS_MISSING)
+        breaks_guard_name(list, entry);
+    entry->line = list->reader->line.number;
     if (list->stamp.stamp.is_set && list->stamp.line + 1 == list->reader->line.number) {
         entry->stamp_line = &list->stamp;
         stamps_attach(entry);
@@ -52,43 +46,58 @@ bool text_list_give_if_file(struct text_list *list, struct listed *entry)
     return is_entry;
 }
 
-static void read_comment(struct text_list *list, char *text)
+/* Only SFV has comments that start with a semicolon, which is one bit from a 3 or a 9. */
+static bool read_damaged_comment(struct text_list *list, const char *text)
+{
+    if (text[0] == ';')
+        return list->reader->format != FORMAT_NAME_FIRST && damage_read(list, text);
+    if (!lookalike_is_in_comment(list, text))
+        return !text_is_blank(text[1]) && damage_read_by_columns(list, text);
+    give_notice(list->reader, OUTCOME_ERROR, "the comment runs on into what may be an entry");
+    return true;
+}
+
+static void read_comment(struct text_list *list, const char *text)
+{
+    if (!marks_read_entry(list, text) && !breaks_end_list(list, text) &&
+        !stamps_read(&list->stamp, text, list->reader->line.number) && !marks_read(list, text) &&
+        !name_first_read_comment(list, text) && !read_damaged_comment(list, text))
+        give_comment(list->reader);
+}
+
+/* Entries come before what surrounds them, so that none is taken for a field or a header. */
+static bool read_known_line(struct text_list *list, const char *text)
+{
+    return name_first_read(list, text) || gcloud_read_value(list, text) || sums_read(list, text) ||
+           sums_read_size(list, text) || pgp_read(list, text) || gcloud_read_listing(list, text);
+}
+
+static void read_other_line(struct text_list *list, const char *text)
 {
     struct reader *reader = list->reader;
-    if (damage_check(list, text) || stamps_read(&list->stamp, text, reader->line.number) ||
-        marks_read(list, text) || name_first_read_comment(list, text))
+    if ((reader->format != FORMAT_FOREIGN || reader->entry_count > 0) &&
+        foreign_is_part_of_record(text))
+        reader_fail(reader,
+                    "a JSON or YAML listing follows the sum lines; give JSON a file of its own");
+    if (breaks_end_list(list, text) || marks_read(list, text) ||
+        breaks_read_end_of_name(list, text) || damage_read(list, text))
         return;
-    if (text[0] == '#' && signs_comment_hides_entry(list, text))
-        give_notice(reader, OUTCOME_ERROR, "the comment runs on into what may be an entry");
-    /* Only SFV has comments that start with a semicolon, which is one bit from a 3 or a 9. */
-    else if (text[0] == '#' || reader->format == FORMAT_NAME_FIRST || !signs_read(list, text))
-        give_comment(reader);
-}
-
-/* A format that declines a line may have cut it up all the same. */
-static char *restore(const struct line *line, char *text)
-{
-    const size_t start = (size_t)(text - line->text);
-    text[line->length - start] = '\0';
-    return memcpy(text, line->original + start, line->length - start);
-}
-
-static void read_line(struct text_list *list, char *text)
-{
-    /* Entries come before what surrounds them, so that none is taken for a field or a header. */
-    static bool (*const formats[])(struct text_list *, char *) = {
-        name_first_read, gcloud_read_value, damage_read_blank_value, sums_read,
-        sums_read_size,  pgp_read,          gcloud_read_listing,     damage_check,
-        damage_read,     signs_read};
-    struct reader *reader = list->reader;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i](list, restore(&reader->line, text)))
-            return;
-    }
-    restore(&reader->line, text);
+    if (reader->entry_count > 0 && breaks_is_start_of_sum(list, text))
+        list->cut_line = reader->line.number;
     if (!reader->foreign_hint)
         reader->foreign_hint = foreign_hint(text);
     give_notice(reader, OUTCOME_MALFORMED, NULL);
+}
+
+static void read_line(struct text_list *list, const char *text)
+{
+    list->cut_line = text[0] == '\0' ? list->cut_line : 0;
+    if (text[0] == '\0')
+        give_comment(list->reader);
+    else if (text[0] == '#' || text[0] == ';')
+        read_comment(list, text);
+    else if (!read_known_line(list, text))
+        read_other_line(list, text);
 }
 
 void text_list_read(struct text_list *list)
@@ -101,23 +110,21 @@ void text_list_read(struct text_list *list)
         list->kinds[ENCODING_HEX] |= algorithm_bit(&algorithm_crc32);
     }
     while (reader_is_open(reader) && (status = lines_next(&reader->lines, line)) == LINE_READY) {
-        char *text = pgp_unescape(list, lines_skip_marks(line->text));
+        const char *text = pgp_unescape(list, lines_skip_marks(line->text));
         const size_t entry_count = reader->entry_count;
         const bool is_signed = list->pgp == PGP_BODY;
         gcloud_look_back(list, text);
-        if (text[0] == '\0')
-            give_comment(reader);
-        else if (text[0] == '#' || text[0] == ';')
-            read_comment(list, text);
-        else
-            read_line(list, text);
+        read_line(list, text);
         list->has_unsigned_entry |= !is_signed && reader->entry_count > entry_count;
     }
     gcloud_look_back(list, NULL);
     if (status == LINE_HAS_NUL)
         reader_fail(reader, foreign_explain_nul(list, line->text));
     if (status == LINE_END) {
-        line->number = 0;
+        /* An editor ends the last line of whatever it saves, so that shows nothing. */
+        line->number = list->cut_line;
+        if (list->cut_line > 0)
+            reader_fail_as_cut(reader, CUT_LINE_TEXT);
         marks_finish(list);
         pgp_finish(list);
     }

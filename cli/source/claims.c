@@ -6,88 +6,138 @@
 
 #include <stdlib.h>
 
-/* The notes of a sorted list fit in 8 MiB. A shuffled one repeats its directories. */
-enum { MOST_EXACT = 750000 };
+/* The notes of a sorted list fit in 7 MiB. A shuffled one repeats its directories. */
+enum { MOST_EXACT = 1200000 };
 #define MOST_DIRECTORY_BYTES (64 * MIB)
 
-/* The directory of the noted names from `first` on. */
-struct noted_directory {
-    const char *path; /* with its last slash */
+/* The hash of a base name. Two names of one directory share 48 bits far less often than a CRC. */
+struct note {
+    uint8_t bytes[6];
+};
+
+/* What the notes from `first` on have in common. */
+struct note_run {
+    const char *directory; /* with its last slash */
     size_t first;
+    struct claim claim;
 };
 
-struct claim {
-    uint64_t file; /* the hash of its key */
-    claimant claimant;
+struct claimed_file {
+    uint64_t hash; /* of its key */
+    struct claim claim;
 };
 
-static void note(struct claims *claims, const char *name)
+bool claim_merge(struct claim *held, struct claim claim)
 {
-    const size_t length = (size_t)(path_base_name(name) - name);
-    const size_t count = claims->directory_count;
-    const char *latest = count > 0 ? claims->directories[count - 1].path : NULL;
-    if (!latest || strncmp(latest, name, length) != 0 || latest[length] != '\0') {
-        claims->directories = array_reserve(claims->directories, &claims->directory_capacity,
-                                            count + 1, sizeof *claims->directories);
-        claims->directories[claims->directory_count++] =
-            (struct noted_directory){arena_copy(&claims->arena, name, length), claims->exact_count};
-        claims->directory_bytes += length;
+    if (held->list != 0 && held->misspelling != claim.misspelling)
+        return false;
+    if (held->list == claim.list) {
+        claim.as_file |= held->as_file;
+        claim.as_link |= held->as_link;
     }
-    claims->noted = array_reserve(claims->noted, &claims->noted_capacity, claims->exact_count + 1,
-                                  sizeof *claims->noted);
-    claims->noted[claims->exact_count++] = hash_text(0, name + length);
+    *held = claim;
+    return true;
 }
 
-static claimant *find(struct claims *claims, const struct directory *directory, uint64_t base,
-                      bool may_add)
+bool claim_covers(struct claim held, struct claim claim)
 {
-    const uint64_t file = hash_mix(hash_mix((uintptr_t)directory) ^ base);
-    struct claim *claim;
-    for (size_t probes = 0; (claim = table_next(&claims->files, file, &probes));) {
-        if (claim->file == file)
-            return &claim->claimant;
+    return held.list == claim.list && held.misspelling == claim.misspelling &&
+           held.as_file >= claim.as_file && held.as_link >= claim.as_link;
+}
+
+static struct note note_of(const char *name)
+{
+    const uint64_t hash = hash_text(0, path_base_name(name));
+    struct note note;
+    memcpy(&note, &hash, sizeof note);
+    return note;
+}
+
+static void add_note(struct claims *claims, const char *name, struct claim claim)
+{
+    const size_t length = (size_t)(path_base_name(name) - name);
+    const size_t count = claims->run_count;
+    const struct note_run *run = count > 0 ? &claims->runs[count - 1] : NULL;
+    if (!run || !claim_covers(run->claim, claim) || !claim_covers(claim, run->claim) ||
+        strncmp(run->directory, name, length) != 0 || run->directory[length] != '\0') {
+        claims->runs = array_reserve(claims->runs, &claims->run_capacity, count + 1, sizeof *run);
+        claims->runs[claims->run_count++] =
+            (struct note_run){arena_copy(&claims->arena, name, length), claims->exact_count, claim};
+        claims->directory_bytes += length;
+    }
+    claims->notes = array_reserve(claims->notes, &claims->note_capacity, claims->exact_count + 1,
+                                  sizeof *claims->notes);
+    claims->notes[claims->exact_count++] = note_of(name);
+}
+
+/* Returns null if the file has no claim yet, and none may be added. */
+static struct claim *find(struct claims *claims, const struct directory *directory,
+                          struct note note, bool may_add)
+{
+    uint64_t base = 0;
+    memcpy(&base, &note, sizeof note);
+    const uint64_t hash = hash_mix(hash_mix((uintptr_t)directory) ^ base);
+    struct claimed_file *file;
+    for (size_t probes = 0; (file = table_next(&claims->files, hash, &probes));) {
+        if (file->hash == hash)
+            return &file->claim;
     }
     if (!may_add)
         return NULL;
-    claim = arena_take(&claims->arena, sizeof *claim);
-    *claim = (struct claim){file, CLAIMANT_NONE};
-    table_add(&claims->files, file, claim);
-    return &claim->claimant;
+    file = arena_take(&claims->arena, sizeof *file);
+    *file = (struct claimed_file){.hash = hash};
+    table_add(&claims->files, hash, file);
+    return &file->claim;
 }
 
 static void make_keys(struct claims *claims)
 {
-    size_t end = claims->exact_count;
-    for (size_t i = claims->directory_count; i-- > 0;) {
-        const struct key key = names_key(&claims->names, claims->directories[i].path);
-        while (end > claims->directories[i].first)
-            *find(claims, key.directory, claims->noted[--end], true) = CLAIMANT_EXACT;
+    for (size_t i = 0; i < claims->run_count; i++) {
+        const struct note_run *run = &claims->runs[i];
+        const size_t end = i + 1 < claims->run_count ? run[1].first : claims->exact_count;
+        const struct directory *directory = names_key(&claims->names, run->directory).directory;
+        for (size_t note = run->first; note < end; note++)
+            claim_merge(find(claims, directory, claims->notes[note], true), run->claim);
     }
     claims->has_keys = true;
 }
 
-claimant *claims_find(struct claims *claims, const char *name, bool is_exact)
+static struct claim *look_up(struct claims *claims, const char *name, bool may_add)
 {
+    if (!claims->has_keys)
+        make_keys(claims);
+    return find(claims, names_key(&claims->names, name).directory, note_of(name), may_add);
+}
+
+enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim)
+{
+    const bool is_exact = claim.misspelling == 0;
     const bool has_room = claims->has_no_limit || (claims->exact_count < MOST_EXACT &&
                                                    claims->directory_bytes < MOST_DIRECTORY_BYTES);
     claims->is_incomplete |= is_exact && !has_room;
-    if (!claims->has_keys && (is_exact || claims->is_incomplete)) {
-        if (has_room)
-            note(claims, name);
-        return NULL;
+    struct claim *held = NULL;
+    if (claims->has_keys || (!is_exact && !claims->is_incomplete)) {
+        held = look_up(claims, name, !claims->is_incomplete);
+        claims->exact_count += is_exact;
+    } else if (is_exact && has_room) {
+        add_note(claims, name, claim);
     }
-    if (!claims->has_keys)
-        make_keys(claims);
-    claims->exact_count += is_exact;
-    return find(claims, names_key(&claims->names, name).directory,
-                hash_text(0, path_base_name(name)), !claims->is_incomplete);
+    if (held)
+        return claim_merge(held, claim) ? CLAIM_GRANTED : CLAIM_TAKEN;
+    return is_exact ? CLAIM_GRANTED : CLAIM_PAST_LIMIT;
+}
+
+struct claim claims_on(struct claims *claims, const char *name)
+{
+    const struct claim *held = look_up(claims, name, false);
+    return held ? *held : (struct claim){0};
 }
 
 void claims_free(struct claims *claims)
 {
     names_free(&claims->names);
-    free(claims->noted);
-    free(claims->directories);
+    free(claims->notes);
+    free(claims->runs);
     table_free(&claims->files);
     arena_free(&claims->arena);
 }

@@ -1,17 +1,29 @@
 /*
- * Which name each file has answered for, so that none answers for two.
+ * Which entry each file has answered for. That keeps one file from answering for two names, and
+ * shows whether a list verifies a file that another of its lines only names.
  *
  * Every check pays for this, though few lists need it, and a key (names.h) takes system calls. So
- * until a name is respelt, the exact ones are only noted, and there is a limit on how many.
+ * until a claim has to be looked up, exact names are only noted, and there is a limit on how many.
  */
 #ifndef SOURCE_CLAIMS_H
 #define SOURCE_CLAIMS_H
 
 #include "source/names.h"
 
-/* Who has claimed a file. Any other number stands for a misspelt name. */
-typedef uint32_t claimant;
-enum { CLAIMANT_NONE, CLAIMANT_EXACT };
+/* What an entry wants of a file. */
+struct claim {
+    /* 0 for the file's exact name. Otherwise it is a hash of the name as the list misspells it. */
+    uint32_t misspelling;
+    unsigned list : 30; /* counted from 1, so a zeroed claim is none */
+    bool as_file : 1;   /* Neither of these is set for an entry that verifies nothing. */
+    bool as_link : 1;
+};
+
+/* Adds a claim to those on a file. Fails if those were made under another name. */
+bool claim_merge(struct claim *held, struct claim claim);
+
+/* Whether `held` has all that `claim` wants, from the same list. */
+bool claim_covers(struct claim held, struct claim claim);
 
 /* Set up `names`, and zero the rest. */
 struct claims {
@@ -20,11 +32,11 @@ struct claims {
     bool is_incomplete; /* some exact name was past the limit */
     size_t exact_count;
 
-    uint64_t *noted; /* the hash of each base name */
-    size_t noted_capacity;
-    struct noted_directory *directories;
-    size_t directory_count;
-    size_t directory_capacity;
+    struct note *notes;
+    size_t note_capacity;
+    struct note_run *runs;
+    size_t run_count;
+    size_t run_capacity;
     size_t directory_bytes;
 
     bool has_keys;
@@ -32,8 +44,11 @@ struct claims {
     struct arena arena;
 };
 
-/* Returns the file's claimant, to read and to set. An exact name may get null: it has the file. */
-claimant *claims_find(struct claims *claims, const char *name, bool is_exact);
+enum claim_result { CLAIM_GRANTED, CLAIM_TAKEN, CLAIM_PAST_LIMIT };
+enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim);
+
+/* The claims on a file so far. */
+struct claim claims_on(struct claims *claims, const char *name);
 
 void claims_free(struct claims *claims);
 

@@ -86,18 +86,18 @@ static void take_operand(void *context, const char *name)
 static void inputs_run(struct source *source)
 {
     const struct settings *settings = source->settings;
-    struct inputs inputs = {source,
-                            settings->expect_from ? xmalloc(sizeof *inputs.publication) : NULL};
+    struct inputs inputs = {.source = source};
     const struct verdict refusal =
-        inputs.publication ? publication_load(inputs.publication, settings, source_waiter(source))
-                           : NO_VERDICT;
+        settings->expect_from
+            ? publication_load(&inputs.publication, settings, source_waiter(source))
+            : NO_VERDICT;
     if (verdict_fails(refusal))
         source_add_notice(source, refusal);
     else
         source_each_operand(source, settings->tree ? take_tree : take_operand, &inputs);
     if (inputs.publication)
-        publication_free(inputs.publication);
-    free(inputs.publication);
+        source_drain(source);
+    publication_free(inputs.publication);
 }
 
 void source_run(struct source *source)

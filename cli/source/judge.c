@@ -1,6 +1,7 @@
 /* What each result means, in every mode. An update then has rules of its own (update.c). */
 #include "source/judge.h"
 
+#include "source/publication.h"
 #include "source/walk.h"
 
 #include <inttypes.h>
@@ -57,6 +58,48 @@ static void judge_values(const struct settings *settings, const struct job *job,
         verdict->cause.reason = blame_parts(settings, verdict->expected, result);
 }
 
+/* ---- --expect-from */
+
+static bool has_match(const struct job *job)
+{
+    for (size_t i = 0; i < job_hash_count(job); i++) {
+        if (job_hash_result(job, i)->is_match)
+            return true;
+    }
+    return false;
+}
+
+/* Only the user can tell whether a sum that stands in the text is meant for this file. */
+static const char *point_to_sum(const struct job *job, const char *why, struct cause_text *room)
+{
+    for (size_t i = 0; i < job_hash_count(job); i++) {
+        const struct digest *sum = &job_hash_result(job, i)->digest;
+        const size_t line = publication_line_of(job->request.publication, sum);
+        if (line == 0)
+            continue;
+        (void)snprintf(room->text, sizeof room->text,
+                       "%s; its %s is on line %zu, so if that line is about this file, use "
+                       "--expect=%s:%s",
+                       why, sum->algorithm->tag, line, sum->algorithm->name,
+                       digest_format(sum, ENCODING_HEX).text);
+        return room->text;
+    }
+    return why;
+}
+
+/* If only some values match, the rest may be of another file or version, so nothing is known. */
+static void judge_published(const struct job *job, struct verdict *verdict, struct cause_text *room)
+{
+    const char *why = job->request.why_only_summed;
+    if (verdict->outcome == OUTCOME_MISMATCHED && has_match(job))
+        why = "it matches only some of the values that are given with its name";
+    if (why)
+        *verdict = (struct verdict){OUTCOME_UNVERIFIABLE, verdict->name,
+                                    .cause.reason = point_to_sum(job, why, room)};
+}
+
+/* ---- Any job */
+
 static const char *describe_sizes(uint64_t expected, uint64_t found, struct cause_text *room)
 {
     (void)snprintf(room->text, sizeof room->text, "expected %" PRIu64 " bytes, found %" PRIu64,
@@ -102,6 +145,8 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
     else if (result->status == STATUS_COPY_FAILED)
         verdict.name = settings->tee_path; /* it is no fault of the input's */
 
+    if (result->status == STATUS_HASHED && job->request.publication)
+        judge_published(job, &verdict, room);
     if (settings->tee_path && verdict.outcome != OUTCOME_MISSING &&
         verdict.outcome != OUTCOME_UNREADABLE)
         verdict.name = settings->tee_path;

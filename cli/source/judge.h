@@ -6,7 +6,7 @@
 
 /* Room for a cause that has numbers in it. */
 struct cause_text {
-    char text[240];
+    char text[400];
 };
 
 /* The verdict points into the job and into `room`. */

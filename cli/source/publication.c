@@ -1,112 +1,160 @@
 /*
- * The first of these that applies to an input decides:
+ * What a text says of an input. The first of these that has the input's name decides, even if it
+ * has nothing of use:
  *
- *     1. The file is a list, and has entries with the input's name, or else its base name.
- *     2. Some lines hold both its base name and a value (manifest/search.h).
- *     3. The file has only one value of its greatest length, or is nothing but a value.
+ *     1. The entries of a list or a listing, each of which speaks only for the name that it gives.
+ *     2. The objects of other JSON (json_search.h), or else the other lines (search.h).
+ *
+ * If neither has it, a text that is about only one file may still be this one's sidecar.
  */
 #include "source/publication.h"
 
-#include "base/unicode.h"
 #include "manifest/expectation.h"
+#include "manifest/json_search.h"
+#include "manifest/layout.h"
+#include "manifest/search.h"
+#include "manifest/sightings.h"
+#include "source/demands.h"
+#include "source/resolve.h"
 #include "source/respell.h"
 
 #include <stdlib.h>
 
 #define MOST_BYTES (16 * MIB)
-enum { MOST_VALUES = ALGORITHM_COUNT + 1 };
 
-/* One value of an entry. */
-struct published {
-    struct published *next;
-    struct object object;
-    const char *why_unverifiable;
-    bool is_damaged;
-    bool is_link;
+/* How an entry's name may stand for an input's. Only the entries of the best kind count. */
+enum closeness { AS_LISTED, AS_RESPELT, AS_BASE_NAME, AS_RESPELT_BASE_NAME, IN_A_PASSAGE };
+
+struct named_demands {
+    struct key key;
+    enum closeness closeness;
+    struct demands demands;
 };
 
-struct published_name {
-    const char *name;
-    struct published *values;
+/* Files and links have one each. */
+struct index {
+    struct table by_path;
+    struct table by_base_name;
 };
 
-/* ---- Loading */
+struct publication {
+    const struct settings *settings;
+    struct verdict refusal;
+    char *text;
+    enum { TEXT_LINES, TEXT_JSON, TEXT_LISTING } kind;
+    struct arena arena;
 
-/* Returns a new name, in the one spelling that is compared. */
-static char *plain_name(const struct listed *entry)
+    struct reader reader;
+    struct resolver resolver;
+    struct names paths;
+    struct names base_names; /* as only text */
+    struct index files;
+    struct index links;
+    struct demands of_all; /* the entries, whatever their names */
+    const char *first_name;
+    bool has_several_names;
+    bool is_incomplete; /* it is a list that was cut, or a listing that fails */
+
+    struct passages passages;
+    struct search search;
+    struct json_search json;
+    bool has_named_value;
+    struct expectation whole; /* if all of it is something else that --expect takes */
+    struct sightings sightings;
+};
+
+/* ---- Entries */
+
+/* Returns null if entries that are closer have the key. */
+static struct demands *demands_at(struct publication *publication, struct names *names,
+                                  struct table *table, const char *name, enum closeness closeness)
 {
-    char *respelt = respell(entry->name, respell_choices(entry));
-    char *name = unicode_normalise(respelt, UNICODE_NFC);
-    free(respelt);
+    struct named_demands *named = names_find(names, table, names_key(names, name));
+    if (!named) {
+        named = arena_take(&publication->arena, sizeof *named);
+        *named = (struct named_demands){names_key(names, arena_join(&publication->arena, name, "")),
+                                        .closeness = closeness};
+        names_add(names, table, &named->key);
+    } else if (closeness < named->closeness) {
+        *named = (struct named_demands){named->key, .closeness = closeness};
+    }
+    return closeness == named->closeness ? &named->demands : NULL;
+}
+
+static void file_under(struct publication *publication, const struct listed *entry, char *name,
+                       bool is_respelt)
+{
+    struct index *index = entry->is_link ? &publication->links : &publication->files;
+    const bool is_other_key = entry->is_key && !path_is_plain(name);
     path_tidy(name);
-    return name;
+    const enum closeness whole = is_respelt || is_other_key ? AS_RESPELT : AS_LISTED;
+    const enum closeness base = whole == AS_RESPELT ? AS_RESPELT_BASE_NAME : AS_BASE_NAME;
+    struct demands *const places[] = {
+        demands_at(publication, &publication->paths, &index->by_path, name, whole),
+        demands_at(publication, &publication->base_names, &index->by_base_name,
+                   path_base_name(name), strchr(name, '/') ? base : whole)};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (places[i])
+            demands_add_entry(places[i], &publication->arena, entry, publication->settings);
+    }
 }
 
-static struct published_name *find(const struct table *table, const char *name)
+/* As in a check, a name is respelt only if no file has it as it is. */
+static void file_entry(struct publication *publication, const struct listed *entry)
 {
-    struct published_name *each;
-    for (size_t probes = 0; (each = table_next(table, hash_text(0, name), &probes));) {
-        if (text_equals(each->name, name))
-            break;
-    }
-    return each;
+    char *name = xstrdup(name_without_bucket(entry->name));
+    const struct resolution found = resolver_find(&publication->resolver, entry);
+    char *respelt = found.is_respelled ? xstrdup(found.name)
+                    : found.is_absent  ? respell_fully(entry)
+                                       : NULL;
+    file_under(publication, entry, name, false);
+    if (respelt)
+        file_under(publication, entry, respelt, true);
+    free(respelt);
+    free(name);
 }
 
-static void add(struct arena *arena, struct table *table, const char *name, struct published value)
+/* Beside longer values, a line with 8 digits is of a size or a date, and no CRC's entry. */
+static bool is_stray_number(const struct publication *publication, const struct listed *entry)
 {
-    struct published_name *record = find(table, name);
-    if (!record) {
-        record = arena_take(arena, sizeof *record);
-        *record = (struct published_name){.name = name};
-        table_add(table, hash_text(0, name), record);
-    }
-    value.next = record->values;
-    record->values = memcpy(arena_take(arena, sizeof value), &value, sizeof value);
+    const struct digest *value = &entry->object.digest;
+    return publication->sightings.algorithms != 0 && !publication->reader.is_bucket &&
+           entry->style != LINE_TAGGED &&
+           (publication->reader.format == FORMAT_NAME_FIRST ||
+            (value->algorithm && value->algorithm->size == sizeof(uint32_t) &&
+             text_is_made_of(digest_format(value, ENCODING_HEX).text, TEXT_DIGITS)));
 }
 
 static bool take_entry(void *context, const struct listed *entry)
 {
     struct publication *publication = context;
-    struct arena *arena = &publication->arena;
-    char *plain = plain_name(entry);
-    const char *name = arena_join(arena, plain, "");
-    free(plain);
-    struct published value = {.object = entry->object,
-                              entry->why_unverifiable,
-                              entry->if_absent == ABSENT_IS_DAMAGE && !entry->is_of_unknown_kind,
-                              entry->is_link};
-    const size_t ends_size = entry->object.part_count * sizeof *entry->object.part_ends;
-    if (entry->object.part_ends)
-        value.object.part_ends =
-            memcpy(arena_take(arena, ends_size), entry->object.part_ends, ends_size);
-    for (size_t i = 0; i < (entry->needs_all_values ? entry->values->count : 1); i++) {
-        value.object.digest =
-            entry->needs_all_values ? entry->values->items[i] : entry->object.digest;
-        add(arena, &publication->by_name, name, value);
-        if (path_base_name(name) != name)
-            add(arena, &publication->by_base_name, path_base_name(name), value);
-    }
+    if (is_stray_number(publication, entry))
+        return true;
+    file_entry(publication, entry);
+    demands_add_entry(&publication->of_all, &publication->arena, entry, publication->settings);
     if (!publication->first_name)
-        publication->first_name = name;
-    publication->has_several_names |= !text_equals(name, publication->first_name);
+        publication->first_name = arena_join(&publication->arena, entry->name, "");
+    publication->has_several_names |= !text_equals(entry->name, publication->first_name);
     return true;
 }
 
 static bool take_notice(void *context, struct verdict notice)
 {
     struct publication *publication = context;
-    publication->is_list &= !verdict_fails(notice);
+    publication->is_incomplete |= verdict_fails(notice) && publication->reader.is_bucket;
     return true;
 }
 
-/* A line that may be a title is one, as there are no files to ask. */
+/* What lies beside the text must not change what it says, so a line that may be prose is prose. */
 static bool has_no_file(void *context, const struct listed *entry)
 {
     (void)context, (void)entry;
     return false;
 }
 
-/* The file may be a pipe, so it is read whole, and searched before it is read as a list. */
+/* ---- Loading */
+
+/* The file may be a pipe, so it is kept whole before it is read as a list. */
 static bool take_text(void *context, struct lines *lines)
 {
     struct publication *publication = context;
@@ -125,144 +173,268 @@ static bool take_text(void *context, struct lines *lines)
             verdict_of_error(name, "it is over 16 MiB, the most that --expect-from reads", 0);
     if (verdict_fails(publication->refusal))
         return false;
-    search_load(&publication->search, text.original);
-    struct clues clues = publication->reader.clues;
-    if (text.length > LINE_LIMIT || expectation_parse(&publication->whole, text.original, clues))
-        expectation_free(&publication->whole);
+    publication->text = xstrdup(text.original);
+    publication->passages.clues = publication->reader.clues;
+    sightings_load(&publication->sightings, publication->text,
+                   layout_signed_part(publication->text), publication->reader.clues);
     return true;
 }
 
-struct verdict publication_load(struct publication *publication, const struct settings *settings,
+/* A title or a link may be in brackets too. */
+static bool starts_as_json(const char *text)
+{
+    text += strspn(text, JSON_SPACE UTF8_MARK);
+    const char next = text[0] ? text[1 + strspn(text + 1, JSON_SPACE)] : '\0';
+    return json_may_start(text[0]) && (next == '\0' || strchr("\"{[]}", next));
+}
+
+static void forget_entries(struct publication *publication)
+{
+    table_free(&publication->files.by_path);
+    table_free(&publication->files.by_base_name);
+    publication->first_name = NULL;
+    publication->has_several_names = publication->is_incomplete = false;
+}
+
+static void load_lines(struct publication *publication, struct verdict end)
+{
+    const struct span part = layout_signed_part(publication->text);
+    char *text = require_memory(strndup(part.text, part.length));
+    search_load(&publication->search, text);
+    free(text);
+    publication->has_named_value = search_has_named_value(&publication->search);
+    /* A value alone is whole, even with no line end. But after a blank, a name was to come. */
+    const struct reader *reader = &publication->reader;
+    const bool lacks_name = reader->is_cut && (text_ends_with(publication->text, " ") ||
+                                               text_ends_with(publication->text, "*"));
+    publication->is_incomplete = verdict_fails(end) && (reader->entry_count > 0 || lacks_name);
+}
+
+/* The reader has had the text, as far as that is a list. Returns why it can't be used, or null. */
+static const char *load_the_rest(struct publication *publication, struct verdict end)
+{
+    const struct reader *reader = &publication->reader;
+    const bool is_json = starts_as_json(publication->text);
+    if (reader->has_known_record || (reader->is_bucket && reader->format != FORMAT_JSON)) {
+        publication->kind = TEXT_LISTING;
+        return end.cause.reason;
+    }
+    if (!is_json) {
+        load_lines(publication, end);
+        return NULL;
+    }
+    publication->kind = TEXT_JSON;
+    forget_entries(publication);
+    return json_search_load(&publication->json, publication->text);
+}
+
+/* That covers what no search finds: a CRC, base64, an ETag of parts, and a record with no name. */
+static void load_whole(struct publication *publication)
+{
+    const struct reader *reader = &publication->reader;
+    const bool may_be_whole = publication->kind == TEXT_JSON
+                                  ? reader->has_nameless_record
+                                  : publication->kind == TEXT_LINES && reader->entry_count == 0;
+    if (may_be_whole && strlen(publication->text) <= LINE_LIMIT &&
+        expectation_parse(&publication->whole, publication->text, reader->clues))
+        expectation_free(&publication->whole);
+}
+
+struct verdict publication_load(struct publication **loaded, const struct settings *settings,
                                 struct waiter waiter)
 {
-    *publication = (struct publication){settings, NO_VERDICT, .is_list = true};
+    struct publication *publication = *loaded = xmalloc(sizeof *publication);
+    *publication = (struct publication){
+        settings,
+        NO_VERDICT,
+        .resolver = resolver_for(settings->directory_fd, settings->directory, false),
+        .paths = {settings->directory_fd, .base_path = settings->directory},
+        .base_names.is_only_text = true,
+        .search.passages = &publication->passages,
+        .json.passages = &publication->passages};
+    publication->resolver.drops_buckets = true;
     const struct list_taker taker = {publication,          take_entry,
                                      take_notice,          .has_file = has_no_file,
                                      .preview = take_text, .waiter = waiter};
     const struct verdict end =
         reader_read(&publication->reader, settings->expect_from, settings, &taker);
-    publication->is_list &= !verdict_fails(end);
     if (verdict_fails(publication->refusal))
         return publication->refusal;
-    /* Other text is still worth a search. */
     if (end.outcome == OUTCOME_ERROR || end.cause.number != 0 || publication->reader.is_refused)
         return (struct verdict){OUTCOME_ERROR, end.name, .cause = end.cause};
-    return NO_VERDICT;
+    const char *failure = load_the_rest(publication, end);
+    load_whole(publication);
+    return failure ? verdict_of_error(end.name, failure, 0) : NO_VERDICT;
+}
+
+/* ---- What has the input's name */
+
+static const struct named_demands *find_in(struct names *names, const struct table *table,
+                                           const char *name)
+{
+    return table->count > 0 ? names_find(names, table, names_key(names, name)) : NULL;
+}
+
+/* Many inputs may share a base name, so what is found is kept. */
+static const struct demands *search_passages(struct publication *publication, const char *base,
+                                             bool *is_named)
+{
+    struct mentions mentions = {0};
+    *is_named = publication->kind == TEXT_JSON
+                    ? json_search_find(&publication->json, base, &mentions)
+                    : search_find(&publication->search, base, &mentions);
+    struct demands *demands = NULL;
+    if (mentions.count > 0) {
+        demands = demands_at(publication, &publication->base_names,
+                             &publication->files.by_base_name, base, IN_A_PASSAGE);
+        demands_add_mentions(demands, &publication->arena, &mentions);
+    }
+    free(mentions.items);
+    return demands;
+}
+
+/* Returns null if nothing gives the name a value. Then `is_named` says if it stands there at all. */
+static const struct demands *find_demands(struct publication *publication, const char *name,
+                                          bool is_link, bool *is_named)
+{
+    const struct index *index = is_link ? &publication->links : &publication->files;
+    const char *base = path_base_name(name);
+    const struct named_demands *named = find_in(&publication->paths, &index->by_path, name);
+    if (named)
+        return &named->demands;
+    named = find_in(&publication->base_names, &index->by_base_name, base);
+    /* The part that was cut off may have had a closer entry. */
+    if (publication->is_incomplete)
+        return named && named->closeness == AS_LISTED ? &named->demands : NULL;
+    if (named)
+        return &named->demands;
+    return is_link ? NULL : search_passages(publication, base, is_named);
+}
+
+/* ---- A text about one file */
+
+/* Whether the text's own name is that one, with a suffix. */
+static bool is_named_for(const struct publication *publication, const char *name)
+{
+    const char *own = path_base_name(publication->settings->expect_from);
+    name = path_base_name(name);
+    return name[0] != '\0' && text_starts_with(own, name) && own[strlen(name)] == '.';
+}
+
+/* Whether something shows that the text's one file is this input. `is_bare` if it names none. */
+static bool is_sidecar_of(const struct publication *publication, const char *name, bool is_bare)
+{
+    return is_bare || text_equals(name, "-") || is_named_for(publication, name) ||
+           (publication->first_name && is_named_for(publication, publication->first_name));
+}
+
+static bool is_only_labels_and_values(const struct publication *publication)
+{
+    if (publication->kind == TEXT_JSON)
+        return !publication->json.has_other_words || publication->reader.has_nameless_record;
+    if (!expectation_is_set(&publication->whole))
+        return !publication->search.has_other_words;
+    return expectation_is_bare(publication->text, publication->reader.clues);
+}
+
+/* Fills the job, if the text is about one file and that is this input. Returns whether it did. */
+static bool init_from_sidecar(struct publication *publication, struct job *job, const char *path,
+                              const char *name, bool is_named)
+{
+    const struct settings *settings = publication->settings;
+    const char *listed = publication->first_name;
+    const struct passage *all = &publication->passages.all;
+    const bool has_one_value = all->values && !all->values->next && !all->failure;
+    if (publication->is_incomplete || publication->has_several_names || job->request.is_link)
+        return false;
+    if (listed && !demands_failure(&publication->of_all)) {
+        const bool is_of_pipe = text_equals(listed, "-") || text_equals(listed, "stdin");
+        if (publication->passages.count > 0 || !is_sidecar_of(publication, name, is_of_pipe))
+            return false;
+        demands_init_job(&publication->of_all, job, path, settings);
+        return true;
+    }
+    const bool is_bare = is_only_labels_and_values(publication);
+    const bool is_its_own =
+        is_named && publication->kind == TEXT_LINES && !publication->has_named_value;
+    if (listed || !(is_its_own || is_sidecar_of(publication, name, is_bare)))
+        return false;
+    if (expectation_is_set(&publication->whole) && (is_bare || publication->passages.count == 0)) {
+        job_init_expected(job, path, &publication->whole, settings);
+        return true;
+    }
+    if (has_one_value && !all->why_none)
+        job_init_check(job, path, &(struct object){.digest = all->values->digest}, NULL, settings);
+    return has_one_value && !all->why_none;
 }
 
 /* ---- One input */
 
-struct demands {
-    struct hash_request hashes[MOST_VALUES];
-    size_t count;
-    const char *failure;
-};
-
-static void add_demand(struct demands *demands, struct hash_request request)
-{
-    for (size_t i = 0; i < demands->count && !request.is_alternative; i++) {
-        if (digest_equals(&demands->hashes[i].expected.digest, &request.expected.digest))
-            return;
-    }
-    if (demands->count == MOST_VALUES)
-        demands->failure = TOO_MANY_VALUES_TEXT;
-    else
-        demands->hashes[demands->count++] = request;
-}
-
-static const struct published *find_entries(const struct publication *publication, const char *name)
-{
-    char *plain = plain_name(&(struct listed){.name = name});
-    const struct published_name *record = find(&publication->by_name, plain);
-    if (!record)
-        record = find(&publication->by_name, path_base_name(plain));
-    if (!record)
-        record = find(&publication->by_base_name, path_base_name(plain));
-    free(plain);
-    return record && publication->is_list ? record->values : NULL;
-}
-
-/* Every entry that can be computed counts, and so does any size. */
-static void demand_entries(const struct settings *settings, const struct published *entries,
-                           bool is_link, struct demands *demands)
-{
-    const char *why_none = "it is listed with no checksum that can be used";
-    const struct object *sized = NULL;
-    for (const struct published *each = entries; each && !demands->failure; each = each->next) {
-        const struct algorithm *algorithm = each->object.digest.algorithm;
-        const char *why = algorithm && !each->why_unverifiable ? algorithm_load(algorithm)
-                                                               : each->why_unverifiable;
-        if (each->is_link != is_link)
-            continue;
-        if (each->is_damaged)
-            demands->failure = why;
-        else if (each->object.has_size && sized && sized->size != each->object.size)
-            demands->failure = "it is listed with two sizes";
-        else if (algorithm && !why && settings_allow(settings, algorithm))
-            add_demand(demands, request_to_verify(&each->object, settings));
-        why_none = why ? why : why_none;
-        sized = each->object.has_size ? &each->object : sized;
-    }
-    if (demands->count == 0 && !demands->failure)
-        demands->failure = why_none;
-    demands->hashes[0].expected.has_size = sized != NULL;
-    demands->hashes[0].expected.size = sized ? sized->size : 0;
-}
-
-static void demand_finding(const struct settings *settings, const struct finding *finding,
-                           struct demands *demands)
-{
-    demands->count = finding->values.count;
-    demands->failure = finding->failure;
-    for (size_t i = 0; i < demands->count; i++) {
-        demands->hashes[i] =
-            request_to_verify(&(struct object){.digest = finding->values.items[i]}, settings);
-        demands->hashes[i].is_alternative = finding->is_alternative[i];
-    }
-    if (demands->count == 0 && !demands->failure)
-        demands->failure = "its checksum is of another algorithm than --algorithm names";
-}
-
 static const char *why_nothing(const struct publication *publication)
 {
-    if (publication->search.count > 0 || publication->first_name)
-        return "the --expect-from file has checksums, but none on a line with this name";
+    if (publication->is_incomplete)
+        return "the --expect-from file is cut short or incomplete, and has no entry of this name";
+    if (publication->sightings.algorithms != 0 || publication->first_name)
+        return "the --expect-from file has checksums, but gives none for this name";
     return "the --expect-from file has no checksum that can be read, such as 32 or more hex digits "
            "in a row";
 }
 
-void publication_init_job(const struct publication *publication, struct job *job, const char *path,
-                          const char *name)
+/* It is still summed, so that the message can say where its sum stands, if it does. */
+static void init_unverifiable(const struct publication *publication, struct job *job,
+                              const char *path, const char *why)
 {
     const struct settings *settings = publication->settings;
-    const struct clues clues = publication->reader.clues;
-    const struct published *entries = find_entries(publication, name);
-    const char *base_name = text_equals(name, "-") ? "" : path_base_name(name);
-    /* In a list of several files, a value that stands out by its length is still another's. */
-    const bool may_be_sidecar = !(publication->is_list && publication->has_several_names);
-    struct demands demands = {0};
-    struct finding finding;
-    const bool is_named =
-        entries || search_beside(&publication->search, base_name, clues, &finding);
-    if (!is_named && may_be_sidecar && expectation_is_set(&publication->whole)) {
-        job_init_expected(job, path, &publication->whole, settings);
-        return;
+    struct algorithm_list list = {0};
+    algorithm_set rest = algorithms_usable(publication->sightings.algorithms);
+    for (const struct algorithm *each; (each = algorithm_take(&rest));) {
+        if (settings_allow(settings, each) && !settings_copy_to_stdout(settings))
+            list.items[list.count++] = each;
     }
-    if (entries)
-        demand_entries(settings, entries, job->request.is_link, &demands);
-    else if (is_named || (may_be_sidecar && search_alone(&publication->search, clues, &finding)))
-        demand_finding(settings, &finding, &demands);
-    else
-        demands.failure = why_nothing(publication);
-    job_init_file(job, path, demands.hashes, MAX(demands.count, 1));
-    job->request.refusal.reason = demands.failure;
+    job_init_sums(job, path, list.count > 0 ? &list : &settings->algorithms, 0);
+    *(list.count > 0 ? &job->request.why_only_summed : &job->request.refusal.reason) = why;
+}
+
+void publication_init_job(struct publication *publication, struct job *job, const char *path,
+                          const char *name)
+{
+    char *tidy = xstrdup(name);
+    path_tidy(tidy);
+    bool is_named = false;
+    const struct demands *demands =
+        text_equals(name, "-") ? NULL
+                               : find_demands(publication, tidy, job->request.is_link, &is_named);
+    job->request.publication = publication;
+    if (demands && !demands_failure(demands))
+        demands_init_job(demands, job, path, publication->settings);
+    else if (demands)
+        init_unverifiable(publication, job, path, demands_failure(demands));
+    else if (!init_from_sidecar(publication, job, path, tidy, is_named))
+        init_unverifiable(publication, job, path, why_nothing(publication));
+    free(tidy);
+}
+
+size_t publication_line_of(const struct publication *publication, const struct digest *value)
+{
+    return sightings_line(&publication->sightings, value);
 }
 
 void publication_free(struct publication *publication)
 {
-    table_free(&publication->by_name);
-    table_free(&publication->by_base_name);
-    arena_free(&publication->arena);
+    if (!publication)
+        return;
+    forget_entries(publication);
+    table_free(&publication->links.by_path);
+    table_free(&publication->links.by_base_name);
+    names_free(&publication->paths);
+    names_free(&publication->base_names);
+    resolver_free(&publication->resolver);
     search_free(&publication->search);
+    json_search_free(&publication->json);
+    sightings_free(&publication->sightings);
     expectation_free(&publication->whole);
+    arena_free(&publication->passages.arena);
+    arena_free(&publication->arena);
+    free(publication->text);
+    free(publication);
 }

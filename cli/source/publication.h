@@ -2,37 +2,21 @@
 #ifndef SOURCE_PUBLICATION_H
 #define SOURCE_PUBLICATION_H
 
-#include "base/table.h"
-#include "manifest/reader.h"
-#include "manifest/search.h"
+#include "base/lines.h"
 #include "source/job.h"
 
-struct publication {
-    const struct settings *settings;
-    struct verdict refusal;
-
-    /* As a list */
-    struct reader reader;
-    bool is_list;
-    const char *first_name;
-    bool has_several_names;
-    struct table by_name;
-    struct table by_base_name;
-    struct arena arena;
-
-    /* As any text */
-    struct search search;
-    struct expectation whole; /* if all of it is something that --expect takes */
-};
-
-/* Returns why it can't be used, if it can't. Free it either way. */
-struct verdict publication_load(struct publication *publication, const struct settings *settings,
+/* Returns why it can't be used, if it can't. Free it either way, once its jobs are reported. */
+struct verdict publication_load(struct publication **publication, const struct settings *settings,
                                 struct waiter waiter);
 
 /* Fills a zeroed job for the input at `path`, which goes by `name`. */
-void publication_init_job(const struct publication *publication, struct job *job, const char *path,
+void publication_init_job(struct publication *publication, struct job *job, const char *path,
                           const char *name);
 
+/* The first line of the text that has this value, or 0. Any thread may ask, of its own job's. */
+size_t publication_line_of(const struct publication *publication, const struct digest *value);
+
+/* It may be null. */
 void publication_free(struct publication *publication);
 
 #endif

@@ -10,13 +10,15 @@
 
 struct resolver resolver_for(int base, const char *base_path, bool is_strict)
 {
-    return (struct resolver){base, is_strict, .claims.names = {base, .base_path = base_path}};
+    return (struct resolver){base, is_strict, .list = 1,
+                             .claims.names = {base, .base_path = base_path}};
 }
 
 void resolver_begin_list(struct resolver *resolver)
 {
     free(resolver->stripped);
     resolver->stripped = NULL;
+    resolver->list++;
 }
 
 /* ---- Placing a name under the base directory */
@@ -166,9 +168,11 @@ bool resolver_has_file(struct resolver *resolver, const struct listed *entry, st
 {
     struct stat status;
     const char *name = resolver_find(resolver, entry).name;
-    return !resolver->against && path_stat(resolver->base, name, &status, 0)
-               ? !S_ISDIR(status.st_mode) && !file_id_matches(list, &status)
-               : !resolver_lacks(resolver, name, &(struct error){0});
+    const struct object *object = &entry->object;
+    if (resolver->against || !path_stat(resolver->base, name, &status, 0))
+        return !object->has_size && !resolver_lacks(resolver, name, &(struct error){0});
+    return !S_ISDIR(status.st_mode) && !file_id_matches(list, &status) &&
+           (!object->has_size || object->size == (uint64_t)status.st_size);
 }
 
 /* ---- One file never answers for two names */
@@ -180,6 +184,16 @@ static struct resolution refuse(const struct resolver *resolver, const struct li
                                .refusal = refusal};
 }
 
+static struct claim claim_of(const struct resolver *resolver, const struct listed *entry,
+                             struct resolution found)
+{
+    enum { MOST_LISTS = (1 << 30) - 1 };
+    const uint32_t misspelling = found.is_respelled ? (uint32_t)hash_text(0, entry->name) | 1 : 0;
+    const bool verifies = !entry->why_unverifiable && !entry->is_size_only;
+    return (struct claim){misspelling, resolver->list & MOST_LISTS, verifies && !entry->is_link,
+                          verifies && entry->is_link};
+}
+
 struct resolution resolver_claim(struct resolver *resolver, const struct listed *entry,
                                  struct resolution found)
 {
@@ -188,28 +202,31 @@ struct resolution resolver_claim(struct resolver *resolver, const struct listed 
     if (found.is_respelled && !found.is_only_decoded && resolver->is_strict)
         return refuse(resolver, entry,
                       (struct error){"--strict takes the name as it is spelt", ENOENT});
-    if (resolver->is_strict && !resolver->against && entry->spelling != SPELLING_BAGIT)
+    const struct claim claim = claim_of(resolver, entry, found);
+    const enum claim_result result =
+        resolver->against ? against_claim(resolver->against, found.name, entry->is_key, claim)
+                          : claims_add(&resolver->claims, found.name, claim);
+    if (result == CLAIM_GRANTED)
         return found;
-
-    const claimant self =
-        found.is_respelled ? (claimant)hash_text(0, entry->name) | 2 : CLAIMANT_EXACT;
-    claimant *owner = resolver->against
-                          ? against_claimant(resolver->against, found.name, entry->is_key)
-                          : claims_find(&resolver->claims, found.name, !found.is_respelled);
-    if (!owner && found.is_respelled)
+    if (result == CLAIM_PAST_LIMIT)
         return refuse(resolver, entry,
                       (struct error){.reason =
                                          "the name is misspelt, and too many came before it to "
                                          "tell whether the file that it may mean is listed too"});
-    if (owner && *owner == CLAIMANT_NONE)
-        *owner = self;
-    if (!owner || *owner == self)
-        return found;
     return refuse(resolver, entry,
                   found.is_respelled
                       ? (struct error){.number = ENOENT}
                       : (struct error){.reason = "this file has already answered for "
                                                  "another entry, whose own is missing"});
+}
+
+bool resolver_is_claimed(struct resolver *resolver, const struct listed *entry)
+{
+    const struct resolution found = resolver_find(resolver, entry);
+    return !error_is_set(found.refusal) &&
+           claim_covers(resolver->against ? against_claims_on(resolver->against, found.name)
+                                          : claims_on(&resolver->claims, found.name),
+                        claim_of(resolver, entry, found));
 }
 
 void resolver_free(struct resolver *resolver)

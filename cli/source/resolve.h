@@ -14,6 +14,7 @@ struct resolver {
     bool is_confined; /* names must stay inside the base */
     bool drops_buckets;
 
+    unsigned list; /* the number of the one that is being read */
     struct claims claims;
     struct forms forms;
     char *spelling;
@@ -30,8 +31,7 @@ struct resolution {
     struct error refusal; /* why it must not be opened */
     bool is_respelled;
     bool is_only_decoded; /* as its format says that it must be, which --strict allows */
-    bool
-        is_absent; /* no spelling means a file. This is known only if there was a choice of them. */
+    bool is_absent;       /* no spelling means a file; known only if there was a choice of them */
 };
 
 /* Finds the file that an entry means. */
@@ -45,6 +45,9 @@ static inline struct resolution resolve(struct resolver *resolver, const struct 
 {
     return resolver_claim(resolver, entry, resolver_find(resolver, entry));
 }
+
+/* Whether an entry of this list, with this name, has claimed the file that the name means. */
+bool resolver_is_claimed(struct resolver *resolver, const struct listed *entry);
 
 /* Whether an entry may mean a file, other than its list. A title may well name a directory. */
 bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list);

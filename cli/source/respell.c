@@ -2,6 +2,9 @@
 #include "source/respell.h"
 
 #include "base/memory.h"
+#include "base/unicode.h"
+
+#include <stdlib.h>
 
 /* rclone shows a control character as its picture, from U+2400 on. Returns that character, or 0. */
 static char pictured_control(const char *text)
@@ -58,5 +61,13 @@ char *respell(const char *listed, respelling ways)
         }
     }
     *to = '\0';
+    return name;
+}
+
+char *respell_fully(const struct listed *entry)
+{
+    char *respelt = respell(entry->name, respell_choices(entry));
+    char *name = unicode_normalise(respelt, UNICODE_NFC);
+    free(respelt);
     return name;
 }

@@ -22,4 +22,7 @@ respelling respell_choices(const struct listed *entry);
 /* Returns a new name. */
 char *respell(const char *listed, respelling ways);
 
+/* For where no file can show which ways are right: the name respelt in all that suit it, in NFC. */
+char *respell_fully(const struct listed *entry);
+
 #endif

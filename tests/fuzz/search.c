@@ -1,17 +1,39 @@
-/* --expect-from's search: it finds only values that the text has, and a name only where that is. */
+/* --expect-from's searches: they find only values that the text has, and only for a name in it. */
 #include "manifest/search.h"
+#include "base/unicode.h"
 #include "fuzz.h"
+#include "manifest/json_search.h"
 
-static void check_finding(const char *text, const struct finding *finding)
+static void check_mentions(const char *text, const struct mentions *mentions)
 {
-    REQUIRE(!finding->is_alternative[0]);
-    for (size_t i = 0; i < finding->values.count; i++)
-        REQUIRE(strcasestr(text, digest_format(&finding->values.items[i], ENCODING_HEX).text));
+    for (size_t i = 0; i < mentions->count; i++) {
+        for (const struct passage_value *each = mentions->items[i].passage->values; each;
+             each = each->next)
+            REQUIRE(strcasestr(text, digest_format(&each->digest, ENCODING_HEX).text));
+    }
 }
 
-/*
- * The input is a name, a line feed, and the text. An `@` stands for 16 digits, as values are long.
- */
+/* JSON's escapes, and Unicode's other forms, spell a name or a value in other bytes. */
+static void check_searches(const char *name, const char *text)
+{
+    struct passages passages = {0};
+    struct search search = {.passages = &passages};
+    struct json_search json = {.passages = &passages};
+    struct mentions mentions = {0};
+    search_load(&search, text);
+    if (search_find(&search, name, &mentions) && text_is_ascii(text) && text_is_ascii(name))
+        REQUIRE(strchr(name, ' ') || strstr(text, name));
+    if (!json_search_load(&json, text))
+        (void)json_search_find(&json, name, &mentions);
+    if (!strchr(text, '\\'))
+        check_mentions(text, &mentions);
+    free(mentions.items);
+    json_search_free(&json);
+    search_free(&search);
+    arena_free(&passages.arena);
+}
+
+/* The input is a name, a line feed, and the text. `@` stands for 16 digits, as values are long. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
@@ -24,17 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     char *text = name + strcspn(name, "\n");
     *text++ = '\0';
-
-    struct search search = {0};
-    struct finding finding;
-    search_load(&search, text);
-    if (search_beside(&search, name, (struct clues){0}, &finding)) {
-        REQUIRE(strstr(text, name) && (finding.failure || finding.values.count > 0));
-        check_finding(text, &finding);
-    }
-    if (search_alone(&search, (struct clues){0}, &finding))
-        check_finding(text, &finding);
-    search_free(&search);
+    check_searches(name, text);
     free(name);
     return 0;
 }

@@ -1,0 +1,141 @@
+/* Which words are values, what their labels say, and which of them a passage keeps. */
+#include "manifest/passage.h"
+
+#include "base/macros.h"
+
+#include <ctype.h>
+
+/* ---- Labels */
+
+/* Drops what `sha256sum`, `md5_digest` and `SHA-1 hash` have after the algorithm's name. */
+static struct span without_noun(struct span label)
+{
+    static const char *const nouns[] = {"checksum", "sum", "digest", "hash"};
+    struct span rest = label;
+    span_drop_suffix(&rest, "s");
+    for (size_t i = 0; i < COUNT_OF(nouns); i++) {
+        if (span_drop_suffix(&rest, nouns[i]))
+            return span_trim(rest, "-_");
+    }
+    return label;
+}
+
+static const struct algorithm *algorithm_of(struct span label)
+{
+    const struct span name = without_noun(label);
+    return guess_label(name.text, name.length);
+}
+
+bool passage_is_noun(struct span word)
+{
+    return word.length > 1 && isalpha((uint8_t)word.text[0]) && without_noun(word).length == 0;
+}
+
+bool passage_is_label(struct span word)
+{
+    return passage_is_noun(word) || algorithm_of(word) || guess_is_lacking(word);
+}
+
+/* ---- Values */
+
+/* Parts `sha256:HEX` into its label, which may be empty, and its digits, which it returns. */
+static struct span split_word(struct span word, struct span *label)
+{
+    const char *start = span_end(word);
+    while (start > word.text && strchr(TEXT_HEX_DIGITS, start[-1]))
+        start--;
+    *label = span_between(word.text, start);
+    span_drop_suffix(label, "0x");
+    *label = span_trim(*label, ":=-_");
+    return span_between(start, span_end(word));
+}
+
+bool passage_is_value(struct span word)
+{
+    struct span label;
+    return word.length >= PASSAGE_FEWEST_DIGITS &&
+           split_word(word, &label).length >= PASSAGE_FEWEST_DIGITS &&
+           (label.length == 0 || passage_is_label(label));
+}
+
+static void keep(struct passages *passages, struct passage *passage, const struct digest *digest)
+{
+    size_t count = 0;
+    struct passage_value **end = &passage->values;
+    for (; *end; end = &(*end)->next, count++) {
+        if (digest_equals(&(*end)->digest, digest))
+            return;
+    }
+    if (count == DIGESTS_MOST) {
+        passage->failure = TOO_MANY_VALUES_TEXT;
+        return;
+    }
+    *end = arena_take(&passages->arena, sizeof **end);
+    **end = (struct passage_value){.digest = *digest};
+}
+
+/* Returns whether values of that many digits count, having dropped any that are shorter. */
+static bool admit(struct passage *passage, size_t digits)
+{
+    if (digits > passage->digits)
+        *passage = (struct passage){.digits = digits, .why_none = passage->why_none};
+    return digits == passage->digits;
+}
+
+/* Returns why a value doesn't count, or null. If it counts but is damaged, it has no algorithm. */
+static const char *read_value(struct clues clues, struct span label, struct span digits,
+                              struct digest *digest)
+{
+    const struct algorithm *labelled = algorithm_of(label);
+    if (!labelled && guess_is_lacking(label))
+        return UNKNOWN_KIND_TEXT;
+    if (labelled ? !digest_parse(digits.text, digits.length, labelled, digest) ||
+                       digest->encoding != ENCODING_HEX
+                 : !guess_value(digits.text, digits.length, clues, digest))
+        digest->algorithm = NULL;
+    if (!digest->algorithm)
+        return NULL;
+    if (guess_is_blake3(clues, digest))
+        return BLAKE3_TEXT;
+    if (clues.chosen != 0 && !(clues.chosen & algorithm_bit(digest->algorithm)))
+        return OTHER_ALGORITHM_TEXT;
+    return algorithm_load(digest->algorithm);
+}
+
+void passage_add(struct passages *passages, struct passage *passage, struct span label,
+                 struct span word)
+{
+    struct span own_label;
+    struct digest digest;
+    const struct span digits = split_word(word, &own_label);
+    const char *why_none =
+        read_value(passages->clues, own_label.length > 0 ? own_label : label, digits, &digest);
+    passages->count++;
+    if (why_none) {
+        passage->why_none = passages->all.why_none = why_none;
+    } else if (!digest.algorithm) {
+        passages->all.failure = "the value that is given for it has the wrong number of digits";
+        passage->failure = admit(passage, digits.length) ? passages->all.failure : passage->failure;
+    } else {
+        keep(passages, &passages->all, &digest);
+        if (admit(passage, digits.length))
+            keep(passages, passage, &digest);
+    }
+}
+
+void passage_merge(struct passages *passages, struct passage *passage, const struct passage *other)
+{
+    passage->why_none = other->why_none ? other->why_none : passage->why_none;
+    if (!admit(passage, other->digits))
+        return;
+    passage->failure = other->failure ? other->failure : passage->failure;
+    for (const struct passage_value *each = other->values; each; each = each->next)
+        keep(passages, passage, &each->digest);
+}
+
+void mentions_add(struct mentions *mentions, struct mention mention)
+{
+    mentions->items =
+        array_reserve(mentions->items, &mentions->capacity, mentions->count + 1, sizeof mention);
+    mentions->items[mentions->count++] = mention;
+}

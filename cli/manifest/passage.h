@@ -1,0 +1,68 @@
+/*
+ * The checksums in one passage of a publisher's text: a line, or an object of JSON. --expect-from
+ * looks for the passages that name a file (search.h, json_search.h), and weighs what they hold.
+ */
+#ifndef MANIFEST_PASSAGE_H
+#define MANIFEST_PASSAGE_H
+
+#include "base/memory.h"
+#include "base/span.h"
+#include "digest/guess.h"
+
+/* Anything shorter turns up in prose. */
+enum { PASSAGE_FEWEST_DIGITS = 32 };
+
+struct passage_value {
+    struct passage_value *next;
+    struct digest digest;
+};
+
+/*
+ * Zero it to start. It keeps only its longest values, because a shorter one beside them may be a
+ * commit's id, and is weaker if it is not.
+ */
+struct passage {
+    struct passage_value *values; /* no two are equal */
+    size_t digits;                /* of each of them, in hex */
+    const char *failure;          /* why they can't be trusted or used, or null */
+    const char *why_none;         /* why some value was left out, or null */
+};
+
+/* What passages are read with. Set `clues`, and zero the rest. */
+struct passages {
+    struct clues clues;
+    struct arena arena;
+    struct passage all; /* every value of the text, of any length */
+    size_t count;       /* of the values so far, be they of use or not */
+};
+
+/* Whether a word is a value: hex digits, perhaps after `0x` or a label such as `sha256:`. */
+bool passage_is_value(struct span word);
+
+/* Whether a word only says that a checksum follows. `digest` is both, and `SHA-256` a label. */
+bool passage_is_label(struct span word);
+bool passage_is_noun(struct span word);
+
+/* Takes such a value. `label` is the word or the key that comes before it, which may be any. */
+void passage_add(struct passages *passages, struct passage *passage, struct span label,
+                 struct span word);
+
+/* Adds the values of `other`. */
+void passage_merge(struct passages *passages, struct passage *passage, const struct passage *other);
+
+/* A passage that names a file. */
+struct mention {
+    const struct passage *passage;
+    bool is_bare; /* it is a line that holds nothing but the name and values */
+};
+
+/* Zero it to start, and free `items`. */
+struct mentions {
+    struct mention *items;
+    size_t count;
+    size_t capacity;
+};
+
+void mentions_add(struct mentions *mentions, struct mention mention);
+
+#endif

@@ -1,0 +1,33 @@
+/* All that a publisher's text asks of one file: values, and perhaps a size. */
+#ifndef SOURCE_DEMANDS_H
+#define SOURCE_DEMANDS_H
+
+#include "manifest/passage.h"
+#include "manifest/reader.h"
+#include "source/job.h"
+
+/* Zero it to start. Adding takes its memory from the arena that is given. */
+struct demands {
+    struct demand *first;
+    const char *failure;  /* why the values can't be trusted, or null */
+    const char *why_none; /* why some value was left out, or null */
+    uint64_t size;
+    bool has_size;
+};
+
+/* Every entry that can be computed counts. One that is damaged is a failure. */
+void demands_add_entry(struct demands *demands, struct arena *arena, const struct listed *entry,
+                       const struct settings *settings);
+
+/* Only the longest values count, and those on a line that has nothing else but the name. */
+void demands_add_mentions(struct demands *demands, struct arena *arena,
+                          const struct mentions *mentions);
+
+/* Why they can't verify a file, or null. */
+const char *demands_failure(const struct demands *demands);
+
+/* Fills a zeroed job, for demands that have no failure. */
+void demands_init_job(const struct demands *demands, struct job *job, const char *path,
+                      const struct settings *settings);
+
+#endif
