@@ -203,11 +203,15 @@ static bool read_stray_value(struct text_list *list, const char *text)
     const struct span value = lookalike_find(list, text);
     if (value.length == 0)
         return false;
-    /* After two spaces all the rest is the name, and no part of it can stand for the whole. */
+    /*
+     * One word of a name must not stand for the whole. After two spaces all the rest is the name,
+     * and in `TAG (name) = ` that has lost a bracket, there is no telling where it is.
+     */
+    const bool lacks_bracket = span_count(span_of(text), "(") != span_count(span_of(text), ")");
     const char *rest = span_end(value);
     if (lookalike_precedes_name(rest)
             ? give_if_file(list, span_trim(span_of(rest), PUNCTUATION), LOST_VALUE_TEXT)
-            : give_each_file(list, text))
+            : !lacks_bracket && give_each_file(list, text))
         return true;
     (void)snprintf(reader->reason, sizeof reader->reason,
                    "the line is no entry, but holds what may be a checksum, %.*s",
