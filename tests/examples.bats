@@ -81,9 +81,10 @@ tree_of() {
 }
 
 # released/1.2/recipes has those of its README and manual, with an empty line between each two.
+# An update no longer takes --strict, so that is dropped, as the changelog says.
 @test "each recipe that 1.2 gave still succeeds on a whole copy, and fails on a rotten one" {
     local all recipe
-    mapfile -d '' all < <(sed -z 's/\n\n/\x00/g' "$ROOT/tests/released/1.2/recipes")
+    mapfile -d '' all < <(sed -zE 's/(--update=[^ ]*) --strict/\1/g; s/\n\n/\x00/g' "$ROOT/tests/released/1.2/recipes")
     assert_equal "${#all[@]}" 24
     export IS_OLD=1
     for recipe in "${all[@]}"; do
