@@ -160,3 +160,19 @@ acl_of() {
     try 0 setpriv --bounding-set=-chown crc32c -o empty check
     assert_equal "$(stat -c '%a %g' empty)" "644 $(id -g)"
 }
+
+# bats test_tags=linux
+@test "a signal at any step of an update leaves neither its lock nor its temporary file" {
+    needs_strace
+    local call position ended
+    for call in open fcntl rt_sigaction rt_sigprocmask close; do
+        for ((position = 1, ended = 1; ended != 0; position++)); do
+            rm -f m
+            ended=0
+            ASAN_OPTIONS=detect_leaks=0 strace -qq -o /dev/null \
+                -e "inject=/^$call:signal=USR1:when=$position" crc32c -j1 -u m check &>/dev/null || ended=$?
+            assert_equal "$call:$position: $(echo .crc32c-*)" "$call:$position: .crc32c-*"
+            ((ended == 0)) || assert_equal "$(kill -l "$ended")" USR1
+        done
+    done
+}

@@ -59,8 +59,11 @@ struct verdict store_open(struct store *store, struct settings *settings)
     const char *name = settings->update;
     *store = (struct store){settings, replacement_target(name), .lock_fd = -1};
     settings->outputs.manifest = store->target;
-    const struct verdict refusal =
-        store->target ? lock(store, settings) : verdict_of_error(name, NULL, errno);
+    if (!store->target)
+        return verdict_of_error(name, NULL, errno);
+    const sigset_t before = interrupt_defer();
+    const struct verdict refusal = lock(store, settings);
+    interrupt_resume(&before);
     if (verdict_fails(refusal))
         return refusal;
     struct stat status;
@@ -124,8 +127,10 @@ struct error store_save(struct store *store, struct catalog *catalog)
 void store_close(struct store *store)
 {
     if (store->lock_fd >= 0) {
+        const sigset_t before = interrupt_defer();
         interrupt_forget(store->lock_path);
         unlink(store->lock_path);
+        interrupt_resume(&before);
         io_discard(store->lock_fd);
     }
     free(store->lock_path);
