@@ -539,3 +539,26 @@ follow_hint() {
         assert_stderr_has "keep a new manifest beside it"
     done
 }
+
+@test "a file that lands on a bare mount point is listed, but never speaks for the disk" {
+    make_archive
+    cp check t/spare
+    crc32c -r t -u m --quiet
+    cp m whole
+    mv t/sub disk
+    local way
+    for way in 'echo x >t/sub/new; crc32c -r t -u m' 'echo x >t/sub/new; crc32c -u m t/sub/new' \
+        'mkdir t/sub/d; echo x >t/sub/d/new; crc32c -r t/sub/d -u m' 'mv t/spare t/sub/new; crc32c -r t -u m'; do
+        cp whole m
+        rm -rf t/sub && mkdir t/sub
+        run bash -c "$way"
+        assert_output --regexp 'new: (NEW|MOVED)'
+        run crc32c -r t/sub/new t/sub/d -u m
+        try 1 crc32c -r t -u m --prune
+        try 1 crc32c -r t -u m --prune
+        run -0 grep -x "$DOG  t/sub/dog" m
+    done
+    try 0 crc32c -r t -u m --prune=all
+    assert_output "t/sub/dog: REMOVED"
+    assert_equal "$(grep -c '^# stamp' m)" "$(entries | wc -l)"
+}

@@ -24,8 +24,9 @@ struct entry {
     uint8_t presence; /* only the scan writes it */
     uint8_t style;    /* an enum line_style */
     bool is_link;
-    bool is_taken;    /* no new file that has its sum can be its move */
-    bool is_verified; /* this run has read its file, which has its sum */
+    bool is_taken;     /* no new file that has its sum can be its move */
+    bool is_verified;  /* this run has read its file, which has its sum */
+    bool had_no_stamp; /* when the manifest was read */
     bool is_prunable;
     bool is_dropped;
     bool is_guessed; /* only its width tells its algorithm */

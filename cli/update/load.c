@@ -195,6 +195,7 @@ static bool load_entry(void *context, const struct listed *listed)
     struct entry *entry = catalog_new_entry(catalog, value, listed->style, listed->stamp);
     entry->is_guessed = !value->is_labelled && !value->is_etag;
     entry->is_link = listed->is_link;
+    entry->had_no_stamp = !listed->stamp.is_set;
     append(loader, entry);
     if (catalog->entry_count++ == 0)
         take_as_model(catalog, entry, value);
@@ -227,6 +228,7 @@ static void respell_entries(struct loader *loader)
             entry->key.name = each->name;
             entry->text = NULL;
             entry->stamp = each->stamp;
+            entry->had_no_stamp = !each->stamp.is_set;
             entry->algorithm = (uint8_t)each->algorithm->id;
             entry->is_guessed &= !each->stamp.is_set;
         }

@@ -3,6 +3,9 @@
  * such a directory keeps its entries. It takes a listed file that is still inside to show that the
  * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
  *
+ * A file that is written onto a bare mount point gets listed too, and must not come to speak for the
+ * disk. So it gets no stamp while its directory is in doubt, and an entry with none shows nothing.
+ *
  * The guard holds for every directory, be it empty or gone; with --prune=all, only for operands.
  */
 #include "update/scan.h"
@@ -23,11 +26,28 @@ static void mark_mounted(struct scan *scan, const struct entry *entry)
     }
 }
 
+static bool may_speak(const struct scan *scan, const struct entry *entry)
+{
+    const bool is_empty = entry->stamp.is_set && entry->stamp.size == 0;
+    return entry->key.name && !is_empty &&
+           !(entry->had_no_stamp && scan->catalog->reader.has_begun);
+}
+
+static void mark_loss(struct scan *scan, const struct entry *entry)
+{
+    scan->has_loss = true;
+    for (struct holder holder = {.path = entry->key.name};
+         names_next_holder(&scan->catalog->names, &holder);) {
+        if (holder.directory->scope)
+            holder.directory->scope->has_loss = true;
+    }
+}
+
 static void find_mounted(struct scan *scan)
 {
     const struct directory *done = NULL;
     for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
-        if ((entry->stamp.is_set && entry->stamp.size == 0) || !entry->key.name)
+        if (!may_speak(scan, entry))
             continue;
         if (entry->new_name) {
             mark_mounted(scan, entry);
@@ -43,19 +63,30 @@ static bool is_undecided(const struct scope *scope)
     return scope && scope->is_in_doubt && !scope->is_mounted;
 }
 
+static void doubt_holders(struct scan *scan, const char *name, const struct directory **done)
+{
+    const struct directory *directory = names_key(&scan->catalog->names, name).directory;
+    if (directory == *done)
+        return;
+    *done = directory;
+    for (struct holder holder = {.path = name};
+         names_next_holder(&scan->catalog->names, &holder);) {
+        if (holder.directory->scope)
+            holder.directory->scope->is_in_doubt = true;
+    }
+}
+
+/* Those that hold an entry that is gone, or one that is getting its first stamp. */
 static void mark_in_doubt(struct scan *scan)
 {
+    const struct entry_list *placed = &scan->catalog->placed;
     const struct directory *done = NULL;
-    for (size_t i = 0; i < scan->gone.count; i++) {
-        const struct entry *entry = scan->gone.items[i];
-        if (entry->new_name || entry->key.directory == done)
-            continue;
-        done = entry->key.directory;
-        for (struct holder holder = {.path = entry->key.name};
-             names_next_holder(&scan->catalog->names, &holder);) {
-            if (holder.directory->scope)
-                holder.directory->scope->is_in_doubt = true;
-        }
+    for (size_t i = 0; i < placed->count; i++)
+        doubt_holders(scan, placed->items[i]->new_name, &done);
+    for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
+        if ((entry->presence == PRESENCE_GONE && !entry->new_name) ||
+            (entry->presence == PRESENCE_THERE && entry->had_no_stamp))
+            doubt_holders(scan, entry->key.name, &done);
     }
 }
 
@@ -76,10 +107,15 @@ static void find_mounted_elsewhere(struct scan *scan)
     for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
         if (!entry->key.name || entry->presence != PRESENCE_UNKNOWN || entry->key.directory == done)
             continue;
-        if (!has_undecided_holder(scan, entry))
+        const bool is_needed = has_undecided_holder(scan, entry);
+        const struct stamp found =
+            is_needed ? catalog_look_for(scan->catalog, entry) : (struct stamp){0};
+        if (!is_needed)
             done = entry->key.directory;
-        else if (catalog_look_for(scan->catalog, entry).size > 0)
+        else if (found.size > 0 && may_speak(scan, entry))
             mark_mounted(scan, entry);
+        else if (!found.is_set)
+            mark_loss(scan, entry);
     }
 }
 
@@ -132,15 +168,45 @@ static bool has_missing(const struct scan *scan)
     return false;
 }
 
-void scan_guard(struct scan *scan)
+static bool may_be_on_bare_mount_point(struct scan *scan, const char *name)
 {
-    if (!has_missing(scan))
+    bool is_bare = false;
+    for (struct holder holder = {.path = name};
+         names_next_holder(&scan->catalog->names, &holder);) {
+        const struct scope *scope = holder.directory->scope;
+        is_bare |= scope && scope->spelling && scope->has_loss && !scope->is_mounted;
+    }
+    return is_bare;
+}
+
+static void withhold_stamps(struct scan *scan)
+{
+    const struct entry_list *placed = &scan->catalog->placed;
+    for (size_t i = 0; i < placed->count; i++) {
+        if (may_be_on_bare_mount_point(scan, placed->items[i]->new_name))
+            placed->items[i]->stamp = (struct stamp){0};
+    }
+    for (struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
+        if (entry->had_no_stamp && entry->stamp.is_set && !may_speak(scan, entry) &&
+            !entry->new_name && may_be_on_bare_mount_point(scan, entry->key.name))
+            entry->stamp = (struct stamp){0};
+    }
+}
+
+void scan_guard(struct scan *scan, bool has_read_all)
+{
+    if (!has_missing(scan) && scan->unknown_count == 0)
         return;
     find_mounted(scan);
     if (scan->unknown_count > 0)
         find_mounted_elsewhere(scan);
     for (size_t i = 0; i < scan->gone.count; i++) {
         struct entry *entry = scan->gone.items[i];
-        entry->is_prunable = !entry->new_name && !spare_holder(scan, entry);
+        /* What seems to be gone may have moved to a file or a directory that could not be read. */
+        entry->is_prunable = has_read_all && !entry->new_name && !spare_holder(scan, entry);
+        if (!entry->new_name && !(entry->is_prunable && scan->settings->prune != PRUNE_NOTHING))
+            mark_loss(scan, entry);
     }
+    if (scan->has_loss)
+        withhold_stamps(scan);
 }
