@@ -562,3 +562,21 @@ follow_hint() {
     assert_output "t/sub/dog: REMOVED"
     assert_equal "$(grep -c '^# stamp' m)" "$(entries | wc -l)"
 }
+
+@test "rot is not hidden by files that take one another's names, or by a cut and a move" {
+    local change file
+    for change in 'rot t/2; mv t/2 t/3; mv t/1 t/2' 'rot t/2; mv t/2 t/x; mv t/1 t/2; mv t/x t/1' \
+        'rot t/2; mv t/2 t/3; echo new >t/2' 'touch -r t/2 time; truncate -s 2 t/2; touch -r time t/2; mv t/2 t/d'; do
+        rm -rf t m && mkdir -p t/d
+        for file in 0 1 2; do
+            echo "file $file" >"t/$file"
+            touch -d "@170000000$file.5${file}1234567" "t/$file"
+        done
+        crc32c -r t -u m --quiet
+        eval "$change"
+        try 1 crc32c -r t -u m --accept --prune
+        run crc32c -r t -u m --accept --prune
+        try 1 crc32c -c m --quiet
+        assert_output --regexp '^t/(3|1|d/2): FAILED'
+    done
+}

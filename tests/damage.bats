@@ -155,8 +155,25 @@ MANIFEST
     try 1 crc32c -c <(echo '12345679  large' && sha256sum large)
 }
 
+@test "--ignore-missing passes over no file whose name is only cluttered" {
+    local name
+    for name in '3 b' ' *b' ' "b"' $' \xc2\xa0b'; do
+        try 1 crc32c -c --ignore-missing < <(md5sum check && echo "$(md5sum <dog | cut -c1-32) $name")
+        assert_line "b: FAILED not verifiable"
+    done
+    try 0 crc32c -c --ignore-missing < <(md5sum check && echo "$(md5sum <dog | cut -c1-32)  2026 b")
+}
+
+@test "a list that caught its maker's error on a file fails" {
+    mkdir d
+    try 0 crc32c -c <(sha256sum check d 2>&1)
+    try 1 crc32c -c <(sha256sum check && echo 'sha256sum: b: Input/output error')
+}
+
 @test "a title passes, whatever lies beside it" {
     touch README notes
+    try 0 crc32c -c <(echo '20261229 release notes' && sha256sum check)
+    try 1 crc32c -c <(echo '20261229 gone' && crc32c check | sed 's/  / /')
     try 0 crc32c -c <(echo 'Release notes' && sha256sum check && echo 'See README')
     try 0 crc32c -c <(echo 'Release notes' && sha256sum check | sed 's/  / /' && echo 'See README')
 }

@@ -283,6 +283,43 @@ refill() {
     refute_stderr_has --expect=
 }
 
+@test "a text's one value is not for a file whose name is further from it than another's" {
+    local text
+    for text in 'SHA256 hash of lib.tgz:\n%s\nSHA256 hash of app.tgz:\n' "source=(app.tgz fix.patch)\nsums=(SKIP\n%s)" \
+        'url "https://example.org/lib.tgz"\nsha256 "%s"\npatch "app.tgz"' 'SHA256 hash of C:\\Web app.tgz\n%s'; do
+        is_not_verifiable < <(printf '%b\n' "${text/'%s'/$(sum sha256)}")
+    done
+}
+
+@test "a cell is one name, and a mere word is none beside another file's" {
+    cp app.tgz app
+    is_not_verifiable < <(printf '| %s | %s |\n' 'Web app.tgz' "$(sum sha256)" lib.tgz "$(sum sha256 lib.tgz)")
+    verifies < <(printf '| %s | %s |\n' 'Web app.tgz' "$(sum sha256 dog)" 'app.tgz (Linux)' "$(sum sha256)")
+    try 1 crc32c --expect-from=<(printf '<td>app 2</td><td>%s</td>' "$(sum sha256)") app
+    try 1 crc32c --expect-from=<(echo "The app installer (setup.exe): $(sum sha256)") app
+    is_not_verifiable < <(each '| {} | {md5}{md5} | {sha256} |')
+    mkdir x64
+    cp app.tgz x64
+    try 0 crc32c --expect-from=<(printf '| %s/app.tgz | %s |\n' x86 "$(sum sha256 dog)" x64 "$(sum sha256)") x64/app.tgz
+}
+
+@test "an old version's entry doesn't outweigh the new one's line" {
+    is_not_verifiable < <(echo "| app.tgz | $(sum sha256 dog) |" && sha256sum app.tgz)
+    verifies < <(echo "app.tgz is built on $(sum sha1 dog)" && sha256sum app.tgz)
+}
+
+@test "an id, or a part of a value, is not taken for a sum, and a heading can name the algorithm" {
+    verifies < <(printf 'app.tgz is built from commit %s.\n\nSHA256: %s\n' "$(sum sha1 dog)" "$(sum sha256)")
+    is_not_verifiable <<<"[{\"path\": \"app.tgz\", \"oid\": \"$(sum sha1 dog)\"}]"
+    verifies < <(echo '| File | SHA3-256 |' && openssl dgst -sha3-256 -r app.tgz lib.tgz | sed -E 's/(.*) \*(.*)/| \2 | \1 |/')
+    is_not_verifiable < <(echo '| File | Whirlpool |' && each '| {} | {sha256}{sha256} |')
+    is_not_verifiable < <(echo '| File | SHA-512 |' && each '| {} | {sha256} |')
+    is_not_verifiable < <(each '| {} | {sha256} |' | sed -E 's/.{32} \|$/... |/')
+    verifies < <(each '<tr><td>{}<td>{sha256}' | sed -E 's/.{32}$/<wbr>&/')
+    is_not_verifiable <<<"{\"tarball\": \"x/app.tgz\", \"shasum\": \"$(sum sha1)\", \"a\": \"$(sri sha512)\", \"b\": \"$(sri sha512 dog)\"}"
+    verifies <<<"{\"resolved\": \"x/app.tgz\", \"integrity\": \"$(sri sha512)\"}"
+}
+
 @test "-c points to --expect-from" {
     each ' {sha256} {size} {}' >app.dsc
     try 1 crc32c -c app.dsc

@@ -73,7 +73,8 @@ their_value() {
         "XXH64 (-) = $(their_value xxh64 data)" "XXH3 (-) = $(their_value xxh3 data)" \
         "XXH128 (-) = $(their_value xxh128 data)"
     assert_stderr_matches 'CRC32C +[0-9.]+ +[0-9.]+ +1\.00x.*XXH128 +[0-9.]+ .*3000001 bytes'
-    try_shell 0 'crc32c --compare check data | crc32c -c --strict'
+    mkdir both && cp check data both
+    try_shell 0 'crc32c --compare -r both | crc32c -c --strict'
     assert_equal "${#lines[@]}" 10
 }
 

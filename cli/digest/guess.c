@@ -136,8 +136,8 @@ const struct algorithm *guess_label(const char *label, size_t length)
 bool guess_is_lacking(struct span label)
 {
     static const char *const families[] = {
-        "blake",  "b2sum", "b3sum", "sha3", "sha-3", "sha512-2", "shake", "keccak",   "rmd",
-        "ripemd", "md2",   "md4",   "sm3",  "gost",  "streebog", "tiger", "whirlpool"};
+        "blake",  "b2sum", "b3sum", "sha3", "sha-3", "sha512-2", "shake", "keccak",    "rmd",
+        "ripemd", "md2",   "md4",   "sm3",  "gost",  "streebog", "tiger", "whirlpool", "xet"};
     if (span_count(label, ".") > 0 || algorithm_named(label.text, label.length))
         return false;
     for (size_t i = 0; i < COUNT_OF(families); i++) {

@@ -1,5 +1,6 @@
 /* Line breaks in the wrong place: a list that was cut, and lines that were joined or wrapped. */
 #include "base/memory.h"
+#include "base/size.h"
 #include "manifest/formats.h"
 
 #include <stdlib.h>
@@ -105,17 +106,40 @@ bool breaks_end_list(struct text_list *list, const char *text)
     return !reader_is_open(list->reader);
 }
 
-/* ---- --ignore-missing must not pass over a name that is missing only because of a line break */
+/* ---- --ignore-missing must not pass over a name that is missing only because its line is damaged */
+
+/* Returns the name without the quotes, the marker or the size that may have got into it. */
+static struct listed without_clutter(const struct listed *entry, char *copy)
+{
+    struct listed bare = {copy, .spelling = entry->spelling};
+    const char *rest = size_scan(entry->name, UNITS_NONE, &bare.object.size);
+    bare.object.has_size = rest && *rest == ' ';
+    struct span name = span_of(bare.object.has_size ? rest : entry->name);
+    span_skip_prefix(&name, NO_BREAK_SPACE);
+    name = span_trim(name, " *\"'`");
+    *stpncpy(copy, name.text, name.length) = '\0';
+    return bare;
+}
+
+static bool has_file(const struct text_list *list, const struct listed *entry)
+{
+    const struct list_taker *taker = list->reader->taker;
+    return taker->has_file && taker->has_file(taker->context, entry);
+}
 
 void breaks_guard_name(struct text_list *list, struct listed *entry)
 {
-    const struct list_taker *taker = list->reader->taker;
     free(list->last_name);
     list->last_name = xstrdup(entry->name);
     list->last_name_line = list->reader->line.number;
-    if (lookalike_is_in_name(list, entry) &&
-        !(taker->has_file && taker->has_file(taker->context, entry)))
+    char *copy = xstrdup(entry->name);
+    const struct listed bare = without_clutter(entry, copy);
+    if (lookalike_is_in_name(list, entry) && !has_file(list, entry))
         *entry = damaged_entry(list->reader, entry->name, "two entries have run together");
+    else if (!text_equals(copy, entry->name) && has_file(list, &bare) && !has_file(list, entry))
+        *entry = damaged_entry(list->reader, text_list_copy_name(list, span_of(copy)),
+                               "its entry has more than the name after the value");
+    free(copy);
 }
 
 /* The wrapping may have taken the place of a space. */

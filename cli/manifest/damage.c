@@ -173,6 +173,17 @@ static bool read_lone_name(struct text_list *list, const char *text)
     return give_if_file(list, span_of(text + (*text == '*')), LOST_VALUE_TEXT);
 }
 
+/* `sha256sum: name: Input/output error`, in a list that caught the errors of the run that made it. */
+static bool read_error_of_tool(struct text_list *list, const char *text)
+{
+    struct span tool = {text, strcspn(text, ": ")};
+    const char *name = span_end(tool);
+    const char *end = strrchr(text, ':');
+    return (span_spells(tool, "crc32c") || span_drop_suffix(&tool, "sum")) &&
+           text_starts_with(name, ": ") && end > name &&
+           give_if_file(list, span_trim(span_between(name + 1, end), " '"), UNREADABLE_TEXT);
+}
+
 /* ---- A value in some other layout */
 
 /* A name may hold blanks, so every run of the line's words is tried. Returns if one is a file. */
@@ -231,7 +242,7 @@ bool damage_read(struct text_list *list, const char *text)
     const bool is_damaged =
         !is_foreign && ((reader->format == FORMAT_NAME_FIRST && read_name_first(list, text)) ||
                         read_value_first(list, text) || read_lone_name(list, text) ||
-                        read_stray_value(list, text));
+                        read_error_of_tool(list, text) || read_stray_value(list, text));
     reader->has_stray_value |= (is_foreign || is_damaged) && foreign_holds_value(text);
     return is_damaged;
 }

@@ -302,16 +302,16 @@ void record_give(struct reader *reader, json_t *record)
     const char *why_none = read_record(unwrap(record), reader->settings->chosen, &object, &offers);
     struct listed entry = entry_of(reader, value_text(name), &object);
     entry.values = &offers;
-    entry.is_key = true;
     if (why_none)
         entry.why_unverifiable = why_none;
-    if (value_has_nul(name)) {
+    if (value_has_nul(name))
         entry = damaged_entry(reader, entry.name,
                               "its key goes on with a NUL, which no file's name can hold");
+    entry.is_key = true;
+    if (entry.if_absent == ABSENT_IS_DAMAGE)
         give_entry(reader, &entry);
-    } else {
+    else
         give_object(reader, &entry);
-    }
     free(object.part_ends);
 }
 

@@ -74,11 +74,6 @@ static void add_holder(struct json_search *search, struct json_name *name,
     name->latest = MAX(name->latest, number);
 }
 
-static bool says_something(const struct passage *passage)
-{
-    return passage->digits > 0 || passage->why_none || passage->failure;
-}
-
 /* The objects inside this one began after it. If one of them has the name, it is the innermost. */
 static void add_string(struct json_search *search, const json_t *value, const struct level *level,
                        const struct passage *passage)
@@ -87,7 +82,7 @@ static void add_string(struct json_search *search, const json_t *value, const st
         return;
     struct json_name *name = name_of(search, value_text(value));
     /* An object of links has the name too, but leaves the values to the object around it. */
-    if (name->latest < level->number && (says_something(passage) || level->has_own_name))
+    if (name->latest < level->number && (passage_says_something(passage) || level->has_own_name))
         add_holder(search, name, passage, level->number);
 }
 
@@ -120,7 +115,7 @@ static bool is_key_of_a_name(const char *key)
 static void take_member(struct json_search *search, struct level *level, const char *key,
                         const struct passage *passage, bool is_of_another_file)
 {
-    if (!says_something(passage))
+    if (!passage_says_something(passage))
         return;
     if (!is_of_another_file)
         passage_merge(search->passages, &level->passage, passage);
@@ -139,6 +134,8 @@ static void take_scalar(struct json_search *search, struct level *level, const j
     if (text && passage_is_value(span_of(text))) {
         passage_add(search->passages, &passage, label, span_of(text));
         take_member(search, level, key, &passage, false);
+    } else if (text && passage_add_integrity(search->passages, &passage, span_of(text))) {
+        take_member(search, level, key, &passage, false);
     } else if (text) {
         level->has_own_name |= is_key_of_a_name(key);
         search->has_other_words |= !passage_is_label(span_of(text));
@@ -154,9 +151,10 @@ static void leave(struct json_search *search, struct level *level, struct level 
         level->passage.failure = "the --expect-from file lists it with no checksum";
     if (value_is(level->value, VALUE_OBJECT) || !parent || !parent->cursor.key)
         add_strings(search, level);
+    /* PyPI gives the sum of a package's metadata beside that of the package. */
     if (parent)
-        take_member(search, parent, parent->cursor.key ? parent->cursor.key : "", &level->passage,
-                    level->has_own_name);
+        take_member(search, parent, level->key, &level->passage,
+                    level->has_own_name || text_ends_with(level->key, "-metadata"));
 }
 
 static void walk(struct json_search *search, json_t *top)
@@ -208,12 +206,11 @@ const char *json_search_load(struct json_search *search, const char *text)
     return NULL;
 }
 
-bool json_search_find(const struct json_search *search, const char *name, struct mentions *mentions)
+void json_search_find(const struct json_search *search, const char *name, struct mentions *mentions)
 {
     char *normal = unicode_normalise(name, UNICODE_NFC);
     const struct json_name *found = find_name(search, normal);
     free(normal);
     for (const struct holder_of_name *each = found ? found->holders : NULL; each; each = each->next)
         mentions_add(mentions, (struct mention){.passage = each->passage});
-    return found != NULL;
 }

@@ -23,14 +23,14 @@ struct json_search {
 /* Takes one value, or several in a row. Returns why that fails, or null. */
 const char *json_search_load(struct json_search *search, const char *text);
 
-/* Adds each object that has the name. Returns whether there was one, with values or without. */
-bool json_search_find(const struct json_search *search, const char *name,
+/* Adds each object that has the name. */
+void json_search_find(const struct json_search *search, const char *name,
                       struct mentions *mentions);
 
 #else
 
 #define json_search_load(search, text) JSON_ABSENT
-#define json_search_find(search, name, mentions) false
+#define json_search_find(search, name, mentions) ((void)0)
 
 #endif
 

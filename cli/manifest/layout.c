@@ -70,6 +70,19 @@ static void blank_html_comments(char *text)
 
 /* ---- Where a line ends */
 
+/* A page may let a browser wrap a long value. What is left of the text is filled with blanks. */
+static void drop_word_breaks(char *text)
+{
+    char *to = text;
+    for (; *text; text++) {
+        if (text_starts_with(text, "<wbr>"))
+            text += strlen("<wbr>") - 1;
+        else
+            *to++ = *text;
+    }
+    memset(to, ' ', (size_t)(text - to));
+}
+
 static bool is_tag(const char *at, const char *const *names)
 {
     for (; *names; names++) {
@@ -87,6 +100,7 @@ void layout_cut_lines(char *text)
     static const char *const breaks[] = {"br", "p", "/p", NULL};
     for (char *mark = text; (mark = strstr(mark, UTF8_MARK));)
         memset(mark, ' ', strlen(UTF8_MARK));
+    drop_word_breaks(text);
     blank_lines(text);
     blank_html_comments(text);
     bool is_in_row = false;

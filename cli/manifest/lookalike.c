@@ -10,7 +10,6 @@
 #include <ctype.h>
 
 #define BASE64_DIGITS TEXT_BASE64_DIGITS "-_"
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define LOWER_HEX "abcdef"
 #define UPPER_HEX "ABCDEF"
 

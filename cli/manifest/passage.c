@@ -36,6 +36,25 @@ bool passage_is_label(struct span word)
     return passage_is_noun(word) || algorithm_of(word) || guess_is_lacking(word);
 }
 
+void passage_add_to_heading(struct heading *heading, struct span word)
+{
+    const struct algorithm *algorithm = algorithm_of(word);
+    heading->known |= algorithm ? algorithm_bit(algorithm) : 0;
+    heading->has_lacking |= !algorithm && guess_is_lacking(word);
+}
+
+/* The ids of git and PGP are as long as a SHA-1, but are not the SHA-1 of any file. */
+static bool is_id(struct span label, struct span digits)
+{
+    static const char *const endings[] = {"commit", "commitish", "revision",
+                                          "id",     "key",       "fingerprint"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (span_drop_suffix(&label, endings[i]))
+            return digits.length == 2 * algorithms[ID_SHA1]->size;
+    }
+    return false;
+}
+
 /* ---- Values */
 
 /* Parts `sha256:HEX` into its label, which may be empty, and its digits, which it returns. */
@@ -82,24 +101,62 @@ static bool admit(struct passage *passage, size_t digits)
     return digits == passage->digits;
 }
 
+static const char *why_unusable(struct clues clues, const struct algorithm *algorithm)
+{
+    const bool is_ruled_out = clues.chosen != 0 && !(clues.chosen & algorithm_bit(algorithm));
+    return is_ruled_out ? OTHER_ALGORITHM_TEXT : algorithm_load(algorithm);
+}
+
+/* A value that is shorter than any that its heading names may have been split, or cut. */
+static void heed_heading(struct heading heading, struct digest *digest)
+{
+    const size_t size = digest->algorithm->size;
+    bool is_too_short = heading.known != 0;
+    for (const struct algorithm *each; (each = algorithm_take(&heading.known));) {
+        is_too_short &= size < each->size;
+        if (each->size == size && each != digest->algorithm)
+            digest->alternatives |= algorithm_bit(each);
+    }
+    digest->algorithm = is_too_short ? NULL : digest->algorithm;
+}
+
 /* Returns why a value doesn't count, or null. If it counts but is damaged, it has no algorithm. */
-static const char *read_value(struct clues clues, struct span label, struct span digits,
-                              struct digest *digest)
+static const char *read_value(const struct passages *passages, struct span label,
+                              struct span digits, struct digest *digest)
 {
     const struct algorithm *labelled = algorithm_of(label);
-    if (!labelled && guess_is_lacking(label))
+    const struct clues clues = passages->clues;
+    const struct heading heading = passages->heading;
+    if (!labelled &&
+        (guess_is_lacking(without_noun(label)) || (heading.has_lacking && heading.known == 0)))
         return UNKNOWN_KIND_TEXT;
     if (labelled ? !digest_parse(digits.text, digits.length, labelled, digest) ||
                        digest->encoding != ENCODING_HEX
                  : !guess_value(digits.text, digits.length, clues, digest))
         digest->algorithm = NULL;
+    if (digest->algorithm && digest->is_assumed)
+        heed_heading(heading, digest);
     if (!digest->algorithm)
         return NULL;
     if (guess_is_blake3(clues, digest))
         return BLAKE3_TEXT;
-    if (clues.chosen != 0 && !(clues.chosen & algorithm_bit(digest->algorithm)))
-        return OTHER_ALGORITHM_TEXT;
-    return algorithm_load(digest->algorithm);
+    return why_unusable(clues, digest->algorithm);
+}
+
+static void add(struct passages *passages, struct passage *passage, const struct digest *digest,
+                size_t digits, const char *why_none)
+{
+    passages->count++;
+    if (why_none) {
+        passage->why_none = passages->all.why_none = why_none;
+    } else if (!digest->algorithm) {
+        passages->all.failure = "the value that is given for it has the wrong number of digits";
+        passage->failure = admit(passage, digits) ? passages->all.failure : passage->failure;
+    } else {
+        keep(passages, &passages->all, digest);
+        if (admit(passage, digits))
+            keep(passages, passage, digest);
+    }
 }
 
 void passage_add(struct passages *passages, struct passage *passage, struct span label,
@@ -108,19 +165,22 @@ void passage_add(struct passages *passages, struct passage *passage, struct span
     struct span own_label;
     struct digest digest;
     const struct span digits = split_word(word, &own_label);
-    const char *why_none =
-        read_value(passages->clues, own_label.length > 0 ? own_label : label, digits, &digest);
-    passages->count++;
-    if (why_none) {
-        passage->why_none = passages->all.why_none = why_none;
-    } else if (!digest.algorithm) {
-        passages->all.failure = "the value that is given for it has the wrong number of digits";
-        passage->failure = admit(passage, digits.length) ? passages->all.failure : passage->failure;
-    } else {
-        keep(passages, &passages->all, &digest);
-        if (admit(passage, digits.length))
-            keep(passages, passage, &digest);
-    }
+    label = own_label.length > 0 ? own_label : label;
+    if (!is_id(label, digits))
+        add(passages, passage, &digest, digits.length,
+            read_value(passages, label, digits, &digest));
+}
+
+bool passage_add_integrity(struct passages *passages, struct passage *passage, struct span word)
+{
+    const char *dash = memchr(word.text, '-', word.length);
+    const struct algorithm *algorithm = dash ? algorithm_of(span_between(word.text, dash)) : NULL;
+    struct digest digest;
+    if (!algorithm || 2 * algorithm->size < PASSAGE_FEWEST_DIGITS ||
+        !digest_parse(dash + 1, (size_t)(span_end(word) - dash - 1), algorithm, &digest))
+        return false;
+    add(passages, passage, &digest, 2 * algorithm->size, why_unusable(passages->clues, algorithm));
+    return true;
 }
 
 void passage_merge(struct passages *passages, struct passage *passage, const struct passage *other)

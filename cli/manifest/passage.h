@@ -28,12 +28,21 @@ struct passage {
     const char *why_none;         /* why some value was left out, or null */
 };
 
+static inline bool passage_says_something(const struct passage *passage)
+{
+    return passage->digits > 0 || passage->why_none || passage->failure;
+}
+
 /* What passages are read with. Set `clues`, and zero the rest. */
 struct passages {
     struct clues clues;
     struct arena arena;
     struct passage all; /* every value of the text, of any length */
-    size_t count;       /* of the values so far, be they of use or not */
+    struct heading {
+        algorithm_set known;
+        bool has_lacking;
+    } heading;    /* the algorithms that the latest line with labels, but no value, has named */
+    size_t count; /* of the values so far, be they of use or not */
 };
 
 /* Whether a word is a value: hex digits, perhaps after `0x` or a label such as `sha256:`. */
@@ -47,13 +56,20 @@ bool passage_is_noun(struct span word);
 void passage_add(struct passages *passages, struct passage *passage, struct span label,
                  struct span word);
 
+/* Takes a word that is a value in base64 after a label, as in `sha512-BASE64`, if it is one. */
+bool passage_add_integrity(struct passages *passages, struct passage *passage, struct span word);
+
+/* Adds what a word says of the values in the lines below it, as a table's heading does. */
+void passage_add_to_heading(struct heading *heading, struct span word);
+
 /* Adds the values of `other`. */
 void passage_merge(struct passages *passages, struct passage *passage, const struct passage *other);
 
 /* A passage that names a file. */
 struct mention {
     const struct passage *passage;
-    bool is_bare; /* it is a line that holds nothing but the name and values */
+    bool is_bare;     /* it is a line that holds nothing but the name and values */
+    bool is_in_table; /* so each value has a column, and a meaning, of its own */
 };
 
 /* Zero it to start, and free `items`. */

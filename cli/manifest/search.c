@@ -17,6 +17,7 @@ struct search_line {
     struct passage passage;
     size_t word_count; /* less its values */
     bool has_file_name;
+    bool is_in_table; /* so its values may be under different headings */
     bool may_be_wrapped;
     bool ends_in_plain_word;
 };
@@ -75,11 +76,18 @@ static uint32_t hash_of(struct span word)
     return (uint32_t)hash;
 }
 
-/* Markdown's emphasis and a list's dash may cling to a value. One before a slash is a directory. */
+/*
+ * Markdown's emphasis and a list's dash may cling to a value. But one before a slash is a
+ * directory, and one before an ellipsis is only the start of a value.
+ */
 static struct span as_value(struct span word)
 {
     const struct span value = span_trim(word, NAME_MARKS);
-    return passage_is_value(value) && *span_end(word) != '/' ? value : (struct span){0};
+    return passage_is_value(value) && *span_end(word) != '/' &&
+                   !text_starts_with(span_end(value), "..") &&
+                   !text_starts_with(span_end(value), "\xe2\x80\xa6")
+               ? value
+               : (struct span){0};
 }
 
 bool search_holds_value(const char *line)
@@ -137,23 +145,44 @@ static void add_place(struct search *search, struct span word)
         hash_of(word), (uint32_t)(word.text - search->text), (uint32_t)search->line_count};
 }
 
+/* A URL's host has an extension too. */
+static bool is_file_name(const char *line, struct span word)
+{
+    return has_extension(word) && !(word.text - line >= 2 && text_starts_with(word.text - 2, "//"));
+}
+
+/* Keeps the file's name that comes last before the first value, or else first after it. */
+static void note_word(struct search *search, const char *line, struct span word, bool is_value)
+{
+    if (is_value && !search->first_value)
+        search->first_value = word.text;
+    if (is_file_name(line, word) && (!search->first_value || !search->nearest_name.text))
+        search->nearest_name = word;
+    add_place(search, word);
+}
+
 /* A value's label is the word before it, or in `SHA-256 checksum: VALUE`, the one before that. */
 static void add_line(struct search *search, const char *text)
 {
-    struct search_line line = {.text = text};
+    struct search_line line = {text, .is_in_table = strpbrk(text, "|<,") != NULL};
+    struct heading heading = {0};
     struct span label = {.text = text};
     for (struct span word = next_word(text); word.length > 0; word = word_after(word)) {
         const struct span value = as_value(word);
         const bool is_label = value.length == 0 && passage_is_label(word);
         if (value.length > 0)
             passage_add(search->passages, &line.passage, label, value);
-        if (!is_label || label.length == 0 || !passage_is_noun(word))
-            label = is_label ? word : (struct span){.text = text};
+        if (is_label)
+            passage_add_to_heading(&heading, word);
+        label = is_label && passage_is_noun(word) ? label : word;
         line.word_count += value.length == 0;
-        line.has_file_name |= has_extension(word);
+        line.has_file_name |= is_file_name(text, word);
         search->has_other_words |= value.length == 0 && !is_label;
-        add_place(search, word);
+        note_word(search, text, word, line.passage.digits > 0);
     }
+    if (!passage_says_something(&line.passage) && (heading.known != 0 || heading.has_lacking))
+        search->passages->heading = heading;
+    search->has_name_beside_value |= line.has_file_name && line.passage.digits > 0;
     line.may_be_wrapped = line.passage.digits > 0 && may_be_wrapped(text);
     line.ends_in_plain_word = ends_in_plain_word(text);
     search->lines =
@@ -183,15 +212,6 @@ void search_load(struct search *search, const char *text)
         had_words = has_words;
     }
     array_sort(search->places, search->place_count, sizeof *search->places, compare_places);
-}
-
-bool search_has_named_value(const struct search *search)
-{
-    for (size_t i = 0; i < search->line_count; i++) {
-        if (search->lines[i].has_file_name && search->lines[i].passage.digits > 0)
-            return true;
-    }
-    return false;
 }
 
 /* ---- Searching */
@@ -246,27 +266,67 @@ static void add_mention(const struct search *search, size_t index, size_t word_c
                         struct mentions *mentions)
 {
     const struct search_line *line = &search->lines[index];
-    mentions_add(mentions, (struct mention){&line->passage, line->word_count == word_count});
+    mentions_add(mentions, (struct mention){&line->passage, line->word_count == word_count,
+                                            line->is_in_table});
     if (line->may_be_wrapped && index > 0)
         mentions_add(mentions, (struct mention){.passage = &line[-1].passage});
     if (line->may_be_wrapped && index + 1 < search->line_count)
         mentions_add(mentions, (struct mention){.passage = &line[1].passage});
 }
 
-/* Returns the line of that place, if the name is there as a whole word; or else null. */
+/* The marks that a table, a page or quotes put around a name. */
+#define CELL_MARKS "|\t\"`<>[]"
+enum { LONGEST_NAME = 255 };
+
+/* Whether these are words, and could be a part of a name: there is no label or value among them. */
+static bool may_be_more_of_name(struct span text)
+{
+    bool has_word = false;
+    for (struct span word = next_word(text.text); word.length > 0 && word.text < span_end(text);
+         word = word_after(word)) {
+        if (passage_is_label(word) || as_value(word).length > 0)
+            return false;
+        has_word = true;
+    }
+    return has_word;
+}
+
+/* `| Web Setup.exe |` doesn't name Setup.exe, nor `"app 2"` app. `| app.tgz (Linux) |` is app.tgz. */
+static bool is_in_longer_name(const char *line, struct span name)
+{
+    struct span cell = name;
+    while (cell.text > line && cell.length < LONGEST_NAME &&
+           !strchr(CELL_MARKS "/\\", cell.text[-1]))
+        cell = (struct span){cell.text - 1, cell.length + 1};
+    while (cell.length < LONGEST_NAME && !strchr(CELL_MARKS, *span_end(cell)))
+        cell.length++;
+    if (cell.text == line || cell.length == LONGEST_NAME)
+        return false;
+    const struct span after = span_trim(span_between(span_end(name), span_end(cell)), TEXT_BLANKS);
+    return after.length == 0 ? may_be_more_of_name(span_between(cell.text, name.text))
+                             : !has_extension(name) && may_be_more_of_name(after);
+}
+
+/* Returns where the name starts, if it stands whole at that place; or else null. */
+static const char *name_at(const struct search *search, size_t index, const char *name,
+                           struct anchor anchor)
+{
+    const struct word_place *place = &search->places[index];
+    const char *line = search->lines[place->line].text;
+    const char *word = search->text + place->offset;
+    if ((size_t)(word - line) < anchor.offset)
+        return NULL;
+    const struct span found = {word - anchor.offset, strlen(name)};
+    return text_starts_with(found.text, name) && starts_word(line, found.text) &&
+                   ends_word(span_end(found)) && !is_in_longer_name(line, found)
+               ? found.text
+               : NULL;
+}
+
 static const struct search_line *line_with(const struct search *search, size_t index,
                                            const char *name, struct anchor anchor)
 {
-    const struct word_place *place = &search->places[index];
-    const struct search_line *line = &search->lines[place->line];
-    const char *word = search->text + place->offset;
-    if ((size_t)(word - line->text) < anchor.offset)
-        return NULL;
-    const char *start = word - anchor.offset;
-    return text_starts_with(start, name) && starts_word(line->text, start) &&
-                   ends_word(start + strlen(name))
-               ? line
-               : NULL;
+    return name_at(search, index, name, anchor) ? &search->lines[search->places[index].line] : NULL;
 }
 
 /*
@@ -284,21 +344,42 @@ static void add_doubts(const struct search *search, const char *name, struct anc
     }
 }
 
-bool search_find(const struct search *search, const char *name, struct mentions *mentions)
+void search_find(const struct search *search, const char *name, struct mentions *mentions)
 {
     char *normal = unicode_normalise(name, UNICODE_NFC);
     const struct anchor anchor = find_anchor(search, normal);
-    bool is_named = false;
+    /* A name with no extension may be a mere word, on the line of a file that has one. */
+    static const struct passage doubt = {.failure = "a line with its name names another file too"};
+    const bool may_be_word = !has_extension(span_of(normal));
     for (size_t i = anchor.first; i < anchor.end; i++) {
         const struct search_line *line = line_with(search, i, normal, anchor);
-        is_named |= line != NULL;
-        if (line && (line->passage.digits > 0 || line->passage.why_none))
-            add_mention(search, (size_t)(line - search->lines), anchor.word_count, mentions);
+        if (!line || !passage_says_something(&line->passage))
+            continue;
+        add_mention(search, (size_t)(line - search->lines), anchor.word_count, mentions);
+        if (may_be_word && line->has_file_name)
+            mentions_add(mentions, (struct mention){.passage = &doubt});
     }
     if (mentions->count > 0)
         add_doubts(search, normal, anchor, mentions);
     free(normal);
-    return is_named;
+}
+
+bool search_is_nearest(const struct search *search, const char *name)
+{
+    char *normal = unicode_normalise(name, UNICODE_NFC);
+    const struct anchor anchor = find_anchor(search, normal);
+    const struct span rival = search->nearest_name;
+    const char *value = search->first_value;
+    bool is_nearest = false;
+    for (size_t i = anchor.first; i < anchor.end && !is_nearest; i++) {
+        const char *start = name_at(search, i, normal, anchor);
+        const char *end = start ? start + strlen(normal) : NULL;
+        is_nearest =
+            start && (!rival.text || (start <= rival.text && end >= span_end(rival)) ||
+                      (value && start < value && (start > rival.text || rival.text > value)));
+    }
+    free(normal);
+    return is_nearest && !search->has_name_beside_value;
 }
 
 void search_free(struct search *search)

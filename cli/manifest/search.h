@@ -17,17 +17,20 @@ struct search {
     struct word_place *places; /* sorted by the hash of the word */
     size_t place_count;
     size_t place_capacity;
+    const char *first_value;  /* or null */
+    struct span nearest_name; /* of the words that look like a file's name, the nearest to that */
+    bool has_name_beside_value;
     bool has_other_words; /* than values and their labels */
 };
 
 /* Leaves out comments, and the entries of a list, which speak only for the names that they give. */
 void search_load(struct search *search, const char *text);
 
-/* Adds each line that has the name and a value. Returns whether any line has the name at all. */
-bool search_find(const struct search *search, const char *name, struct mentions *mentions);
+/* Adds each line that has the name and a value. */
+void search_find(const struct search *search, const char *name, struct mentions *mentions);
 
-/* Whether some value is on a line with what looks like a file's name, and so may be that file's. */
-bool search_has_named_value(const struct search *search);
+/* For a text with one value: whether it has the name, and no other file's is nearer to the value. */
+bool search_is_nearest(const struct search *search, const char *name);
 
 void search_free(struct search *search);
 

@@ -80,14 +80,18 @@ static bool dash_is_sidecar_target(const struct text_list *list)
 
 /* ---- Reading a line */
 
+static bool has_only_other_kinds(const struct text_list *list)
+{
+    const algorithm_set kinds = list->kinds[ENCODING_HEX] | list->kinds[ENCODING_BASE64];
+    return kinds != 0 && !(kinds & algorithms_of_size(sizeof(uint32_t)));
+}
+
 /* A CRC may have lost its leading zeros. But among other values, a short number is a size. */
 static bool parse_short_value(const struct text_list *list, const struct shape *shape,
                               struct digest *digest)
 {
-    const algorithm_set kinds = list->kinds[ENCODING_HEX] | list->kinds[ENCODING_BASE64];
-    const bool has_only_others = kinds != 0 && !(kinds & algorithms_of_size(sizeof(uint32_t)));
     return shape->is_well_apart && span_is_made_of(shape->value, TEXT_HEX_DIGITS) &&
-           !has_only_others &&
+           !has_only_other_kinds(list) &&
            guess_short_value(shape->value.text, shape->value.length, list->reader->clues, digest);
 }
 
@@ -114,16 +118,21 @@ bool sums_is_line(const struct text_list *list, const char *text)
     return parse_line(list, text, &shape, &values);
 }
 
-/* So few digits are likelier a year or a count than a CRC without its zeros. But 0 is common. */
-static bool may_be_title(const struct shape *shape, const struct digest *digest)
-{
-    return shape->value.length <= strlen("2026") && digest_to_crc(digest) != 0;
-}
-
 static bool is_number(const struct shape *shape)
 {
     return !shape->is_tagged && shape->value.length <= SFV_DIGITS &&
            strspn(shape->value.text, TEXT_DIGITS) == shape->value.length;
+}
+
+/*
+ * So few digits are likelier a year or a count than a CRC without its zeros, though 0 is common.
+ * And among other values, `20261229 release notes` starts with a date.
+ */
+static bool may_be_title(const struct text_list *list, const struct shape *shape,
+                         const struct digest *digest)
+{
+    return (shape->value.length <= strlen("2026") && digest_to_crc(digest) != 0) ||
+           (is_number(shape) && !shape->is_well_apart && has_only_other_kinds(list));
 }
 
 bool sums_is_sure(const struct text_list *list, const char *text, struct digest *value)
@@ -133,8 +142,9 @@ bool sums_is_sure(const struct text_list *list, const char *text, struct digest 
     /* `deadbeef 364B3FB7` could be in either order. With two spaces, it is as sha256sum writes. */
     const bool is_sure =
         parse_line(list, text, &shape, &values)
-            ? !may_be_title(&shape, values.items) &&
-                  !(shape.value.length < SFV_DIGITS && is_number(&shape)) &&
+            ? !may_be_title(list, &shape, values.items) &&
+                  !(is_number(&shape) &&
+                    (shape.value.length < SFV_DIGITS || !shape.is_well_apart)) &&
                   (shape.is_tagged || shape.is_well_apart || !name_first_is_line(text))
             : parse_lone_value(list, text, &values);
     if (is_sure)
@@ -169,8 +179,9 @@ static struct listed entry_of_line(struct text_list *list, struct shape *shape,
                                    const struct digests *values)
 {
     const enum line_style style =
-        shape->is_tagged ? LINE_TAGGED
-                         : take_marker(&list->sums, shape, !may_be_title(shape, values->items));
+        shape->is_tagged
+            ? LINE_TAGGED
+            : take_marker(&list->sums, shape, !may_be_title(list, shape, values->items));
     char *name = text_list_copy_name(list, shape->name);
     const bool is_valid = !shape->is_escaped || name_unescape(name);
     if (text_equals(name, "-") && dash_is_sidecar_target(list))
@@ -244,7 +255,7 @@ bool sums_read(struct text_list *list, const char *text)
         return true;
     }
     list->sums.has_line = true;
-    if ((may_be_title(&shape, values.items) || may_have_size(list, text, &entry)) &&
+    if ((may_be_title(list, &shape, values.items) || may_have_size(list, text, &entry)) &&
         !entry.why_unverifiable)
         return text_list_give_if_file(list, &entry);
     text_list_give(list, &entry);

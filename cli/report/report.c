@@ -285,9 +285,6 @@ void report_finish(struct report *report)
         finish_update(report);
     if (settings->mode == MODE_COMPARE && totals->counts[OUTCOME_PRINTED] > 0)
         print_timings(report->nanoseconds, totals);
-    if (settings->mode == MODE_COMPARE && (settings->operand_count == 2 || totals->files == 2))
-        message(NULL, "note: --compare compares algorithms; for two directories or two lists, use "
-                      "-c A --against=B");
     if (!is_silent(report) && settings->copy)
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is only in the copy",
                    "files are only in the copy");

@@ -59,7 +59,7 @@ void demands_add_entry(struct demands *demands, struct arena *arena, const struc
 static void add_passage(struct demands *demands, struct arena *arena, struct mention mention)
 {
     const struct passage_value *first = mention.passage->values;
-    const bool needs_only_one = mention.is_bare && first && first->next;
+    const bool needs_only_one = mention.is_bare && !mention.is_in_table && first && first->next;
     if (mention.passage->failure)
         demands->failure = mention.passage->failure;
     for (const struct passage_value *each = first; each; each = each->next)
@@ -82,6 +82,14 @@ void demands_add_mentions(struct demands *demands, struct arena *arena,
             add_passage(demands, arena, mention);
         if (mention.passage->why_none)
             demands->why_none = mention.passage->why_none;
+    }
+}
+
+void demands_add_rivals(struct demands *demands, struct arena *arena, const struct demands *other)
+{
+    for (const struct demand *each = other->first; each && demands->first; each = each->next) {
+        if (each->object.digest.algorithm->size == demands->first->object.digest.algorithm->size)
+            add(demands, arena, (struct demand){.object = each->object}, true);
     }
 }
 

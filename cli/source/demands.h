@@ -23,6 +23,9 @@ void demands_add_entry(struct demands *demands, struct arena *arena, const struc
 void demands_add_mentions(struct demands *demands, struct arena *arena,
                           const struct mentions *mentions);
 
+/* Adds those values of `other` that are as long as the first of these. */
+void demands_add_rivals(struct demands *demands, struct arena *arena, const struct demands *other);
+
 /* Why they can't verify a file, or null. */
 const char *demands_failure(const struct demands *demands);
 

@@ -23,7 +23,7 @@
 #define MOST_BYTES (16 * MIB)
 
 /* How an entry's name may stand for an input's. Only the entries of the best kind count. */
-enum closeness { AS_LISTED, AS_RESPELT, AS_BASE_NAME, AS_RESPELT_BASE_NAME, IN_A_PASSAGE };
+enum closeness { AS_LISTED, AS_RESPELT, AS_BASE_NAME, AS_RESPELT_BASE_NAME };
 
 struct named_demands {
     struct key key;
@@ -58,7 +58,7 @@ struct publication {
     struct passages passages;
     struct search search;
     struct json_search json;
-    bool has_named_value;
+    struct table searched;    /* what the passages say of each name that was looked for */
     struct expectation whole; /* if all of it is something else that --expect takes */
     struct sightings sightings;
 };
@@ -202,7 +202,6 @@ static void load_lines(struct publication *publication, struct verdict end)
     char *text = require_memory(strndup(part.text, part.length));
     search_load(&publication->search, text);
     free(text);
-    publication->has_named_value = search_has_named_value(&publication->search);
     /* A value alone is whole, even with no line end. But after a blank, a name was to come. */
     const struct reader *reader = &publication->reader;
     const bool lacks_name = reader->is_cut && (text_ends_with(publication->text, " ") ||
@@ -269,46 +268,60 @@ struct verdict publication_load(struct publication **loaded, const struct settin
 
 /* ---- What has the input's name */
 
-static const struct named_demands *find_in(struct names *names, const struct table *table,
-                                           const char *name)
+static struct named_demands *find_in(struct names *names, const struct table *table,
+                                     const char *name)
 {
     return table->count > 0 ? names_find(names, table, names_key(names, name)) : NULL;
 }
 
-/* Many inputs may share a base name, so what is found is kept. */
-static const struct demands *search_passages(struct publication *publication, const char *base,
-                                             bool *is_named)
+/* Returns null if no passage gives the name a value. Many inputs may share it, so that is kept. */
+static const struct demands *search_passages(struct publication *publication, const char *name)
 {
+    const struct named_demands *named =
+        find_in(&publication->base_names, &publication->searched, name);
+    if (named)
+        return &named->demands;
     struct mentions mentions = {0};
-    *is_named = publication->kind == TEXT_JSON
-                    ? json_search_find(&publication->json, base, &mentions)
-                    : search_find(&publication->search, base, &mentions);
+    if (publication->kind == TEXT_JSON)
+        json_search_find(&publication->json, name, &mentions);
+    else
+        search_find(&publication->search, name, &mentions);
     struct demands *demands = NULL;
     if (mentions.count > 0) {
-        demands = demands_at(publication, &publication->base_names,
-                             &publication->files.by_base_name, base, IN_A_PASSAGE);
+        demands = demands_at(publication, &publication->base_names, &publication->searched, name,
+                             AS_LISTED);
         demands_add_mentions(demands, &publication->arena, &mentions);
     }
     free(mentions.items);
     return demands;
 }
 
-/* Returns null if nothing gives the name a value. Then `is_named` says if it stands there at all. */
-static const struct demands *find_demands(struct publication *publication, const char *name,
-                                          bool is_link, bool *is_named)
+/* The part of a list that was cut off may have had an entry that is closer than a base name. */
+static struct named_demands *find_entries(struct publication *publication, const char *name,
+                                          bool is_link)
 {
     const struct index *index = is_link ? &publication->links : &publication->files;
-    const char *base = path_base_name(name);
-    const struct named_demands *named = find_in(&publication->paths, &index->by_path, name);
+    struct named_demands *named = find_in(&publication->paths, &index->by_path, name);
     if (named)
-        return &named->demands;
-    named = find_in(&publication->base_names, &index->by_base_name, base);
-    /* The part that was cut off may have had a closer entry. */
-    if (publication->is_incomplete)
-        return named && named->closeness == AS_LISTED ? &named->demands : NULL;
-    if (named)
-        return &named->demands;
-    return is_link ? NULL : search_passages(publication, base, is_named);
+        return named;
+    named = find_in(&publication->base_names, &index->by_base_name, path_base_name(name));
+    return named && (named->closeness == AS_LISTED || !publication->is_incomplete) ? named : NULL;
+}
+
+/* Returns null if nothing gives the name a value. */
+static const struct demands *find_demands(struct publication *publication, const char *name,
+                                          bool is_link)
+{
+    struct named_demands *entries = find_entries(publication, name, is_link);
+    const struct demands *found = NULL;
+    if (!is_link && !publication->is_incomplete) {
+        found = search_passages(publication, name);
+        found = found ? found : search_passages(publication, path_base_name(name));
+    }
+    /* Release notes may list an old version, and have the new one in a table. */
+    if (entries && found)
+        demands_add_rivals(&entries->demands, &publication->arena, found);
+    return entries ? &entries->demands : found;
 }
 
 /* ---- A text about one file */
@@ -339,7 +352,7 @@ static bool is_only_labels_and_values(const struct publication *publication)
 
 /* Fills the job, if the text is about one file and that is this input. Returns whether it did. */
 static bool init_from_sidecar(struct publication *publication, struct job *job, const char *path,
-                              const char *name, bool is_named)
+                              const char *name)
 {
     const struct settings *settings = publication->settings;
     const char *listed = publication->first_name;
@@ -355,8 +368,7 @@ static bool init_from_sidecar(struct publication *publication, struct job *job, 
         return true;
     }
     const bool is_bare = is_only_labels_and_values(publication);
-    const bool is_its_own =
-        is_named && publication->kind == TEXT_LINES && !publication->has_named_value;
+    const bool is_its_own = search_is_nearest(&publication->search, path_base_name(name));
     if (listed || !(is_its_own || is_sidecar_of(publication, name, is_bare)))
         return false;
     if (expectation_is_set(&publication->whole) && (is_bare || publication->passages.count == 0)) {
@@ -400,16 +412,14 @@ void publication_init_job(struct publication *publication, struct job *job, cons
 {
     char *tidy = xstrdup(name);
     path_tidy(tidy);
-    bool is_named = false;
     const struct demands *demands =
-        text_equals(name, "-") ? NULL
-                               : find_demands(publication, tidy, job->request.is_link, &is_named);
+        text_equals(name, "-") ? NULL : find_demands(publication, tidy, job->request.is_link);
     job->request.publication = publication;
     if (demands && !demands_failure(demands))
         demands_init_job(demands, job, path, publication->settings);
     else if (demands)
         init_unverifiable(publication, job, path, demands_failure(demands));
-    else if (!init_from_sidecar(publication, job, path, tidy, is_named))
+    else if (!init_from_sidecar(publication, job, path, tidy))
         init_unverifiable(publication, job, path, why_nothing(publication));
     free(tidy);
 }
@@ -424,6 +434,7 @@ void publication_free(struct publication *publication)
     if (!publication)
         return;
     forget_entries(publication);
+    table_free(&publication->searched);
     table_free(&publication->links.by_path);
     table_free(&publication->links.by_base_name);
     names_free(&publication->paths);

@@ -70,11 +70,18 @@ directories() {
 }
 
 downloads() {
-    echo "A copy that is kept only if it matches; and two algorithms in one read"
+    echo "A copy that is kept only if it matches"
     local value
     value=$(crc32c --no-names 100MiB)
     time-commands -p 'rm -f kept' 15 "cat 100MiB | tee kept | crc32c --expect=$value && sync kept ." \
         "cat 100MiB | crc32c --expect=$value --tee=kept"
+    echo "--expect-from with 50,000 inputs: a list, a table and JSON, against a check of the list"
+    make_listing tree
+    cut -c35- tree.md5 >tree.names
+    awk '{ print "| " $2 " | " $1 " |" }' tree.md5 >tree.table
+    awk '{ print "{\"file\": \"" $2 "\", \"digest\": \"md5:" $1 "\"}" }' tree.md5 >tree.assets
+    time-commands 7 'crc32c -c tree.md5' 'crc32c --files-from=tree.names --expect-from=tree.'{md5,table,assets}
+    echo "Two algorithms in one read"
     time-commands 7 'crc32c -a md5 -r medium && crc32c -a sha256 -r medium' 'crc32c -a md5,sha256 -r medium'
 }
 

@@ -9,7 +9,8 @@ static void check_mentions(const char *text, const struct mentions *mentions)
     for (size_t i = 0; i < mentions->count; i++) {
         for (const struct passage_value *each = mentions->items[i].passage->values; each;
              each = each->next)
-            REQUIRE(strcasestr(text, digest_format(&each->digest, ENCODING_HEX).text));
+            REQUIRE(each->digest.encoding != ENCODING_HEX ||
+                    strcasestr(text, digest_format(&each->digest, ENCODING_HEX).text));
     }
 }
 
@@ -21,10 +22,14 @@ static void check_searches(const char *name, const char *text)
     struct json_search json = {.passages = &passages};
     struct mentions mentions = {0};
     search_load(&search, text);
-    if (search_find(&search, name, &mentions) && text_is_ascii(text) && text_is_ascii(name))
+    search_find(&search, name, &mentions);
+    if (strstr(text, "<wbr>"))
+        mentions.count = 0;
+    if ((mentions.count > 0 || (search_is_nearest(&search, name) && !strchr(text, '<'))) &&
+        text_is_ascii(text) && text_is_ascii(name))
         REQUIRE(strchr(name, ' ') || strstr(text, name));
     if (!json_search_load(&json, text))
-        (void)json_search_find(&json, name, &mentions);
+        json_search_find(&json, name, &mentions);
     if (!strchr(text, '\\'))
         check_mentions(text, &mentions);
     free(mentions.items);
