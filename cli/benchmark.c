@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "digest/batch.h"
+#include "digest/multibuffer.h"
 
 #include <stdlib.h>
 
@@ -43,18 +43,18 @@ static size_t list_contenders(struct contender *contenders)
     return count;
 }
 
-/* Hashes the data once with each state. With a batch, they run in lanes. */
+/* Hashes the data once with each state. With a multibuffer, they run in lanes. */
 static void hash_streams(const struct hash_ops *ops, void *const *states, size_t count,
-                         struct batch *batch, const uint8_t *data, size_t size)
+                         struct multibuffer *multibuffer, const uint8_t *data, size_t size)
 {
     for (size_t i = 0; i < count; i++) {
         ops->reset(states[i]);
         if (count > 1)
-            batch_add(batch, states[i], data, size);
+            multibuffer_add(multibuffer, states[i], data, size);
         else
             ops->update(states[i], data, size);
     }
-    batch_run(batch);
+    multibuffer_run(multibuffer);
     for (size_t i = 0; i < count; i++)
         ops->finish(states[i], (uint8_t[DIGEST_MAX_BYTES]){0});
 }
@@ -65,10 +65,10 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
     const struct hash_ops *ops = contender->algorithm->ops;
     const struct castagnoli_crc *crc =
         ops ? NULL : algorithm_crc(contender->algorithm, contender->kernel);
-    const size_t streams = ops && contender->kernel ? BATCH_MOST_LANES : 1;
+    const size_t streams = ops && contender->kernel ? MOST_LANES : 1;
     const size_t calls = SAMPLE_BYTES / streams / (size + CALL_BYTES) + 1;
-    struct batch batch = {.kernel_name = contender->kernel};
-    void *states[BATCH_MOST_LANES];
+    struct multibuffer multibuffer = {.kernel_name = contender->kernel};
+    void *states[MOST_LANES];
     for (size_t i = 0; ops && i < streams; i++)
         states[i] = require_memory(ops->create());
 
@@ -79,7 +79,7 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
         else if (ops->hash_once)
             ops->hash_once(data, size);
         else
-            hash_streams(ops, states, streams, &batch, data, size);
+            hash_streams(ops, states, streams, &multibuffer, data, size);
     }
     const uint64_t time = clock_now() - start + 1;
 

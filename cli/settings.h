@@ -107,7 +107,7 @@ struct settings {
 
     /* Not from the options, but from opening what they name */
     int directory_fd; /* -C, or AT_FDCWD */
-    int copy_fd;      /* for --tee */
+    int tee_fd;       /* for --tee */
     struct output_ids outputs;
 };
 
@@ -136,7 +136,7 @@ static inline bool settings_name_no_operand(const struct settings *settings)
 }
 
 /* Then the results go to standard error. */
-static inline bool settings_copy_to_stdout(const struct settings *settings)
+static inline bool settings_tee_to_stdout(const struct settings *settings)
 {
     return settings->tee && !settings->tee_path;
 }

@@ -129,10 +129,10 @@ bool platform_copy_acl(const char *path, int fd, bool *has_acl)
     void *acl = xmalloc(MOST_ATTRIBUTE_BYTES);
     const ssize_t size = getxattr(path, ACL_ATTRIBUTE, acl, MOST_ATTRIBUTE_BYTES);
     *has_acl = size > 0;
-    const bool is_copied = *has_acl ? fsetxattr(fd, ACL_ATTRIBUTE, acl, (size_t)size, 0) == 0
-                                    : (size == 0 || means_no_acl(errno)) && remove_acl(fd);
+    const bool is_teed = *has_acl ? fsetxattr(fd, ACL_ATTRIBUTE, acl, (size_t)size, 0) == 0
+                                  : (size == 0 || means_no_acl(errno)) && remove_acl(fd);
     free(acl);
-    return is_copied;
+    return is_teed;
 #else
     (void)path, (void)fd;
     *has_acl = false;

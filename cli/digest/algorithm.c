@@ -129,7 +129,8 @@ const char *algorithm_kernel(const struct algorithm *algorithm, size_t index)
 {
     const struct castagnoli_crc *crc =
         algorithm->is_crc ? castagnoli_crc_get(algorithm->crc, index) : NULL;
-    const struct kernel *kernel = algorithm->blocks ? batch_kernel(algorithm->blocks, index) : NULL;
+    const struct kernel *kernel =
+        algorithm->blocks ? multibuffer_kernel(algorithm->blocks, index) : NULL;
     return crc ? castagnoli_crc_kernel_name(crc) : kernel ? kernel->name : NULL;
 }
 

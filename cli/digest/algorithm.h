@@ -2,7 +2,7 @@
 #ifndef DIGEST_ALGORITHM_H
 #define DIGEST_ALGORITHM_H
 
-#include "digest/batch.h"
+#include "digest/multibuffer.h"
 
 #include <castagnoli.h>
 

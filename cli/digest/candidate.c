@@ -50,8 +50,8 @@ static void end_part(const struct trial *trial, size_t index, void *state)
 
 static void feed(const struct algorithm *algorithm, void *state, struct block block)
 {
-    if (algorithm->blocks && block.batch)
-        batch_add(block.batch, state, block.data, block.size);
+    if (algorithm->blocks && block.multibuffer)
+        multibuffer_add(block.multibuffer, state, block.data, block.size);
     else
         algorithm->ops->update(state, block.data, block.size);
 }
@@ -89,10 +89,10 @@ void trial_update(struct trial *trial, uint64_t offset, struct block block)
         feed(algorithm, trial->state, block);
 }
 
-void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size)
+void trial_split(struct trial *trial, struct piece *piece, uint64_t file_size)
 {
     if (trial->crc_parts.plan) {
-        crc_parts_claim(&trial->crc_parts, piece);
+        crc_parts_split(&trial->crc_parts, piece);
         return;
     }
     const struct hash_ops *ops = trial->candidate.algorithm->ops;
@@ -111,10 +111,10 @@ void trial_extend(const struct trial *trial, struct piece *piece, struct block b
         feed(trial->candidate.algorithm, piece->state, block);
 }
 
-void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size)
+void trial_join(struct trial *trial, const struct piece *piece, uint64_t file_size)
 {
     if (trial->crc_parts.plan) {
-        crc_parts_merge(&trial->crc_parts, piece);
+        crc_parts_join(&trial->crc_parts, piece);
     } else if (piece->end == file_size) {
         drop_state(trial);
         trial->state = piece->state;

@@ -9,8 +9,8 @@
 #ifndef DIGEST_CANDIDATE_H
 #define DIGEST_CANDIDATE_H
 
-#include "digest/batch.h"
 #include "digest/crc_parts.h"
+#include "digest/multibuffer.h"
 
 struct candidate {
     const struct algorithm *algorithm;
@@ -42,7 +42,7 @@ void trial_begin(struct trial *trial, struct candidate candidate, const struct p
 struct block {
     const uint8_t *data;
     size_t size;
-    struct batch *batch;
+    struct multibuffer *multibuffer;
 };
 
 /* Takes the next bytes in order, which lie at `offset`. No piece may be out. */
@@ -63,9 +63,9 @@ static inline bool trial_takes_pieces(const struct trial *trial)
  * Pieces are claimed in ascending order, which may move their ends. Extending changes only the
  * piece, so threads can do that at once. Merging takes a piece back.
  */
-void trial_claim(struct trial *trial, struct piece *piece, uint64_t file_size);
+void trial_split(struct trial *trial, struct piece *piece, uint64_t file_size);
 void trial_extend(const struct trial *trial, struct piece *piece, struct block block);
-void trial_merge(struct trial *trial, const struct piece *piece, uint64_t file_size);
+void trial_join(struct trial *trial, const struct piece *piece, uint64_t file_size);
 
 /*
  * Returns the value, with its count of parts if that is wanted. A CRC with a plan has several: then

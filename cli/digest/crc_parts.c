@@ -9,7 +9,7 @@ static uint64_t shift(const struct crc_parts *parts, uint64_t remainder, uint64_
     return castagnoli_crc_combine(parts->crc, remainder, 0, bytes);
 }
 
-void crc_parts_claim(struct crc_parts *parts, struct piece *piece)
+void crc_parts_split(struct crc_parts *parts, struct piece *piece)
 {
     if (parts->count == 0 || piece->start >= parts->segments[parts->count - 1].cut) {
         parts->segments = array_reserve(parts->segments, &parts->capacity, parts->count + 1,
@@ -34,7 +34,7 @@ void crc_parts_extend_zeros(const struct crc_parts *parts, struct piece *piece, 
     piece->remainder = shift(parts, piece->remainder, count);
 }
 
-void crc_parts_merge(struct crc_parts *parts, const struct piece *piece)
+void crc_parts_join(struct crc_parts *parts, const struct piece *piece)
 {
     struct segment *sum = &parts->segments[piece->index];
     const uint64_t reached = MAX(sum->reached, piece->end);
@@ -47,9 +47,9 @@ void crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data
 {
     for (uint64_t start = offset; start < offset + size;) {
         struct piece piece = {.start = start, .end = offset + size};
-        crc_parts_claim(parts, &piece);
+        crc_parts_split(parts, &piece);
         crc_parts_extend(parts, &piece, data + (start - offset), (size_t)(piece.end - start));
-        crc_parts_merge(parts, &piece);
+        crc_parts_join(parts, &piece);
         start = piece.end;
     }
 }

@@ -29,14 +29,14 @@ struct crc_parts {
 };
 
 /* Gives a piece its segment, and shortens it to fit. Pieces must be claimed in ascending order. */
-void crc_parts_claim(struct crc_parts *parts, struct piece *piece);
+void crc_parts_split(struct crc_parts *parts, struct piece *piece);
 
 /* These two change only the piece, so threads can call them at once. */
 void crc_parts_extend(const struct crc_parts *parts, struct piece *piece, const void *data,
                       size_t size);
 void crc_parts_extend_zeros(const struct crc_parts *parts, struct piece *piece, uint64_t count);
 
-void crc_parts_merge(struct crc_parts *parts, const struct piece *piece);
+void crc_parts_join(struct crc_parts *parts, const struct piece *piece);
 
 /* Claims, extends and merges, for bytes at hand. */
 void crc_parts_add(struct crc_parts *parts, uint64_t offset, const uint8_t *data, size_t size);

@@ -2,7 +2,7 @@
  * The frame of a kernel that has a stream in each lane of a vector. The template of a hash includes
  * it, and then defines the function that hashes a block. It takes:
  *
- *     KERNEL         the name of the function to define, which is a `run` of batch.h
+ *     KERNEL         the name of the function to define, which is a `run` of multibuffer.h
  *     TARGET         the attribute that enables the vector instructions
  *     WIDTH          the lanes in a vector: 4, 8 or 16, or 1 for plain integers
  *     WORD           the type of a lane
@@ -77,7 +77,7 @@ INLINE void OWN(blocks)(const struct task *tasks, size_t count, size_t size, siz
         const struct task *task = &tasks[lane < count ? lane : 0];
         data[lane] = task->data;
         for (size_t i = 0; i < CHAIN_WORDS; i++)
-            words[lane / WIDTH][i][lane % WIDTH] = (WORD)task->stream->chain[i];
+            words[lane / WIDTH][i][lane % WIDTH] = (WORD)task->state->chain[i];
     }
     memcpy(chains, words, vectors * sizeof *chains);
     for (size_t offset = 0; offset < size; offset += BLOCK_WORDS * sizeof(WORD))
@@ -85,7 +85,7 @@ INLINE void OWN(blocks)(const struct task *tasks, size_t count, size_t size, siz
     memcpy(words, chains, vectors * sizeof *chains);
     for (size_t lane = 0; lane < count && lane < vectors * WIDTH; lane++) {
         for (size_t i = 0; i < CHAIN_WORDS; i++)
-            tasks[lane].stream->chain[i] = words[lane / WIDTH][i][lane % WIDTH];
+            tasks[lane].state->chain[i] = words[lane / WIDTH][i][lane % WIDTH];
     }
 }
 

@@ -65,10 +65,10 @@ static bool is_worth_loading(size_t size)
             return false;                                                                          \
         SHA##_CTX context = {0};                                                                   \
         for (size_t i = 0; i < CHAIN_MOST_WORDS; i++)                                              \
-            context.h[i] = (word)task.stream->chain[i];                                            \
+            context.h[i] = (word)task.state->chain[i];                                             \
         sha2.SHA##_Update(&context, task.data, task.size);                                         \
         for (size_t i = 0; i < CHAIN_MOST_WORDS; i++)                                              \
-            task.stream->chain[i] = context.h[i];                                                  \
+            task.state->chain[i] = context.h[i];                                                   \
         return true;                                                                               \
     }
 

@@ -68,11 +68,11 @@ static const struct kernel kernels[] = {
 const struct block_hash md5_blocks = {
     .block_bytes = 64, .bytes_a_microsecond = 700, .kernels = kernels};
 
-static void reset(void *stream)
+static void reset(void *state)
 {
-    *(struct stream *)stream =
-        (struct stream){&md5_blocks, 16, .chain = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}};
+    *(struct block_state *)state = (struct block_state){
+        &md5_blocks, 16, .chain = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}};
 }
 
-const struct hash_ops md5_ops = {NULL,          stream_create, free, reset,
-                                 stream_update, stream_finish, NULL};
+const struct hash_ops md5_ops = {
+    NULL, block_state_create, free, reset, block_state_update, block_state_finish, NULL};

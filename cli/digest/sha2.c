@@ -104,15 +104,16 @@ const struct block_hash sha512_blocks = {.block_bytes = 128,
  * Each starts from eight of the square roots. A narrow word takes the high or the low half of one.
  */
 #define DEFINE_OPS(bits, blocks, first_root, shift)                                                \
-    static void sha##bits##_reset(void *state)                                                     \
+    static void sha##bits##_reset(void *opaque)                                                    \
     {                                                                                              \
-        struct stream *stream = state;                                                             \
-        *stream = (struct stream){&(blocks), .digest_bytes = (bits) / 8};                          \
+        struct block_state *state = opaque;                                                        \
+        *state = (struct block_state){&(blocks), .digest_bytes = (bits) / 8};                      \
         for (size_t i = 0; i < CHAIN_MOST_WORDS; i++)                                              \
-            stream->chain[i] = sha2_square_roots[(first_root) + i] >> (shift);                     \
+            state->chain[i] = sha2_square_roots[(first_root) + i] >> (shift);                      \
     }                                                                                              \
     const struct hash_ops sha##bits##_ops = {                                                      \
-        NULL, stream_create, free, sha##bits##_reset, stream_update, stream_finish, NULL}
+        NULL, block_state_create, free, sha##bits##_reset, block_state_update, block_state_finish, \
+        NULL}
 
 DEFINE_OPS(224, sha256_blocks, 8, 0);
 DEFINE_OPS(256, sha256_blocks, 0, 32);

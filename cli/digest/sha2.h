@@ -2,7 +2,7 @@
 #ifndef DIGEST_SHA2_H
 #define DIGEST_SHA2_H
 
-#include "digest/batch.h"
+#include "digest/multibuffer.h"
 
 /* sha2_constants.c, which gen/sha2.c derives. */
 extern const uint64_t sha2_square_roots[16];

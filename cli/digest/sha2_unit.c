@@ -98,14 +98,14 @@ INLINE void hash_blocks(const struct task *tasks, size_t size, size_t streams)
     quad chains[SHA_UNIT_LANES][2];
     for (size_t i = 0; i < 8 * streams; i++) {
         data[i / 8] = tasks[i / 8].data;
-        words[i / 8][i % 8] = (uint32_t)tasks[i / 8].stream->chain[places[i % 8]];
+        words[i / 8][i % 8] = (uint32_t)tasks[i / 8].state->chain[places[i % 8]];
     }
     memcpy(chains, words, streams * sizeof *chains);
     for (size_t offset = 0; offset < size; offset += BLOCK_WORDS * sizeof(uint32_t))
         hash_block(chains, data, offset, streams);
     memcpy(words, chains, streams * sizeof *chains);
     for (size_t i = 0; i < 8 * streams; i++)
-        tasks[i / 8].stream->chain[places[i % 8]] = words[i / 8][i % 8];
+        tasks[i / 8].state->chain[places[i % 8]] = words[i / 8][i % 8];
 }
 
 TARGET void sha256_on_unit(const struct task *tasks, size_t count, size_t size)

@@ -22,7 +22,7 @@ static bool has_range(const struct file *file)
     return file->settings->has_range;
 }
 
-static bool is_copied(const struct file *file)
+static bool is_teed(const struct file *file)
 {
     return file->settings->tee && !file->input.link;
 }
@@ -88,7 +88,7 @@ static bool prepare_input(struct file *file)
     if (has_range(file))
         input_narrow(input, settings->range.start, settings->range.length);
     /* --tee must copy the file whatever its verdict. */
-    if (input->has_size && !is_copied(file) && !check_size(file, input->size))
+    if (input->has_size && !is_teed(file) && !check_size(file, input->size))
         return false;
     if (settings->copy && input->size > WORTH_A_LOOK_BYTES && !check_other_size(file))
         return false;
@@ -106,7 +106,7 @@ static bool prepare_hashers(struct file *file, enum visit visit)
     struct job *job = file->job;
     const struct input *input = &file->input;
     /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
-    const bool copies = is_copied(file);
+    const bool copies = is_teed(file);
     if (!copies && input->size > INPUT_LARGE_BYTES &&
         !check(file, hashers_check_size(job, input->size)))
         return false;
@@ -179,7 +179,7 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size)
         .piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
         .offset = file->offset,
         .data_end = trial_takes_any_piece(file->split) ? file->data_end : UINT64_MAX};
-    trial_claim(file->split, &chunk->piece, file->input.size);
+    trial_split(file->split, &chunk->piece, file->input.size);
     file->offset = chunk->piece.end;
     file->chunks_out++;
     return true;
@@ -198,7 +198,7 @@ static uint64_t measure_hole(const struct input *input, struct chunk *chunk)
 }
 
 uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
-                         struct batch *batch)
+                         struct multibuffer *multibuffer)
 {
     if (chunk->offset == chunk->piece.end)
         return 0;
@@ -212,7 +212,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         chunk->error = count < 0 ? errno : 0;
         chunk->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, batch});
+        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, multibuffer});
     }
     chunk->offset += size;
     return size;
@@ -221,7 +221,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
 uint64_t file_merge(struct file *file, const struct chunk *chunk)
 {
     file->chunks_out--;
-    trial_merge(file->split, &chunk->piece, file->input.size);
+    trial_join(file->split, &chunk->piece, file->input.size);
     if (chunk->offset < chunk->piece.end && !chunk->is_short)
         job_fail(file->job, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
     file->is_short |= chunk->is_short;
@@ -259,18 +259,18 @@ void file_end_chunks(struct file *file, struct buffer buffer)
 
 /* ---- Reading in order */
 
-static void fail_to_copy(struct file *file)
+static void fail_to_tee(struct file *file)
 {
-    job_end(file->job, STATUS_COPY_FAILED, (struct error){"write error", errno});
+    job_end(file->job, STATUS_TEE_FAILED, (struct error){"write error", errno});
 }
 
 /* Some file systems report a failed write only on close, and that must come before the sum. */
-static void check_copy(struct file *file)
+static void check_tee(struct file *file)
 {
-    const int fd = file->settings->copy_fd;
+    const int fd = file->settings->tee_fd;
     const int duplicate = dup(fd);
     if ((duplicate >= 0 && !io_close(duplicate)) || (file->settings->tee_path && !io_sync(fd)))
-        fail_to_copy(file);
+        fail_to_tee(file);
 }
 
 /* A range's line states the file's size, so an untrue size would make --combine's sum untrue. */
@@ -284,14 +284,14 @@ static void check_range(struct file *file, struct buffer buffer)
 
 void file_take(struct file *file, struct block block)
 {
-    const bool copies = is_copied(file);
-    if (copies && !io_write_all(file->settings->copy_fd, block.data, block.size)) {
-        fail_to_copy(file);
+    const bool copies = is_teed(file);
+    if (copies && !io_write_all(file->settings->tee_fd, block.data, block.size)) {
+        fail_to_tee(file);
         return;
     }
     if (copies && file->offset < BUSY_STREAM_BYTES &&
         file->offset + block.size >= BUSY_STREAM_BYTES)
-        platform_enlarge_pipe(file->settings->copy_fd);
+        platform_enlarge_pipe(file->settings->tee_fd);
     hashers_update(&file->hashers, file->offset, block);
     file->came_at_once =
         file->offset == 0 && block.size == file->input.size && block.size <= WORTH_A_LOOK_BYTES;
@@ -311,8 +311,8 @@ size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data)
     file->is_at_end = count == 0;
     if (file->is_at_end && has_range(file))
         check_range(file, buffer);
-    if (file->is_at_end && is_copied(file))
-        check_copy(file);
+    if (file->is_at_end && is_teed(file))
+        check_tee(file);
     return (size_t)MAX(count, 0);
 }
 

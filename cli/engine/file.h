@@ -62,7 +62,7 @@ uint64_t file_merge(struct file *file, const struct chunk *chunk);
 
 /* Hashes the next block or hole of a chunk. Returns its size, or 0 when the chunk is over. */
 uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
-                         struct batch *batch);
+                         struct multibuffer *multibuffer);
 
 /* Call it once every claimed chunk has been merged. */
 void file_end_chunks(struct file *file, struct buffer buffer);

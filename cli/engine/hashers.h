@@ -2,7 +2,7 @@
 #ifndef ENGINE_HASHERS_H
 #define ENGINE_HASHERS_H
 
-#include "source/job.h"
+#include "job/job.h"
 
 /* Set the first two, zero the rest, and use it for one job after another. */
 struct hashers {

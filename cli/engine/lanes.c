@@ -51,12 +51,13 @@ static uint64_t read_block(struct lanes *lanes, struct lane *lane, struct buffer
     if (*lanes->is_stopping)
         return 0;
     const uint8_t *data = NULL;
-    const uint64_t size = lane->stage == LANE_IN_CHUNK
-                              ? file_read_chunk(lane->file, &lane->chunk, buffer, &lanes->batch)
-                              : file_read(lane->file, buffer, &data);
+    const uint64_t size =
+        lane->stage == LANE_IN_CHUNK
+            ? file_read_chunk(lane->file, &lane->chunk, buffer, &lanes->multibuffer)
+            : file_read(lane->file, buffer, &data);
     lanes_count_bytes(lanes, size);
     if (size > 0 && lane->stage != LANE_IN_CHUNK)
-        file_take(lane->file, (struct block){data, (size_t)size, &lanes->batch});
+        file_take(lane->file, (struct block){data, (size_t)size, &lanes->multibuffer});
     lanes->time_alone += file_time_alone(lane->file, size);
     return size;
 }
@@ -70,7 +71,7 @@ static enum lane_stage first_stage(const struct file *file)
 static void end_pass(struct lanes *lanes, struct lane *lane)
 {
     while (read_block(lanes, lane, lanes->buffer) > 0)
-        batch_run(&lanes->batch);
+        multibuffer_run(&lanes->multibuffer);
     lane->stage = file_end_pass(lane->file) ? first_stage(lane->file) : LANE_ENDED;
     if (lane->stage == LANE_ENDED)
         lane->state = file_close(lane->file);
@@ -126,7 +127,7 @@ uint64_t lanes_advance(struct lanes *lanes, size_t width)
             lane->stage = LANE_HAS_READ_CHUNK;
         total += size;
     }
-    batch_run(&lanes->batch);
+    multibuffer_run(&lanes->multibuffer);
     for (struct lane *lane = lanes->items; lane < lanes->items + count; lane++) {
         if (lane->stage == LANE_IN_ORDER &&
             (*lanes->is_stopping || !file_promises_more(lane->file)))

@@ -3,7 +3,7 @@
  *
  * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
  * Some hashes take many, since a CPU runs many streams of them in the time of a few
- * (digest/batch.h).
+ * (digest/multibuffer.h).
  *
  * Nothing here takes a lock. Between rounds, the scheduler settles each lane that needs it.
  */
@@ -43,8 +43,8 @@ struct lanes {
     uint64_t time_alone; /* that their hashing would have taken, since the pool last asked */
     struct file *spare_files;
     size_t count;
-    struct lane items[BATCH_MOST_LANES];
-    struct batch batch;
+    struct lane items[MOST_LANES];
+    struct multibuffer multibuffer;
 };
 
 /* What the scheduler knows of a job when it starts. */

@@ -3,7 +3,7 @@
 #define ENGINE_OPEN_H
 
 #include "engine/input.h"
-#include "source/job.h"
+#include "job/job.h"
 
 /* Where a job stands in the scheduler's ring. */
 enum slot_state {

@@ -22,7 +22,7 @@ enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 #define MOST_BUFFER_BYTES (32 * MIB)
 
 /* With 64 KiB a lane, reads cost little, and the blocks of a round stay near the CPU. */
-#define WIDE_BUFFER_BYTES (BATCH_MOST_LANES * DIRECT_ALIGNMENT)
+#define WIDE_BUFFER_BYTES (MOST_LANES * DIRECT_ALIGNMENT)
 
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
@@ -68,7 +68,7 @@ static void find_limits(struct pool *pool)
     /* Lanes get the descriptors that the source and the threads leave, if memory is not short. */
     const size_t wide_workers = MIN(pool->cpus, MOST_CPUS);
     const size_t for_threads = (limit + 1) * DESCRIPTORS_EACH;
-    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (BATCH_MOST_LANES - 1));
+    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (MOST_LANES - 1));
     pool->most_threads = MAX(MIN(spare, for_threads) / DESCRIPTORS_EACH, 2) - 1;
     pool->most_lanes = threads_with_memory(wide_workers, 2 * WIDE_BUFFER_BYTES) < wide_workers
                            ? 1
@@ -126,11 +126,11 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
     struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
     if (!worker)
         return NULL;
-    *worker = (struct worker){
-        .batch_size = 1,
-        .scheduler = scheduler,
-        .next = pool->workers,
-        .lanes = {pool->settings, pool->is_stopping, .batch.kernel_name = pool->settings->kernel}};
+    *worker = (struct worker){.batch_size = 1,
+                              .scheduler = scheduler,
+                              .next = pool->workers,
+                              .lanes = {pool->settings, pool->is_stopping,
+                                        .multibuffer.kernel_name = pool->settings->kernel}};
     const bool is_spare = pool->workers && pool->count >= pool->cpus;
     if (take_buffer(pool, &worker->lanes.buffer,
                     is_spare ? spare_buffer_size(pool->settings) : pool->settings->buffer_size))

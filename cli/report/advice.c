@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/unicode.h"
-#include "source/respell.h"
+#include "names/respell.h"
 
 #include <errno.h>
 #include <inttypes.h>

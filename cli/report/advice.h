@@ -2,7 +2,7 @@
 #ifndef REPORT_ADVICE_H
 #define REPORT_ADVICE_H
 
-#include "source/job.h"
+#include "job/job.h"
 
 /* What the jobs of one manifest have shown so far. */
 struct list_advice {

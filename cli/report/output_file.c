@@ -54,7 +54,7 @@ static struct verdict open_named(struct output_file *file, struct settings *sett
     const bool exists = !is_dash && path_stat(AT_FDCWD, name, &status, 0);
     if (!is_dash && !exists && errno != ENOENT)
         return verdict_of_error(name, NULL, errno);
-    if (settings_copy_to_stdout(settings) &&
+    if (settings_tee_to_stdout(settings) &&
         (is_dash || (exists && !S_ISCHR(status.st_mode) && is_open_on(STDOUT_FILENO, &status))))
         return verdict_of_error(name, "--output cannot be the file that --tee writes to", 0);
     if (exists && !S_ISCHR(status.st_mode) && !S_ISDIR(status.st_mode))

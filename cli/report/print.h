@@ -3,7 +3,7 @@
 #define REPORT_PRINT_H
 
 #include "base/output.h"
-#include "source/job.h"
+#include "job/job.h"
 
 enum audience { FOR_SCRIPT, FOR_TERMINAL, FOR_COLOR_TERMINAL };
 

@@ -5,7 +5,7 @@
 #ifndef REPORT_TREE_SUM_H
 #define REPORT_TREE_SUM_H
 
-#include "source/job.h"
+#include "job/job.h"
 
 /* Zero it once, and use it for one tree after another. */
 struct tree_sum {

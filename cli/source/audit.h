@@ -2,7 +2,7 @@
 #ifndef SOURCE_AUDIT_H
 #define SOURCE_AUDIT_H
 
-#include "source/names.h"
+#include "names/names.h"
 #include "source/source.h"
 
 /* Set `source`, set `names` up, and zero the rest. */

@@ -2,9 +2,9 @@
 #ifndef SOURCE_DEMANDS_H
 #define SOURCE_DEMANDS_H
 
+#include "job/job.h"
 #include "manifest/passage.h"
 #include "manifest/reader.h"
-#include "source/job.h"
 
 /* Zero it to start. Adding takes its memory from the arena that is given. */
 struct demands {

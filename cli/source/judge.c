@@ -128,7 +128,7 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         [STATUS_PENDING] = OUTCOME_UNREADABLE,    [STATUS_CHANGED] = OUTCOME_UNREADABLE,
         [STATUS_WRONG_SIZE] = OUTCOME_MISMATCHED, [STATUS_MISSING] = OUTCOME_MISSING,
         [STATUS_UNREADABLE] = OUTCOME_UNREADABLE, [STATUS_UNVERIFIABLE] = OUTCOME_UNVERIFIABLE,
-        [STATUS_OWN_OUTPUT] = OUTCOME_NONE,       [STATUS_COPY_FAILED] = OUTCOME_STOPPED,
+        [STATUS_OWN_OUTPUT] = OUTCOME_NONE,       [STATUS_TEE_FAILED] = OUTCOME_STOPPED,
         [STATUS_UNCHANGED] = OUTCOME_MATCHED,     [STATUS_RIGHT_SIZE] = OUTCOME_NONE};
     const struct result *result = &job->result;
     struct verdict verdict = {outcomes[result->status], job->name, .cause = result->error};
@@ -142,7 +142,7 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         verdict.outcome = OUTCOME_IGNORED;
     else if (result->status == STATUS_OWN_OUTPUT && verdict.cause.reason)
         verdict.outcome = OUTCOME_NOTE;
-    else if (result->status == STATUS_COPY_FAILED)
+    else if (result->status == STATUS_TEE_FAILED)
         verdict.name = settings->tee_path; /* it is no fault of the input's */
 
     if (result->status == STATUS_HASHED && job->request.publication)

@@ -2,7 +2,7 @@
 #ifndef SOURCE_JUDGE_H
 #define SOURCE_JUDGE_H
 
-#include "source/job.h"
+#include "job/job.h"
 
 /* Room for a cause that has numbers in it. */
 struct cause_text {

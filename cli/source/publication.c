@@ -14,9 +14,9 @@
 #include "manifest/layout.h"
 #include "manifest/search.h"
 #include "manifest/sightings.h"
+#include "names/respell.h"
 #include "source/demands.h"
 #include "source/resolve.h"
-#include "source/respell.h"
 
 #include <stdlib.h>
 
@@ -400,7 +400,7 @@ static void init_unverifiable(const struct publication *publication, struct job 
     struct algorithm_list list = {0};
     algorithm_set rest = algorithms_usable(publication->sightings.algorithms);
     for (const struct algorithm *each; (each = algorithm_take(&rest));) {
-        if (settings_allow(settings, each) && !settings_copy_to_stdout(settings))
+        if (settings_allow(settings, each) && !settings_tee_to_stdout(settings))
             list.items[list.count++] = each;
     }
     job_init_sums(job, path, list.count > 0 ? &list : &settings->algorithms, 0);

@@ -3,7 +3,7 @@
 #define SOURCE_PUBLICATION_H
 
 #include "base/lines.h"
-#include "source/job.h"
+#include "job/job.h"
 
 /* Returns why it can't be used, if it can't. Free it either way, once its jobs are reported. */
 struct verdict publication_load(struct publication **publication, const struct settings *settings,

@@ -2,7 +2,7 @@
 #include "source/resolve.h"
 
 #include "base/unicode.h"
-#include "source/respell.h"
+#include "names/respell.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #ifndef SOURCE_RESOLVE_H
 #define SOURCE_RESOLVE_H
 
+#include "names/forms.h"
 #include "source/against.h"
-#include "source/forms.h"
 
 struct resolver {
     int base;       /* the directory that names start from */

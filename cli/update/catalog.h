@@ -3,7 +3,7 @@
 #define UPDATE_CATALOG_H
 
 #include "manifest/sums.h"
-#include "source/names.h"
+#include "names/names.h"
 
 enum presence {
     PRESENCE_UNKNOWN, /* no operand has reached its file */

@@ -16,23 +16,23 @@
 
 enum { MOST_BYTES = 1000 };
 
-static void print_suffixes(const struct algorithm *algorithm, struct batch *batch,
+static void print_suffixes(const struct algorithm *algorithm, struct multibuffer *multibuffer,
                            const uint8_t *data, size_t size, size_t thirds)
 {
-    static struct stream streams[MOST_BYTES + 1];
+    static struct block_state states[MOST_BYTES + 1];
     for (size_t length = 0; length <= size; length++) {
-        algorithm->ops->reset(&streams[length]);
-        batch_add(batch, &streams[length], data + size - length, length * thirds / 3);
+        algorithm->ops->reset(&states[length]);
+        multibuffer_add(multibuffer, &states[length], data + size - length, length * thirds / 3);
     }
-    batch_run(batch);
+    multibuffer_run(multibuffer);
     for (size_t length = 0; length <= size; length++) {
         const size_t rest = length - length * thirds / 3;
-        batch_add(batch, &streams[length], data + size - rest, rest);
+        multibuffer_add(multibuffer, &states[length], data + size - rest, rest);
     }
-    batch_run(batch);
+    multibuffer_run(multibuffer);
     for (size_t length = 0; length <= size; length++) {
         uint8_t digest[DIGEST_MAX_BYTES];
-        algorithm->ops->finish(&streams[length], digest);
+        algorithm->ops->finish(&states[length], digest);
         for (size_t i = 0; i < algorithm->size; i++)
             printf("%02x%s", digest[i], i + 1 < algorithm->size ? "" : "\n");
     }
@@ -52,14 +52,14 @@ int main(int argc, char **argv)
         argc == 3 ? algorithm_named(argv[1], strlen(argv[1])) : NULL;
     if (!algorithm || !has_kernel(algorithm, argv[2]))
         errx(EXIT_FAILURE, "no such algorithm or kernel");
-    struct batch batch = {.kernel_name = argv[2]};
+    struct multibuffer multibuffer = {.kernel_name = argv[2]};
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     uint8_t *pages = mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages + page, page, PROT_READ | PROT_WRITE) != 0)
         err(EXIT_FAILURE, "mmap");
     const size_t size = fread(pages + page, 1, MOST_BYTES, stdin);
-    print_suffixes(algorithm, &batch, pages + page, size, 3);
-    print_suffixes(algorithm, &batch, memmove(pages + 2 * page - size, pages + page, size), size,
-                   2);
+    print_suffixes(algorithm, &multibuffer, pages + page, size, 3);
+    print_suffixes(algorithm, &multibuffer, memmove(pages + 2 * page - size, pages + page, size),
+                   size, 2);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

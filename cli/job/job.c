@@ -1,5 +1,5 @@
 /* Making, ending and freeing jobs. */
-#include "source/job.h"
+#include "job/job.h"
 
 #include "base/macros.h"
 #include "base/memory.h"

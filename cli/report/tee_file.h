@@ -1,17 +1,17 @@
 /* Where --tee's copy goes: standard output, or a file that appears only if the run succeeds. */
-#ifndef REPORT_COPY_FILE_H
-#define REPORT_COPY_FILE_H
+#ifndef REPORT_TEE_FILE_H
+#define REPORT_TEE_FILE_H
 
 #include "base/replacement.h"
 #include "report/print.h"
 
-/* Returns why it failed, if it did. It fills in the settings' `copy_fd` and `outputs`. */
-struct verdict copy_file_open(struct replacement *replacement, struct settings *settings);
+/* Returns why it failed, if it did. It fills in the settings' `tee_fd` and `outputs`. */
+struct verdict tee_file_open(struct replacement *replacement, struct settings *settings);
 
 /*
  * Unless it is to be kept, the copy is removed, and the file stays as it was. It prints its own
  * messages, and fails if a copy that was to be kept is not safely in place.
  */
-bool copy_file_close(struct replacement *replacement, const struct printer *printer, bool keeps);
+bool tee_file_close(struct replacement *replacement, const struct printer *printer, bool keeps);
 
 #endif

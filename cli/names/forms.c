@@ -1,5 +1,5 @@
 /* A tree of the names beyond ASCII in the directories so far, and of the way down to them. */
-#include "source/forms.h"
+#include "names/forms.h"
 
 #include "base/path.h"
 #include "base/text.h"

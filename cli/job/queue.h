@@ -2,10 +2,10 @@
  * Where a source puts its jobs. A source is a plain loop on the main thread, and never waits idly:
  * each of these calls does a worker's job until it can return.
  */
-#ifndef SOURCE_QUEUE_H
-#define SOURCE_QUEUE_H
+#ifndef JOB_QUEUE_H
+#define JOB_QUEUE_H
 
-#include "source/job.h"
+#include "job/job.h"
 
 struct walk;
 

@@ -1,5 +1,5 @@
 /* --tee=FILE is replaced as -o's file is, but a copy that failed is of no use to anyone. */
-#include "report/copy_file.h"
+#include "report/tee_file.h"
 
 #include "base/io.h"
 #include "report/overwrite.h"
@@ -22,11 +22,11 @@ static bool is_output_too(const struct replacement *replacement, const char *out
     return is_same;
 }
 
-struct verdict copy_file_open(struct replacement *replacement, struct settings *settings)
+struct verdict tee_file_open(struct replacement *replacement, struct settings *settings)
 {
     const char *name = settings->tee_path;
     struct stat status;
-    settings->copy_fd = STDOUT_FILENO;
+    settings->tee_fd = STDOUT_FILENO;
     if (!name) {
         settings->outputs.copy =
             settings->tee ? file_id_if_stored(STDOUT_FILENO) : (struct file_id){0};
@@ -42,8 +42,8 @@ struct verdict copy_file_open(struct replacement *replacement, struct settings *
     const struct error error = overwrite_check(settings, WRITER_TEE);
     if (error_is_set(error))
         return verdict_of_error(name, error.reason, error.number);
-    settings->copy_fd = replacement_open(replacement, name, exists ? &status : NULL);
-    if (settings->copy_fd < 0)
+    settings->tee_fd = replacement_open(replacement, name, exists ? &status : NULL);
+    if (settings->tee_fd < 0)
         return verdict_of_error(name, NULL, errno);
     if (is_output_too(replacement, settings->output) ||
         (exists && file_id_matches(file_id_if_stored(STDOUT_FILENO), &status)))
@@ -56,7 +56,7 @@ static bool keep(struct replacement *replacement, const struct printer *printer)
 {
     const struct settings *settings = printer->settings;
     const bool is_whole =
-        replacement_restore_set_id(replacement, settings->copy_fd) && io_close(settings->copy_fd);
+        replacement_restore_set_id(replacement, settings->tee_fd) && io_close(settings->tee_fd);
     const struct error error = is_whole ? overwrite_commit(replacement, settings, WRITER_TEE)
                                         : (struct error){"write error", errno};
     if (!error_is_set(error))
@@ -67,7 +67,7 @@ static bool keep(struct replacement *replacement, const struct printer *printer)
     return false;
 }
 
-bool copy_file_close(struct replacement *replacement, const struct printer *printer, bool keeps)
+bool tee_file_close(struct replacement *replacement, const struct printer *printer, bool keeps)
 {
     bool is_done = true;
     if (replacement->temporary && keeps)

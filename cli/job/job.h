@@ -2,8 +2,8 @@
  * A job flows from a source, through the scheduler, to the report. It is a file to hash, or a
  * notice. Errors and notes travel as notices, so that everything comes out in order.
  */
-#ifndef SOURCE_JOB_H
-#define SOURCE_JOB_H
+#ifndef JOB_JOB_H
+#define JOB_JOB_H
 
 #include "base/stamp.h"
 #include "digest/hasher.h"
@@ -48,8 +48,8 @@ enum status {
     STATUS_MISSING,
     STATUS_UNREADABLE,
     STATUS_UNVERIFIABLE,
-    STATUS_OWN_OUTPUT,  /* a file that this run writes, so it was left out */
-    STATUS_COPY_FAILED, /* --tee could not write, which ends the run */
+    STATUS_OWN_OUTPUT, /* a file that this run writes, so it was left out */
+    STATUS_TEE_FAILED, /* --tee could not write, which ends the run */
 };
 
 /* What the engine found. */

@@ -1,6 +1,6 @@
 /* The ways in which editors, Windows and other tools change a name in a list. This is only text. */
-#ifndef SOURCE_RESPELL_H
-#define SOURCE_RESPELL_H
+#ifndef NAMES_RESPELL_H
+#define NAMES_RESPELL_H
 
 #include "manifest/reader.h"
 

@@ -3,8 +3,8 @@
  * of its own, and on HFS+ that may be neither NFC nor NFD. So a directory is listed, once, and its
  * names are compared in NFC.
  */
-#ifndef SOURCE_FORMS_H
-#define SOURCE_FORMS_H
+#ifndef NAMES_FORMS_H
+#define NAMES_FORMS_H
 
 #include "base/error.h"
 #include "base/memory.h"

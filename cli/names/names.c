@@ -1,5 +1,5 @@
 /* The tree of directories, and tables of keys. */
-#include "source/names.h"
+#include "names/names.h"
 
 #include "base/macros.h"
 #include "base/path.h"

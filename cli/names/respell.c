@@ -1,5 +1,5 @@
 /* Which ways suit a name, and what each does to it. */
-#include "source/respell.h"
+#include "names/respell.h"
 
 #include "base/memory.h"
 #include "base/unicode.h"

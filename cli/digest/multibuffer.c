@@ -1,7 +1,7 @@
 /*
  * The choice of a kernel, a stream's odd bytes and padding, and the batches that feed the kernels.
  */
-#include "digest/batch.h"
+#include "digest/multibuffer.h"
 
 #include "base/macros.h"
 #include "base/text.h"
@@ -19,7 +19,7 @@ static bool can_run(const struct kernel *kernel)
     return (features & kernel->needs) == kernel->needs;
 }
 
-const struct kernel *batch_kernel(const struct block_hash *hash, size_t index)
+const struct kernel *multibuffer_kernel(const struct block_hash *hash, size_t index)
 {
     for (const struct kernel *kernel = hash->kernels;; kernel++) {
         if (can_run(kernel) && index-- == 0)
@@ -33,7 +33,7 @@ static const struct kernel *named_kernel(const struct block_hash *hash, const ch
 {
     const struct kernel *kernel = NULL;
     for (size_t i = 0;
-         name && (kernel = batch_kernel(hash, i)) && !text_equals(kernel->name, name);)
+         name && (kernel = multibuffer_kernel(hash, i)) && !text_equals(kernel->name, name);)
         i++;
     return kernel;
 }
@@ -50,35 +50,35 @@ static const struct kernel *best_kernel(const struct block_hash *hash, size_t st
 
 static void run_alone(struct task task)
 {
-    const struct block_hash *hash = task.stream->hash;
+    const struct block_hash *hash = task.state->hash;
     const struct kernel *kernel = best_kernel(hash, 1);
     if (kernel->is_best_alone || !hash->run_in_library || !hash->run_in_library(task))
         kernel->run(&task, 1, task.size);
 }
 
 /* Takes the bytes at both ends that are no whole block, and returns the blocks between them. */
-static struct task take_ends(struct stream *stream, const uint8_t *data, size_t size)
+static struct task take_ends(struct block_state *state, const uint8_t *data, size_t size)
 {
-    const size_t block = stream->hash->block_bytes;
-    const size_t used = (size_t)stream->size & (block - 1);
+    const size_t block = state->hash->block_bytes;
+    const size_t used = (size_t)state->size & (block - 1);
     const size_t head = used > 0 ? MIN(size, block - used) : 0;
     const size_t tail = (size - head) & (block - 1);
-    stream->size += size;
-    memcpy(stream->pending + used, data, head);
+    state->size += size;
+    memcpy(state->pending + used, data, head);
     if (used + head == block)
-        run_alone((struct task){stream, stream->pending, block});
-    memcpy(stream->pending, data + size - tail, tail);
-    return (struct task){stream, data + head, size - head - tail};
+        run_alone((struct task){state, state->pending, block});
+    memcpy(state->pending, data + size - tail, tail);
+    return (struct task){state, data + head, size - head - tail};
 }
 
-void *stream_create(void)
+void *block_state_create(void)
 {
-    return malloc(sizeof(struct stream));
+    return malloc(sizeof(struct block_state));
 }
 
-void stream_update(void *stream, const void *data, size_t size)
+void block_state_update(void *state, const void *data, size_t size)
 {
-    const struct task task = take_ends(stream, data, size);
+    const struct task task = take_ends(state, data, size);
     if (task.size > 0)
         run_alone(task);
 }
@@ -92,38 +92,39 @@ static void put_number(const struct block_hash *hash, uint8_t *bytes, size_t siz
 /*
  * The padding is a one bit, then zeros, and the length in bits, as the last two words of a block.
  */
-void stream_finish(void *state, uint8_t *digest)
+void block_state_finish(void *opaque, uint8_t *digest)
 {
-    struct stream *stream = state;
-    const struct block_hash *hash = stream->hash;
+    struct block_state *state = opaque;
+    const struct block_hash *hash = state->hash;
     const size_t word = hash->block_bytes / BLOCK_WORDS;
-    uint8_t padding[2 * sizeof stream->pending] = {0x80};
+    uint8_t padding[2 * sizeof state->pending] = {0x80};
     const size_t length_at =
-        hash->block_bytes - (size_t)((stream->size + 2 * word) % hash->block_bytes);
-    put_number(hash, padding + length_at, 2 * word, 8 * stream->size);
-    stream_update(stream, padding, length_at + 2 * word);
-    for (size_t i = 0; i * word < stream->digest_bytes; i++)
-        put_number(hash, digest + i * word, word, stream->chain[i]);
+        hash->block_bytes - (size_t)((state->size + 2 * word) % hash->block_bytes);
+    put_number(hash, padding + length_at, 2 * word, 8 * state->size);
+    block_state_update(state, padding, length_at + 2 * word);
+    for (size_t i = 0; i * word < state->digest_bytes; i++)
+        put_number(hash, digest + i * word, word, state->chain[i]);
 }
 
 /* ---- Batches */
 
-void batch_add(struct batch *batch, struct stream *stream, const uint8_t *data, size_t size)
+void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
+                     const uint8_t *data, size_t size)
 {
-    if (batch->count == BATCH_MOST_TASKS)
-        batch_run(batch);
-    batch->tasks[batch->count] = take_ends(stream, data, size);
-    batch->count += batch->tasks[batch->count].size > 0;
+    if (multibuffer->count == MULTIBUFFER_MOST_TASKS)
+        multibuffer_run(multibuffer);
+    multibuffer->tasks[multibuffer->count] = take_ends(state, data, size);
+    multibuffer->count += multibuffer->tasks[multibuffer->count].size > 0;
 }
 
 /* Moves the tasks that have the last one's hash to the end, and returns how many there are. */
-static size_t gather_alike(struct batch *batch)
+static size_t gather_alike(struct multibuffer *multibuffer)
 {
-    struct task *const end = batch->tasks + batch->count;
+    struct task *const end = multibuffer->tasks + multibuffer->count;
     struct task *first = end - 1;
-    for (struct task *each = first; each > batch->tasks;) {
+    for (struct task *each = first; each > multibuffer->tasks;) {
         const struct task task = *--each;
-        if (task.stream->hash == end[-1].stream->hash) {
+        if (task.state->hash == end[-1].state->hash) {
             *each = *--first;
             *first = task;
         }
@@ -134,7 +135,7 @@ static size_t gather_alike(struct batch *batch)
 /* The lanes run until the shortest task is done. Returns how many tasks are left. */
 static size_t run_lanes(struct task *tasks, size_t count, const struct kernel *named)
 {
-    const struct kernel *kernel = named ? named : best_kernel(tasks->stream->hash, count);
+    const struct kernel *kernel = named ? named : best_kernel(tasks->state->hash, count);
     const size_t lanes = MIN(count, kernel->lanes);
     size_t size = SIZE_MAX;
     for (size_t i = 0; i < lanes; i++)
@@ -152,13 +153,13 @@ static size_t run_lanes(struct task *tasks, size_t count, const struct kernel *n
     return count;
 }
 
-void batch_run(struct batch *batch)
+void multibuffer_run(struct multibuffer *multibuffer)
 {
-    while (batch->count > 0) {
-        size_t count = gather_alike(batch);
-        batch->count -= count;
-        struct task *tasks = batch->tasks + batch->count;
-        const struct kernel *named = named_kernel(tasks->stream->hash, batch->kernel_name);
+    while (multibuffer->count > 0) {
+        size_t count = gather_alike(multibuffer);
+        multibuffer->count -= count;
+        struct task *tasks = multibuffer->tasks + multibuffer->count;
+        const struct kernel *named = named_kernel(tasks->state->hash, multibuffer->kernel_name);
         while (count > 0)
             count = run_lanes(tasks, count, named);
     }

@@ -5,10 +5,10 @@
  * Every check pays for this, though few lists need it, and a key (names.h) takes system calls. So
  * until a claim has to be looked up, exact names are only noted, and there is a limit on how many.
  */
-#ifndef SOURCE_CLAIMS_H
-#define SOURCE_CLAIMS_H
+#ifndef NAMES_CLAIMS_H
+#define NAMES_CLAIMS_H
 
-#include "source/names.h"
+#include "names/names.h"
 
 /* What an entry wants of a file. */
 struct claim {

@@ -5,20 +5,20 @@
  * run a chain in each of its lanes, and a SHA unit can take several in turn. So callers gather the
  * next bytes of several streams in a batch, and a kernel hashes them side by side.
  */
-#ifndef DIGEST_BATCH_H
-#define DIGEST_BATCH_H
+#ifndef DIGEST_MULTIBUFFER_H
+#define DIGEST_MULTIBUFFER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BATCH_MOST_LANES = 32, BATCH_MOST_TASKS = 2 * BATCH_MOST_LANES };
+enum { MOST_LANES = 32, MULTIBUFFER_MOST_TASKS = 2 * MOST_LANES };
 
 /* A block is 16 words, and the chain from one block to the next is at most 8. */
 enum { BLOCK_WORDS = 16, CHAIN_MOST_WORDS = 8 };
 
 /* The state of an algorithm that has a block_hash. */
-struct stream {
+struct block_state {
     const struct block_hash *hash;
     size_t digest_bytes;
     uint64_t chain[CHAIN_MOST_WORDS]; /* a narrow word is in the low half of one */
@@ -28,7 +28,7 @@ struct stream {
 
 /* Whole blocks that a stream has yet to hash. */
 struct task {
-    struct stream *stream;
+    struct block_state *state;
     const uint8_t *data;
     size_t size;
 };
@@ -54,22 +54,23 @@ struct block_hash {
 };
 
 /* The kernels that this CPU can run, the fastest first and "portable" last; and then null. */
-const struct kernel *batch_kernel(const struct block_hash *hash, size_t index);
+const struct kernel *multibuffer_kernel(const struct block_hash *hash, size_t index);
 
 /* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
-void *stream_create(void);
-void stream_update(void *stream, const void *data, size_t size);
-void stream_finish(void *state, uint8_t *digest);
+void *block_state_create(void);
+void block_state_update(void *state, const void *data, size_t size);
+void block_state_finish(void *state, uint8_t *digest);
 
 /* Zero it. Unless `kernel_name` is set, the best kernel for the number of streams is used. */
-struct batch {
+struct multibuffer {
     const char *kernel_name;
     size_t count;
-    struct task tasks[BATCH_MOST_TASKS];
+    struct task tasks[MULTIBUFFER_MOST_TASKS];
 };
 
 /* Until the batch has run, the data must last, and the stream must be left alone. */
-void batch_add(struct batch *batch, struct stream *stream, const uint8_t *data, size_t size);
-void batch_run(struct batch *batch);
+void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
+                     const uint8_t *data, size_t size);
+void multibuffer_run(struct multibuffer *multibuffer);
 
 #endif

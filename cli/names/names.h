@@ -6,8 +6,8 @@
  * second hard link is another file to list, and because FAT renumbers its inodes. Two names that
  * differ only in letter case or normal form are one key if the file system takes them for one file.
  */
-#ifndef SOURCE_NAMES_H
-#define SOURCE_NAMES_H
+#ifndef NAMES_NAMES_H
+#define NAMES_NAMES_H
 
 #include "base/memory.h"
 #include "base/table.h"

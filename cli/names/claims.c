@@ -1,5 +1,5 @@
 /* Notes of exact names, and the table that they turn into. */
-#include "source/claims.h"
+#include "names/claims.h"
 
 #include "base/macros.h"
 #include "base/path.h"
