@@ -30,7 +30,7 @@ enum { REST_FOR_EACH_LOST = 50 };
 
 void depth_init(struct depth *depth, enum load load)
 {
-    *depth = (struct depth){.now = 1, .load = load, .rest = SHORTEST_REST};
+    *depth = (struct depth){.now = 1, .load = load, .devices = 1, .rest = SHORTEST_REST};
 }
 
 /* By Little's law, which holds even before all of a new depth's reads have ended. */
@@ -80,7 +80,7 @@ static void undo_trial(struct depth *depth, uint64_t time, double gain)
 }
 
 /*
- * A second stream on a disk would make it seek at every turn, so even a trial is costly. We can
+ * A second reader on a disk would make it seek at every turn, so even a trial is costly. We can
  * estimate a seek without one: it is how much longer a file's first block waits than its other
  * blocks. The trial waits until the run is long enough to bear that cost.
  */
@@ -90,12 +90,11 @@ static bool can_bear_seeks(const struct depth *depth, uint64_t time)
     const uint64_t usual = period->later_wait / period->count;
     const uint64_t first = depth->first_wait / MAX(depth->first_reads, 1);
     const uint64_t seek = first - MIN(usual, first);
-    const size_t devices = depth->has_two_devices ? 2 : 1;
-    return depth->now != devices || time - depth->start >= REST_FOR_EACH_LOST * seek;
+    return depth->now != depth->devices || time - depth->start >= REST_FOR_EACH_LOST * seek;
 }
 
 /*
- * Two streams on a disk are as slow as twenty, so halving alone would never find that out. Every
+ * Two readers on a disk are as slow as twenty, so halving alone would never find that out. Every
  * other descent therefore goes straight down to one.
  */
 static size_t fewer_to_try(struct depth *depth, double gain)
@@ -109,7 +108,7 @@ static size_t fewer_to_try(struct depth *depth, double gain)
 /* `gain` is that of the trial that has just been kept, or 0. */
 static size_t next_to_try(struct depth *depth, uint64_t time, double gain, size_t cpus, size_t most)
 {
-    /* Read-ahead can flatter a trial for a while, so keep comparing with the rate of one stream. */
+    /* Read-ahead can flatter a trial for a while, so keep comparing with the rate of one reader. */
     if (depth->load == LOAD_SEQUENTIAL && depth->now > 1 && depth->is_waiting &&
         rate_of(&depth->period) < FAR_WORSE * depth->rate_of_one) {
         depth->rate_of_one = 0;

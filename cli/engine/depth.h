@@ -13,6 +13,9 @@
 /* Opening or listing something counts as this many bytes of work. */
 #define DEPTH_WORK_OF_A_CALL ((uint64_t)32 << 10)
 
+/* The most that a run tells apart: one for each side of a comparison. */
+enum { MOST_DEVICES = 2 };
+
 /* Storage may want one depth for small files and listings, and another for long runs of blocks. */
 enum load { LOAD_SCATTERED, LOAD_SEQUENTIAL, LOAD_KINDS };
 
@@ -43,8 +46,8 @@ struct period {
 struct depth {
     size_t now;
     enum load load;
-    bool has_two_devices; /* so a second stream is likely to make neither seek */
-    bool is_waiting;      /* reads spend much of their time blocked */
+    size_t devices;  /* so up to this many reads at once make no disk seek */
+    bool is_waiting; /* reads spend much of their time blocked */
     struct period period;
 
     size_t before_trial; /* or 0, if `now` is settled */

@@ -14,6 +14,7 @@ void lanes_count_bytes(struct lanes *lanes, uint64_t bytes)
 static struct file *take_file(struct lanes *lanes)
 {
     struct file *file = lanes->spare_files ? lanes->spare_files : xcalloc(1, sizeof *file);
+    lanes->spare_count -= lanes->spare_count > 0;
     lanes->spare_files = file->next;
     file->settings = lanes->settings;
     return file;
@@ -23,6 +24,7 @@ static void keep_file(struct lanes *lanes, struct file *file)
 {
     file->next = lanes->spare_files;
     lanes->spare_files = file;
+    lanes->spare_count++;
 }
 
 static void free_file(struct file *file)
@@ -31,10 +33,10 @@ static void free_file(struct file *file)
     free(file);
 }
 
-/* A split file ends with whichever worker is last, which must not collect the others' files. */
+/* A file may end with another worker than the one that opened it, which must not hoard them. */
 void lanes_release(struct lanes *lanes, struct file *file)
 {
-    if (file->access == ACCESS_IN_PIECES)
+    if (lanes->spare_count >= (lanes->wide_buffer.bytes ? MOST_LANES : 1))
         free_file(file);
     else
         keep_file(lanes, file);

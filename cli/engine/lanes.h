@@ -2,7 +2,7 @@
  * The files that one worker has open. Each lane reads a whole file, or one chunk of a split one.
  *
  * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
- * Some hashes take many, since a CPU runs many streams of them in the time of a few
+ * Some hashes take many, since a CPU hashes many files side by side in the time of a few
  * (digest/multibuffer.h).
  *
  * Nothing here takes a lock. Between rounds, the scheduler settles each lane that needs it.
@@ -31,7 +31,7 @@ struct lane {
 };
 
 /*
- * Set the first three and the batch's kernel, and zero the rest. Files and buffers are kept from
+ * Set the first three and the multibuffer's kernel, and zero the rest. Files and buffers are kept from
  * job to job: allocating them anew made small files 4 times slower.
  */
 struct lanes {
@@ -42,6 +42,7 @@ struct lanes {
     _Atomic uint64_t bytes_read; /* for the progress display */
     uint64_t time_alone; /* that their hashing would have taken, since the pool last asked */
     struct file *spare_files;
+    size_t spare_count;
     size_t count;
     struct lane items[MOST_LANES];
     struct multibuffer multibuffer;

@@ -1,10 +1,11 @@
-/* Making, waking and parking workers, and timing their reads for the policy in depth.c. */
+/* Making and waking workers, and timing their reads for the policy in depth.c. */
 #include "engine/pool.h"
 
 #include "base/clock.h"
 #include "base/direct.h"
 #include "base/io.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -27,13 +28,10 @@ enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
 /* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
 enum { DESCRIPTORS_EACH = 2 };
 
-/*
- * A thread past the number of CPUs only waits for storage, and gains nothing by long reads. But
- * with two directories, any thread may come to be a disk's only reader.
- */
+/* A thread past the number of CPUs only waits for storage, and gains nothing by long reads. */
 static size_t spare_buffer_size(const struct settings *settings)
 {
-    return settings->buffer_size / (settings->has_buffer_size || settings->copy ? 1 : 2);
+    return settings->buffer_size / (settings->has_buffer_size ? 1 : 2);
 }
 
 /* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
@@ -127,8 +125,10 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
     if (!worker)
         return NULL;
     *worker = (struct worker){.batch_size = 1,
+                              .pool = pool,
                               .scheduler = scheduler,
                               .next = pool->workers,
+                              .woken = PTHREAD_COND_INITIALIZER,
                               .lanes = {pool->settings, pool->is_stopping,
                                         .multibuffer.kernel_name = pool->settings->kernel}};
     const bool is_spare = pool->workers && pool->count >= pool->cpus;
@@ -140,79 +140,93 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
 }
 
 bool pool_init(struct pool *pool, const struct settings *settings, const atomic_bool *is_stopping,
-               struct scheduler *scheduler, void *(*run)(void *worker))
+               struct scheduler *scheduler, void (*work)(struct worker *worker))
 {
     *pool = (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER,
-                          .has_work = PTHREAD_COND_INITIALIZER,
-                          .read_ended = PTHREAD_COND_INITIALIZER,
                           .count = 1,
-                          .coming = 1,
+                          .devices = settings->has_two_devices ? MOST_DEVICES : 1,
                           .width = 1,
                           .settings = settings,
                           .is_stopping = is_stopping,
-                          .run = run};
-    pool->workers = new_worker(pool, scheduler);
+                          .work = work};
+    pool->workers = pool->main = new_worker(pool, scheduler);
     for (enum load load = 0; load < LOAD_KINDS; load++)
         depth_init(&pool->depths[load], load);
-    pool->depths[LOAD_SEQUENTIAL].has_two_devices = settings->has_two_devices;
-    return pool->workers != NULL;
+    pool->depths[LOAD_SEQUENTIAL].devices = pool->devices;
+    return pool->main != NULL;
 }
 
-void pool_join(struct pool *pool)
+static void *run_thread(void *argument)
 {
-    pthread_mutex_lock(&pool->lock);
-    pool->most_threads = pool->count; /* so that the list of workers no longer changes */
-    pthread_mutex_unlock(&pool->lock);
-    for (const struct worker *worker = pool->workers; worker->next; worker = worker->next)
-        pthread_join(worker->thread, NULL);
-    for (struct worker *next; pool->workers->next; pool->workers = next) {
-        next = pool->workers->next;
-        lanes_free(&pool->workers->lanes);
-        free(pool->workers);
-    }
+    struct worker *worker = argument;
+    struct pool *pool = worker->pool;
+    pool_lock(pool);
+    pool->coming--;
+    pool->work(worker);
+    pool_unlock(pool);
+    return NULL;
 }
 
-void pool_arrive(struct pool *pool)
+void pool_spawn(struct pool *pool)
 {
-    pool->coming -= pool->coming > 0;
-}
-
-/* The count is taken afresh, so that this sleep is not mistaken for a wait for storage. */
-static void sleep_until(struct pool *pool, struct worker *worker, pthread_cond_t *condition)
-{
-    pthread_cond_wait(condition, &pool->lock);
-    worker->block_count = platform_block_count(worker->block_count);
-}
-
-void pool_idle(struct pool *pool, struct worker *worker)
-{
-    pool->idle++;
-    sleep_until(pool, worker, &pool->has_work);
-    pool->idle--;
-    pool_arrive(pool);
-}
-
-/* Workers are called one at a time: each that finds work calls the next. */
-void pool_wake(struct pool *pool)
-{
-    if (pool->coming == 0 && pool->idle > 0) {
-        pool->coming++;
-        pthread_cond_signal(&pool->has_work);
-    }
-}
-
-void pool_wake_or_spawn(struct pool *pool)
-{
-    pool_wake(pool);
-    if (pool->coming > 0 || pool->count >= pool->most_threads)
+    if (pool->count >= pool->most_threads)
         return;
-    struct worker *worker = new_worker(pool, pool->workers->scheduler);
-    if (worker && thread_start(&worker->thread, pool->run, worker)) {
+    struct worker *worker = new_worker(pool, pool->main->scheduler);
+    if (worker && thread_start(&worker->thread, run_thread, worker)) {
         pool->workers = worker;
         pool->count++;
         pool->coming++;
     } else {
         pool->most_threads = pool->count;
+        free(worker);
+    }
+}
+
+/* scheduler.c says why these assertions hold, and why the run therefore can't hang. */
+void pool_sleep(struct pool *pool, struct worker *worker)
+{
+    assert(worker->lanes.count == 0);
+    assert(pool->asleep + 1 < pool->count);
+    pool->asleep++;
+    worker->is_asleep = true;
+    while (worker->is_asleep)
+        pthread_cond_wait(&worker->woken, &pool->lock);
+    pool->coming--;
+    /* The count is taken afresh, so that this sleep is not mistaken for a wait for storage. */
+    worker->block_count = platform_block_count(worker->block_count);
+}
+
+void pool_wake(struct pool *pool, struct worker *worker)
+{
+    worker->is_asleep = false;
+    pool->asleep--;
+    pool->coming++;
+    pthread_cond_signal(&worker->woken);
+}
+
+/* The oldest have the largest buffers. The main thread comes last, as a read delays the source. */
+struct worker *pool_best_sleeper(const struct pool *pool)
+{
+    struct worker *best = pool->main;
+    for (struct worker *each = pool->workers; each != pool->main; each = each->next)
+        best = each->is_asleep ? each : best;
+    return best;
+}
+
+void pool_end(struct pool *pool)
+{
+    pool->is_ending = true;
+    while (pool->asleep > 0)
+        pool_wake(pool, pool_best_sleeper(pool));
+}
+
+void pool_join(struct pool *pool)
+{
+    while (pool->workers != pool->main) {
+        struct worker *worker = pool->workers;
+        pool->workers = worker->next;
+        pthread_join(worker->thread, NULL);
+        lanes_free(&worker->lanes);
         free(worker);
     }
 }
@@ -228,9 +242,9 @@ void pool_wake_or_spawn(struct pool *pool)
 #define WORTH_WIDENING ((int64_t)(MILLISECOND / 50))
 
 /*
- * Lanes save the time that hashing one stream at a time would take, and waiting spends it. A lone
- * stream is judged more harshly, since a second may make a disk seek at every turn. It earns a
- * quarter as much, and a wait as long as a seek counts many times.
+ * Lanes earn credit by the time that hashing one file at a time would have taken, and waiting for
+ * storage spends it. While there is only one lane, we are more wary, since a second may make a disk
+ * seek at every turn: it earns a quarter as much, and a wait as long as a seek counts many times.
  */
 static int64_t credit_for(const struct pool *pool, uint64_t saved, const struct sample *sample)
 {
@@ -279,18 +293,6 @@ static void take_back_buffer(struct pool *pool, struct buffer *buffer)
 
 /* ---- Reads in flight */
 
-void pool_await_turn(struct pool *pool, struct worker *worker)
-{
-    if (pool->reading < pool_depth(pool, LOAD_SEQUENTIAL) && pool->parked > 0)
-        pthread_cond_broadcast(&pool->read_ended);
-    pool->reading--;
-    pool->parked++;
-    while (pool->reading >= pool_depth(pool, LOAD_SEQUENTIAL))
-        sleep_until(pool, worker, &pool->read_ended);
-    pool->parked--;
-    pool->reading++;
-}
-
 void pool_begin_read(struct pool *pool, struct worker *worker, enum load load)
 {
     pool->reading += worker->lanes.count == 0;
@@ -312,7 +314,7 @@ void pool_lock_after_read(struct pool *pool, struct worker *worker)
         sample->wait_time = block_count != worker->block_count ? length - sample->cpu_time : 0;
         worker->block_count = block_count;
     }
-    pthread_mutex_lock(&pool->lock);
+    pool_lock(pool);
 }
 
 static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
@@ -336,9 +338,13 @@ void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work)
 {
     end_sample(pool, worker, work);
     if (worker->lanes.count > 0)
-        return;
+        pool_lend_buffer(pool, worker);
+    else
+        pool_end_flight(pool, worker);
+}
+
+void pool_end_flight(struct pool *pool, struct worker *worker)
+{
     take_back_buffer(pool, &worker->lanes.wide_buffer);
     pool->reading--;
-    if (pool->parked > 0)
-        pthread_cond_broadcast(&pool->read_ended);
 }

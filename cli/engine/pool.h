@@ -3,9 +3,9 @@
  *
  * A worker begins a read only while fewer are in flight than the depth for that kind of load
  * (depth.h). It goes straight on from one block of a file to the next, so that a disk sees one
- * stream. If the depth falls, workers park in mid-file, and they resume before any new work starts.
+ * long run. If the depth falls, some files wait on the shelf, and resume before another starts.
  *
- * Lanes are streams to the storage too. So workers get more than one only while it is hashing, not
+ * To the storage, each lane is one more reader. So workers get more than one only while it is hashing, not
  * reading, that holds the run back. Then the depth is simply the number of CPUs.
  *
  * Unless a function says otherwise, call it with the lock held.
@@ -35,21 +35,24 @@ struct worker {
     uint64_t cpu_time;    /* of its thread, at the end of its last read */
     long block_count;     /* from platform_block_count() */
     struct sample sample; /* of the read that it is making */
+    struct pool *pool;
     struct scheduler *scheduler;
     struct worker *next;
     pthread_t thread;
+    pthread_cond_t woken;
+    bool is_asleep;
 };
 
 struct pool {
     pthread_mutex_t lock;
-    pthread_cond_t has_work;   /* idle workers wait for this */
-    pthread_cond_t read_ended; /* and those in mid-file for this */
-    struct worker *workers;    /* the main thread's is last */
+    struct worker *workers; /* the newest first */
+    struct worker *main;    /* which is the last of them */
     size_t count;
-    size_t idle;
-    size_t coming; /* woken or started, but not yet running */
-    size_t reading;
-    size_t parked;
+    size_t asleep;
+    size_t coming;  /* woken or started, but not yet running */
+    size_t reading; /* the workers in flight: those that have lanes, or are in a read */
+    bool is_ending;
+    size_t devices; /* that the files are known to be on */
     struct depth depths[LOAD_KINDS];
     size_t width;   /* how many lanes a worker may advance */
     int64_t credit; /* how long reads may yet wait before it falls to one, in nanoseconds */
@@ -62,25 +65,41 @@ struct pool {
     struct slab *slab;   /* the latest block of memory that buffers are cut from */
     const struct settings *settings;
     const atomic_bool *is_stopping;
-    void *(*run)(void *worker);
+    void (*work)(struct worker *worker);
 };
 
-/* Unlocked. Makes the main thread's worker; others start in `run`. Fails if a buffer won't fit. */
+/*
+ * Unlocked. Makes the main thread's worker, and fails if its buffer won't fit. Each other thread
+ * runs `work` with the lock held.
+ */
 bool pool_init(struct pool *pool, const struct settings *settings, const atomic_bool *is_stopping,
-               struct scheduler *scheduler, void *(*run)(void *worker));
+               struct scheduler *scheduler, void (*work)(struct worker *worker));
+
+/* Sets `is_ending`, and wakes everyone to see it. */
+void pool_end(struct pool *pool);
 
 /* Unlocked. Waits for the other workers to end, and frees them. */
 void pool_join(struct pool *pool);
 
-/* Each worker calls it first. */
-void pool_arrive(struct pool *pool);
+static inline void pool_lock(struct pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+}
 
-/* Sleeps until there may be work. */
-void pool_idle(struct pool *pool, struct worker *worker);
+static inline void pool_unlock(struct pool *pool)
+{
+    pthread_mutex_unlock(&pool->lock);
+}
 
-/* These say that there is work for one more. If no thread can start, the run goes on without. */
-void pool_wake(struct pool *pool);
-void pool_wake_or_spawn(struct pool *pool);
+/* These are the only way in which a worker waits for another, and the only way out of it. */
+void pool_sleep(struct pool *pool, struct worker *worker);
+void pool_wake(struct pool *pool, struct worker *worker);
+
+/* The one to wake for a read. Some worker must be asleep. */
+struct worker *pool_best_sleeper(const struct pool *pool);
+
+/* Starts one more worker. If none can start, the run goes on without. */
+void pool_spawn(struct pool *pool);
 
 static inline size_t pool_depth(const struct pool *pool, enum load load)
 {
@@ -94,14 +113,13 @@ static inline bool pool_is_waiting(const struct pool *pool, enum load load)
 
 static inline bool pool_may_read(const struct pool *pool, enum load load)
 {
-    return pool->reading + (load == LOAD_SEQUENTIAL ? pool->parked : 0) < pool_depth(pool, load);
+    return pool->reading < pool_depth(pool, load);
 }
 
 /* If reads don't wait, the CPUs are the limit, and a worker that isn't reading uses one too. */
 static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 {
-    return pool_is_waiting(pool, load) ||
-           pool->count - pool->idle - pool->parked < pool_depth(pool, load);
+    return pool_is_waiting(pool, load) || pool->count - pool->asleep < pool_depth(pool, load);
 }
 
 /*
@@ -123,9 +141,6 @@ static inline size_t pool_room(const struct pool *pool, const struct worker *wor
     return pool->credit >= 0 ? 1 : 0;
 }
 
-/* Parks a worker that has lanes, while more reads are in flight than the depth allows. */
-void pool_await_turn(struct pool *pool, struct worker *worker);
-
 /*
  * Starts a read's clock. For a worker with no lanes, ask pool_may_read() first. One that has some
  * stays in flight from read to read.
@@ -137,5 +152,8 @@ void pool_lock_after_read(struct pool *pool, struct worker *worker);
 
 /* Ends a read, which did this much work. */
 void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work);
+
+/* For a worker that has no lanes left. */
+void pool_end_flight(struct pool *pool, struct worker *worker);
 
 #endif

@@ -1,6 +1,8 @@
 /* Searches over the ring of jobs. */
 #include "engine/ring.h"
 
+#include "engine/depth.h"
+
 uint64_t ring_end_of_done(const struct ring *ring)
 {
     uint64_t end = ring->head;
@@ -67,15 +69,15 @@ bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position
     return false;
 }
 
-bool ring_find_idle_side(const struct ring *ring, uint64_t *position)
+bool ring_find_on_idle_device(const struct ring *ring, uint64_t *position)
 {
-    bool is_busy[ROLE_COPY + 1] = {false};
+    bool is_busy[MOST_DEVICES] = {false};
     for (*position = ring->head; ring->deferred > 0 && *position < ring->queued; ++*position) {
         const enum slot_state state = ring_state(ring, *position);
-        const enum job_role role = ring->jobs[*position & (ring->slots - 1)].role;
-        if ((state == SLOT_PARALLEL || state == SLOT_SEQUENTIAL) && !is_busy[role])
+        const uint8_t device = ring->devices[*position & (ring->slots - 1)];
+        if ((state == SLOT_PARALLEL || state == SLOT_SEQUENTIAL) && !is_busy[device])
             return true;
-        is_busy[role] |= state == SLOT_RUNNING;
+        is_busy[device] |= state == SLOT_RUNNING;
     }
     return false;
 }
@@ -96,8 +98,11 @@ void ring_publish(struct ring *ring, uint64_t end, size_t memory)
 {
     if (ring->tail == 0 && has_lane_work(ring, end))
         ring->slots = RING_WIDE_SLOTS;
-    while (ring->tail < end)
-        ring_set_state(ring, ring->tail++, SLOT_QUEUED);
+    for (; ring->tail < end; ring->tail++) {
+        ring->devices[ring->tail & (ring->slots - 1)] =
+            ring_job(ring, ring->tail)->role == ROLE_COPY;
+        ring_set_state(ring, ring->tail, SLOT_QUEUED);
+    }
     ring->memory += memory;
 }
 

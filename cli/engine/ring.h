@@ -35,6 +35,7 @@ struct ring {
     size_t memory;
     uint64_t bytes_reported;
     uint8_t states[RING_WIDE_SLOTS];
+    uint8_t devices[RING_WIDE_SLOTS]; /* kept apart, as the report clears a job without the lock */
     struct job jobs[RING_WIDE_SLOTS];
 };
 
@@ -66,6 +67,11 @@ static inline bool ring_has_room(const struct ring *ring, size_t slots)
            ring->tail - ring->queued + slots <= RING_SLOTS && ring->memory <= RING_MEMORY / 2;
 }
 
+static inline bool ring_head_is_done(const struct ring *ring)
+{
+    return ring->head < ring->queued && ring_state(ring, ring->head) == SLOT_DONE;
+}
+
 /* Where the run of finished jobs at the head ends. */
 uint64_t ring_end_of_done(const struct ring *ring);
 
@@ -87,8 +93,8 @@ void ring_requeue(struct ring *ring);
 /* Finds the oldest large file that can start now. None can that follows a stream. */
 bool ring_find_large(const struct ring *ring, bool may_split, uint64_t *position);
 
-/* Of two directories: the oldest large file on a side where nothing is being read. */
-bool ring_find_idle_side(const struct ring *ring, uint64_t *position);
+/* Finds the oldest large file on a device where no older job is being read. */
+bool ring_find_on_idle_device(const struct ring *ring, uint64_t *position);
 
 /* The bytes of all jobs so far, or 0 if that is not known yet. */
 uint64_t ring_total_bytes(struct ring *ring);

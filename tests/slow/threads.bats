@@ -78,6 +78,20 @@ spoil() {
     assert_equal "$(grep MD5 m)" "$(find tree -type f | sort | xargs md5sum --tag)"
 }
 
+@test "two directories on two devices are free of races" {
+    local other
+    other=$(mktemp -d /dev/shm/crc32c.XXXXXX) || skip "there is no /dev/shm"
+    make-test-tree tree 1 100 even
+    for name in {1..12}; do make_file "tree/d0/f$name.large" 4200000; done
+    cp -a tree "$other"
+    run everything "$BUILD/tsan/crc32c" -j4 --buffer-size=64K --quiet -c tree --against="$other/tree"
+    local devices
+    devices=$(stat -c %d tree "$other" | sort -u | wc -l)
+    rm -r "$other"
+    ((devices == 2)) || skip "/dev/shm is on the same device as the tests' files"
+    assert_output "status 0"
+}
+
 @test "progress and a failed write are free of races" {
     make-test-tree tree 1 400 wild
     run -0 "$BUILD/tsan/crc32c" -j8 --buffer-size=2K --progress -r tree tree tree
