@@ -3,34 +3,39 @@
 
 #include "base/library.h"
 #include "base/macros.h"
+#include "digest/method.h"
 
 #include <ctype.h>
 
+#define CRC(which) &method_crc, .in_pieces = &method_crc_pieces, .is_crc = true, .crc = (which)
+#define HASH(name) &method_hash, &name##_ops, NULL
+#define ABSENT(why) &method_hash, NULL, (why)
+
 #ifdef XXHASH_FILE
-#define XXHASH(name) &name##_ops, NULL
+#define XXHASH(name) HASH(name)
 #else
-#define XXHASH(name) NULL, "this crc32c was built without xxHash, which needs libxxhash"
+#define XXHASH(name) ABSENT("this crc32c was built without xxHash, which needs libxxhash")
 #endif
 
 #ifdef SHA_FILE
-#define CRYPTO(name) &name##_ops, NULL
+#define CRYPTO(name) HASH(name)
 #else
 #define CRYPTO(name)                                                                               \
-    NULL, "this crc32c was built without SHA-1, SHA-3 and BLAKE2b, which need libcrypto"
+    ABSENT("this crc32c was built without SHA-1, SHA-3 and BLAKE2b, which need libcrypto")
 #endif
 
 /* clang-format off */
 const struct algorithm algorithm_crc32c = {
-    ID_CRC32C, "crc32c", "CRC32C", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32C, .parts = PARTS_COMPOSITE,
+    ID_CRC32C, "crc32c", "CRC32C", "", 4, CRC(CASTAGNOLI_CRC32C), .parts = PARTS_COMPOSITE,
     .writes_untagged = true, .is_compared = true,
     .lookalike = "zlib's CRC-32 (try -a crc32), or XXH32 (try -a xxh32)"};
 const struct algorithm algorithm_crc64nvme = {
-    ID_CRC64NVME, "crc64nvme", "CRC64NVME", "", 8, .is_crc = true, .crc = CASTAGNOLI_CRC64NVME};
+    ID_CRC64NVME, "crc64nvme", "CRC64NVME", "", 8, CRC(CASTAGNOLI_CRC64NVME)};
 const struct algorithm algorithm_crc32 = {
-    ID_CRC32, "crc32", "CRC32", "", 4, .is_crc = true, .crc = CASTAGNOLI_CRC32, .parts = PARTS_COMPOSITE,
+    ID_CRC32, "crc32", "CRC32", "", 4, CRC(CASTAGNOLI_CRC32), .parts = PARTS_COMPOSITE,
     .lookalike = "CRC-32C (try -a crc32c)"};
 const struct algorithm algorithm_md5 = {
-    ID_MD5, "md5", "MD5", "", 16, &md5_ops, .parts = PARTS_ETAG, .blocks = &md5_blocks, .is_in_coreutils = true};
+    ID_MD5, "md5", "MD5", "", 16, HASH(md5), .parts = PARTS_ETAG, .blocks = &md5_blocks, .is_in_coreutils = true};
 static const struct algorithm xxh32 = {ID_XXH32, "xxh32", "XXH32", "", 4, XXHASH(xxh32), .is_compared = true};
 const struct algorithm algorithm_xxh64 = {
     ID_XXH64, "xxh64", "XXH64", "", 8, XXHASH(xxh64), .is_compared = true,
@@ -39,15 +44,15 @@ const struct algorithm algorithm_xxh3 = {
     ID_XXH3, "xxh3", "XXH3", "XXH3_", 8, XXHASH(xxh3), .is_compared = true};
 static const struct algorithm xxh128 = {ID_XXH128, "xxh128", "XXH128", "", 16, XXHASH(xxh128), .is_compared = true};
 static const struct algorithm sha1 = {ID_SHA1, "sha1", "SHA1", "", 20, CRYPTO(sha1), .is_in_coreutils = true, .parts = PARTS_COMPOSITE};
-static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, &sha224_ops,
+static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, HASH(sha224),
     .blocks = &sha256_blocks, .is_in_coreutils = true};
 static const struct algorithm sha256 = {
-    ID_SHA256, "sha256", "SHA256", "", 32, &sha256_ops,
+    ID_SHA256, "sha256", "SHA256", "", 32, HASH(sha256),
     .blocks = &sha256_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256), or BLAKE3 (try b3sum)"};
-static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, &sha384_ops,
+static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, HASH(sha384),
     .blocks = &sha512_blocks, .is_in_coreutils = true};
 static const struct algorithm sha512 = {
-    ID_SHA512, "sha512", "SHA512", "", 64, &sha512_ops,
+    ID_SHA512, "sha512", "SHA512", "", 64, HASH(sha512),
     .blocks = &sha512_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-512 (try -a sha3-512)"};
 static const struct algorithm blake2b = {
     ID_BLAKE2B, "blake2b", "BLAKE2b", "", 64, CRYPTO(blake2b), .is_in_coreutils = true};

@@ -59,13 +59,15 @@ struct algorithm {
     const char *tag;                 /* in tagged lines */
     const char *prefix;              /* of the value in untagged lines */
     size_t size;                     /* of the digest */
+    const struct method *in_order;   /* how a file is hashed from start to end (method.h) */
     const struct hash_ops *ops;      /* null for a CRC */
     const char *why_absent;          /* if this build lacks it */
+    const struct method *in_pieces;  /* how several threads share one file; or null */
     const char *lookalike;           /* what else writes untagged values like these, or null */
     const struct block_hash *blocks; /* if its streams can run side by side, in a batch; or null */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
-    bool is_crc;          /* so a file can be hashed in any order, and its holes skipped */
+    bool is_crc;          /* so sums can be combined, and one read tries every part size */
     bool is_in_coreutils; /* as the name with `sum` after it, or for BLAKE2b, as b2sum */
     bool writes_untagged;
     bool is_compared; /* by --compare */

@@ -1,167 +1,69 @@
-/* Hashing a file for one candidate, in order or in pieces. */
+/* Chooses a trial's method, and passes each call on to it. */
 #include "digest/candidate.h"
 
-#include "base/macros.h"
-#include "base/memory.h"
+#include "digest/method.h"
 
-#include <stdlib.h>
-
-static void drop_state(struct trial *trial)
+static const struct method *method_for(struct candidate candidate, const struct part_plan *plan)
 {
-    if (trial->state)
-        trial->candidate.algorithm->ops->destroy(trial->state);
-    trial->state = NULL;
+    const struct algorithm *algorithm = candidate.algorithm;
+    if (candidate.parts.most_parts > 0)
+        return &method_multipart;
+    return plan && algorithm->in_pieces ? algorithm->in_pieces : algorithm->in_order;
 }
 
 void trial_begin(struct trial *trial, struct candidate candidate, const struct part_plan *plan,
                  const char *kernel)
 {
-    const struct algorithm *algorithm = candidate.algorithm;
-    if (!trial->candidate.algorithm || algorithm != trial->candidate.algorithm) {
-        drop_state(trial);
-        if (algorithm->is_crc)
-            trial->crc_parts.crc = algorithm_crc(algorithm, kernel);
-        else
-            trial->state = require_memory(algorithm->ops->create());
+    const struct method *method = method_for(candidate, plan);
+    if (method != trial->method || candidate.algorithm != trial->candidate.algorithm) {
+        trial_free(trial);
+        trial->state = method->create(candidate.algorithm, kernel);
     }
     trial->candidate = candidate;
-    trial->crc = trial->part_end = 0;
-    trial->count = trial->crc_parts.count = 0;
-    trial->crc_parts.algorithm = algorithm;
-    trial->crc_parts.plan = algorithm->is_crc ? plan : NULL;
-    if (!algorithm->is_crc)
-        algorithm->ops->reset(trial->state);
-}
-
-static void begin_part(struct trial *trial, uint64_t offset)
-{
-    trial->digests = array_reserve(trial->digests, &trial->capacity,
-                                   ++trial->count * trial->candidate.algorithm->size, 1);
-    trial->part_end = parts_end(&trial->candidate.parts, offset);
-}
-
-/* Leaves the state fresh. */
-static void end_part(const struct trial *trial, size_t index, void *state)
-{
-    const struct algorithm *algorithm = trial->candidate.algorithm;
-    algorithm->ops->finish(state, trial->digests + index * algorithm->size);
-    algorithm->ops->reset(state);
-}
-
-static void feed(const struct algorithm *algorithm, void *state, struct block block)
-{
-    if (algorithm->blocks && block.multibuffer)
-        multibuffer_add(block.multibuffer, state, block.data, block.size);
-    else
-        algorithm->ops->update(state, block.data, block.size);
-}
-
-static void update_parts(struct trial *trial, uint64_t offset, struct block block)
-{
-    for (const uint64_t end = offset + block.size; offset < end;) {
-        if (offset == trial->part_end) {
-            if (trial->count > 0)
-                end_part(trial, trial->count - 1, trial->state);
-            begin_part(trial, offset);
-        }
-        block.size = (size_t)(MIN(end, trial->part_end) - offset);
-        offset += block.size;
-        /* The next part reuses the state, so the end of this one can't wait in the batch. */
-        if (offset < end)
-            trial->candidate.algorithm->ops->update(trial->state, block.data, block.size);
-        else
-            feed(trial->candidate.algorithm, trial->state, block);
-        block.data += block.size;
-    }
+    trial->plan = plan;
+    trial->method = method;
+    method->reset(trial);
 }
 
 void trial_update(struct trial *trial, uint64_t offset, struct block block)
 {
-    const struct algorithm *algorithm = trial->candidate.algorithm;
-    if (trial->crc_parts.plan)
-        crc_parts_add(&trial->crc_parts, offset, block.data, block.size);
-    else if (algorithm->is_crc)
-        trial->crc =
-            castagnoli_crc_update(trial->crc_parts.crc, trial->crc, block.data, block.size);
-    else if (trial->candidate.parts.most_parts > 0)
-        update_parts(trial, offset, block);
-    else
-        feed(algorithm, trial->state, block);
+    trial->method->update(trial, offset, block);
+}
+
+bool trial_takes_pieces(const struct trial *trial)
+{
+    return trial->method->split != NULL;
+}
+
+bool trial_skips_holes(const struct trial *trial)
+{
+    return trial->method->extend_zeros != NULL;
 }
 
 void trial_split(struct trial *trial, struct piece *piece, uint64_t file_size)
 {
-    if (trial->crc_parts.plan) {
-        crc_parts_split(&trial->crc_parts, piece);
-        return;
-    }
-    const struct hash_ops *ops = trial->candidate.algorithm->ops;
-    piece->index = trial->count;
-    piece->state = require_memory(ops->create());
-    ops->reset(piece->state);
-    begin_part(trial, piece->start);
-    piece->end = MIN(trial->part_end, file_size);
+    trial->method->split(trial, piece, file_size);
 }
 
 void trial_extend(const struct trial *trial, struct piece *piece, struct block block)
 {
-    if (trial->crc_parts.plan)
-        crc_parts_extend(&trial->crc_parts, piece, block.data, block.size);
-    else
-        feed(trial->candidate.algorithm, piece->state, block);
+    trial->method->extend(trial, piece, block);
+}
+
+void trial_extend_zeros(const struct trial *trial, struct piece *piece, uint64_t count)
+{
+    trial->method->extend_zeros(trial, piece, count);
 }
 
 void trial_join(struct trial *trial, const struct piece *piece, uint64_t file_size)
 {
-    if (trial->crc_parts.plan) {
-        crc_parts_join(&trial->crc_parts, piece);
-    } else if (piece->end == file_size) {
-        drop_state(trial);
-        trial->state = piece->state;
-    } else {
-        end_part(trial, piece->index, piece->state);
-        trial->candidate.algorithm->ops->destroy(piece->state);
-    }
-}
-
-static struct digest closest_crc(const struct crc_parts *parts, uint64_t file_size,
-                                 const struct digest *expected, bool wants_count)
-{
-    struct digest closest = crc_parts_whole(parts, file_size);
-    for (size_t i = 0; i < parts->plan->count; i++) {
-        const struct part_layout *layout = &parts->plan->layouts[i];
-        if (parts_count(layout, file_size) > layout->most_parts)
-            continue;
-        struct digest composite = crc_parts_composite(parts, file_size, layout);
-        if (!wants_count)
-            composite.parts = 0;
-        if (digest_equals(&composite, expected))
-            return composite;
-        if (wants_count && closest.parts == 0)
-            closest = composite;
-    }
-    return closest;
+    trial->method->join(trial, piece, file_size);
 }
 
 struct digest trial_finish(struct trial *trial, uint64_t file_size, const struct digest *expected,
                            bool wants_count)
 {
-    const struct algorithm *algorithm = trial->candidate.algorithm;
-    if (trial->crc_parts.plan)
-        return closest_crc(&trial->crc_parts, file_size, expected, wants_count);
-    if (algorithm->is_crc)
-        return digest_of_crc(algorithm, trial->crc);
-
-    struct digest digest = {.algorithm = algorithm};
-    if (trial->candidate.parts.most_parts > 0) {
-        if (trial->count == 0)
-            begin_part(trial, 0);
-        end_part(trial, trial->count - 1, trial->state);
-        algorithm->ops->update(trial->state, trial->digests, trial->count * algorithm->size);
-        digest.parts = wants_count ? (uint32_t)trial->count : 0;
-    }
-    algorithm->ops->finish(trial->state, digest.bytes);
-    return digest;
+    return trial->method->finish(trial, file_size, expected, wants_count);
 }
 
 struct digest trial_hash(const struct algorithm *algorithm, const void *data, size_t size)
@@ -176,7 +78,6 @@ struct digest trial_hash(const struct algorithm *algorithm, const void *data, si
 
 void trial_free(struct trial *trial)
 {
-    drop_state(trial);
-    free(trial->digests);
-    free(trial->crc_parts.segments);
+    if (trial->method)
+        trial->method->destroy(trial);
 }

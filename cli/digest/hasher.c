@@ -14,7 +14,7 @@ static bool sums_parts(const struct hash_request *request)
 bool hasher_can_split(const struct hash_request *request)
 {
     const struct digest *digest = &request->expected.digest;
-    return digest->algorithm->is_crc || sums_parts(request) || digest->parts > 1 ||
+    return digest->algorithm->in_pieces || sums_parts(request) || digest->parts > 1 ||
            digest->may_lack_count;
 }
 

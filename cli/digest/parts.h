@@ -36,15 +36,6 @@ struct part_plan {
     struct part_layout layouts[PARTS_MAX_LAYOUTS];
 };
 
-/* Bytes of a file that one thread hashes. */
-struct piece {
-    uint64_t start;
-    uint64_t end;
-    size_t index;       /* of its segment, or its part */
-    uint64_t remainder; /* of a CRC */
-    void *state;        /* of another hash */
-};
-
 /* It may be more than `most_parts`. An empty file is one empty part. */
 uint64_t parts_count(const struct part_layout *layout, uint64_t file_size);
 

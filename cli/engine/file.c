@@ -175,10 +175,10 @@ bool file_claim(struct file *file, struct chunk *chunk, size_t size)
         return false;
     /* Chunks end on multiples of their size, so that one odd cut doesn't misalign the rest. */
     const uint64_t boundary = file->offset - file->offset % size + size;
-    *chunk = (struct chunk){
-        .piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
-        .offset = file->offset,
-        .data_end = trial_takes_any_piece(file->split) ? file->data_end : UINT64_MAX};
+    *chunk =
+        (struct chunk){.piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
+                       .offset = file->offset,
+                       .data_end = trial_skips_holes(file->split) ? file->data_end : UINT64_MAX};
     trial_split(file->split, &chunk->piece, file->input.size);
     file->offset = chunk->piece.end;
     file->chunks_out++;
@@ -204,7 +204,7 @@ uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct bu
         return 0;
     uint64_t size = measure_hole(&file->input, chunk);
     if (size > 0) {
-        crc_parts_extend_zeros(&file->split->crc_parts, &chunk->piece, size);
+        trial_extend_zeros(file->split, &chunk->piece, size);
     } else {
         const uint8_t *data;
         const uint64_t limit = MIN(chunk->piece.end, chunk->data_end) - chunk->offset;
