@@ -162,72 +162,73 @@ uint64_t file_time_alone(const struct file *file, uint64_t bytes)
     return time;
 }
 
-/* ---- Reading in chunks */
+/* ---- Reading in pieces */
 
-bool file_has_chunks(const struct file *file)
+bool file_has_pieces(const struct file *file)
 {
     return file->offset < file->input.size && job_is_pending(file->job) && !file->is_short;
 }
 
-bool file_claim(struct file *file, struct chunk *chunk, size_t size)
+bool file_take_piece(struct file *file, struct reading *reading, size_t size)
 {
-    if (!file_has_chunks(file))
+    if (!file_has_pieces(file))
         return false;
-    /* Chunks end on multiples of their size, so that one odd cut doesn't misalign the rest. */
+    /* Pieces end on multiples of their size, so that one odd cut doesn't misalign the rest. */
     const uint64_t boundary = file->offset - file->offset % size + size;
-    *chunk =
-        (struct chunk){.piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
-                       .offset = file->offset,
-                       .data_end = trial_skips_holes(file->split) ? file->data_end : UINT64_MAX};
-    trial_split(file->split, &chunk->piece, file->input.size);
-    file->offset = chunk->piece.end;
-    file->chunks_out++;
+    *reading =
+        (struct reading){.piece = {.start = file->offset, .end = MIN(boundary, file->input.size)},
+                         .offset = file->offset,
+                         .data_end = trial_skips_holes(file->split) ? file->data_end : UINT64_MAX};
+    trial_split(file->split, &reading->piece, file->input.size);
+    file->offset = reading->piece.end;
+    file->pieces_out++;
     return true;
 }
 
-/* Returns the size of the hole at the chunk's offset, as far as it lies in the chunk. */
-static uint64_t measure_hole(const struct input *input, struct chunk *chunk)
+/* Returns the size of the hole at the piece's offset, as far as it lies in the piece. */
+static uint64_t measure_hole(const struct input *input, struct reading *reading)
 {
-    if (chunk->offset < chunk->data_end)
+    if (reading->offset < reading->data_end)
         return 0;
-    const struct extent data = input_find_data(input, chunk->offset);
-    chunk->hole_end = data.start;
-    if (data.start < chunk->piece.end)
-        chunk->data_end = data.end;
-    return MIN(data.start, chunk->piece.end) - chunk->offset;
+    const struct extent data = input_find_data(input, reading->offset);
+    reading->hole_end = data.start;
+    if (data.start < reading->piece.end)
+        reading->data_end = data.end;
+    return MIN(data.start, reading->piece.end) - reading->offset;
 }
 
-uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
+uint64_t file_read_piece(const struct file *file, struct reading *reading, struct buffer buffer,
                          struct multibuffer *multibuffer)
 {
-    if (chunk->offset == chunk->piece.end)
+    if (reading->offset == reading->piece.end)
         return 0;
-    uint64_t size = measure_hole(&file->input, chunk);
+    uint64_t size = measure_hole(&file->input, reading);
     if (size > 0) {
-        trial_extend_zeros(file->split, &chunk->piece, size);
+        trial_extend_zeros(file->split, &reading->piece, size);
     } else {
         const uint8_t *data;
-        const uint64_t limit = MIN(chunk->piece.end, chunk->data_end) - chunk->offset;
-        const ssize_t count = input_read(&file->input, buffer, chunk->offset, limit, &data);
-        chunk->error = count < 0 ? errno : 0;
-        chunk->is_short = count == 0;
+        const uint64_t limit = MIN(reading->piece.end, reading->data_end) - reading->offset;
+        const ssize_t count = input_read(&file->input, buffer, reading->offset, limit, &data);
+        reading->error = count < 0 ? errno : 0;
+        reading->is_short = count == 0;
         size = (uint64_t)MAX(count, 0);
-        trial_extend(file->split, &chunk->piece, (struct block){data, (size_t)size, multibuffer});
+        trial_extend(file->split, &reading->piece, (struct block){data, (size_t)size, multibuffer});
     }
-    chunk->offset += size;
+    reading->offset += size;
     return size;
 }
 
-uint64_t file_merge(struct file *file, const struct chunk *chunk)
+uint64_t file_join_piece(struct file *file, const struct reading *reading)
 {
-    file->chunks_out--;
-    trial_join(file->split, &chunk->piece, file->input.size);
-    if (chunk->offset < chunk->piece.end && !chunk->is_short)
-        job_fail(file->job, NULL, chunk->error != 0 ? chunk->error : ECANCELED);
-    file->is_short |= chunk->is_short;
-    file->data_end = MAX(file->data_end, chunk->data_end);
+    file->pieces_out--;
+    trial_join(file->split, &reading->piece, file->input.size);
+    if (reading->offset < reading->piece.end && !reading->is_short)
+        job_fail(file->job, NULL, reading->error != 0 ? reading->error : ECANCELED);
+    file->is_short |= reading->is_short;
+    file->data_end = MAX(file->data_end, reading->data_end);
 
-    const uint64_t skipped = chunk->hole_end > file->offset ? chunk->hole_end - file->offset : 0;
+    const uint64_t skipped =
+        reading->hole_end > file->offset ? reading->hole_end - file->offset : 0;
     file->offset += skipped;
     return skipped;
 }
@@ -243,7 +244,7 @@ static size_t read_byte_at(struct file *file, uint64_t offset, struct buffer buf
 }
 
 /* A file that proves shorter than its size is read again, in order, from its start. */
-void file_end_chunks(struct file *file, struct buffer buffer)
+void file_end_pieces(struct file *file, struct buffer buffer)
 {
     const struct input *input = &file->input;
     /* What was cut off the end of a sparse file looks like a hole, so its last byte is read. */
@@ -282,7 +283,7 @@ static void check_range(struct file *file, struct buffer buffer)
         job_fail(file->job, "the file does not end where its size says, so it has no ranges", 0);
 }
 
-void file_take(struct file *file, struct block block)
+void file_hash_block(struct file *file, struct block block)
 {
     const bool copies = is_teed(file);
     if (copies && !io_write_all(file->settings->tee_fd, block.data, block.size)) {

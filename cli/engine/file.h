@@ -3,13 +3,13 @@
  * step, lends it a buffer, and runs the batch after a read. It knows nothing of threads.
  *
  *     file_open
- *     file_claim, file_read_chunk..., file_merge    for each chunk, if the file is split
- *     file_end_chunks
- *     file_read, file_take...                       whatever the chunks left, up to the end
- *     file_end_pass                                 the hasher may want to go round again
+ *     file_take_piece, file_read_piece..., file_join_piece   for each piece, if the file is split
+ *     file_end_pieces
+ *     file_read, file_hash_block...                          what the pieces left, up to the end
+ *     file_end_pass                                          the hasher may want another read
  *     file_close
  *
- * Chunks are claimed in ascending order, so that a disk sees nearly sequential reads. A step that
+ * Pieces are taken in ascending order, so that a disk sees nearly sequential reads. A step that
  * fails records why in the job's result, and the later steps then do nothing.
  */
 #ifndef ENGINE_FILE_H
@@ -18,12 +18,12 @@
 #include "engine/hashers.h"
 #include "engine/open.h"
 
-/* A stretch of a split file, which one thread reads. */
-struct chunk {
+/* How far one thread has got in reading a piece of a split file. */
+struct reading {
     struct piece piece;
     uint64_t offset;   /* of its next read */
     uint64_t data_end; /* there is no hole before this */
-    uint64_t hole_end; /* of a hole that runs on past the chunk */
+    uint64_t hole_end; /* of a hole that runs on past the piece */
     int error;
     bool is_short; /* the file ended inside it */
 };
@@ -35,16 +35,16 @@ struct file {
     uint64_t position; /* of its job, in the ring */
     struct job *job;
     struct input input;
-    uint64_t offset; /* every byte before it is hashed, or is in a claimed chunk */
+    uint64_t offset; /* every byte before it is hashed, or is in a taken piece */
     bool is_at_end;
     bool came_at_once; /* it is tiny, and one read gave all that its size promised */
     bool was_touched;  /* during a read that matched, so this one is to settle it */
     enum pass pass;    /* PASS_AGAIN until it has been read to its end */
 
-    struct trial *split; /* that takes the chunks, if this pass is in chunks; or null */
-    uint64_t data_end;   /* the furthest of any chunk's */
-    size_t chunks_out;   /* claimed, and not yet merged */
-    bool is_short;       /* the file ended before its size, so its chunks are of no use */
+    struct trial *split; /* that takes the pieces, if this pass is in pieces; or null */
+    uint64_t data_end;   /* the furthest of any piece's */
+    size_t pieces_out;   /* taken, and not yet joined */
+    bool is_short;       /* the file ended before its size, so its pieces are of no use */
 
     enum access access;
     struct history history;
@@ -55,17 +55,17 @@ struct file {
 enum slot_state file_open(struct file *file, struct job *job, enum visit visit,
                           const struct history *history);
 
-/* The caller must hold a lock for these three. Merging returns the bytes of hole that it skips. */
-bool file_has_chunks(const struct file *file);
-bool file_claim(struct file *file, struct chunk *chunk, size_t size);
-uint64_t file_merge(struct file *file, const struct chunk *chunk);
+/* The caller must hold a lock for these three. Joining returns the bytes of hole that it skips. */
+bool file_has_pieces(const struct file *file);
+bool file_take_piece(struct file *file, struct reading *reading, size_t size);
+uint64_t file_join_piece(struct file *file, const struct reading *reading);
 
-/* Hashes the next block or hole of a chunk. Returns its size, or 0 when the chunk is over. */
-uint64_t file_read_chunk(const struct file *file, struct chunk *chunk, struct buffer buffer,
+/* Hashes the next block or hole of a piece. Returns its size, or 0 when the piece is over. */
+uint64_t file_read_piece(const struct file *file, struct reading *reading, struct buffer buffer,
                          struct multibuffer *multibuffer);
 
-/* Call it once every claimed chunk has been merged. */
-void file_end_chunks(struct file *file, struct buffer buffer);
+/* Call it once every taken piece has been joined. */
+void file_end_pieces(struct file *file, struct buffer buffer);
 
 /*
  * The time, in nanoseconds, that these bytes would take with no lanes; or 0, if lanes can't help
@@ -89,7 +89,7 @@ static inline bool file_promises_more(const struct file *file)
 size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data);
 
 /* Hashes that block, and copies it for --tee. */
-void file_take(struct file *file, struct block block);
+void file_hash_block(struct file *file, struct block block);
 
 /* Returns true if the file is to be read again from its start. */
 bool file_end_pass(struct file *file);

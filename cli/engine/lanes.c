@@ -54,19 +54,19 @@ static uint64_t read_block(struct lanes *lanes, struct lane *lane, struct buffer
         return 0;
     const uint8_t *data = NULL;
     const uint64_t size =
-        lane->stage == LANE_IN_CHUNK
-            ? file_read_chunk(lane->file, &lane->chunk, buffer, &lanes->multibuffer)
+        lane->stage == LANE_IN_PIECE
+            ? file_read_piece(lane->file, &lane->reading, buffer, &lanes->multibuffer)
             : file_read(lane->file, buffer, &data);
     lanes_count_bytes(lanes, size);
-    if (size > 0 && lane->stage != LANE_IN_CHUNK)
-        file_take(lane->file, (struct block){data, (size_t)size, &lanes->multibuffer});
+    if (size > 0 && lane->stage != LANE_IN_PIECE)
+        file_hash_block(lane->file, (struct block){data, (size_t)size, &lanes->multibuffer});
     lanes->time_alone += file_time_alone(lane->file, size);
     return size;
 }
 
 static enum lane_stage first_stage(const struct file *file)
 {
-    return file->split ? LANE_NEEDS_CHUNK : LANE_IN_ORDER;
+    return file->split ? LANE_NEEDS_PIECE : LANE_IN_ORDER;
 }
 
 /* Reads whatever is left, and then ends the file, or begins its next pass. */
@@ -120,13 +120,13 @@ uint64_t lanes_advance(struct lanes *lanes, size_t width)
     for (size_t i = 0; i < count; i++) {
         struct lane *lane = &lanes->items[i];
         const struct buffer buffer = slice_of(lanes, i, count);
-        const bool is_chunk = lane->stage == LANE_IN_CHUNK;
-        if (!is_chunk && lane->file->split)
-            file_end_chunks(lane->file, buffer);
+        const bool is_piece = lane->stage == LANE_IN_PIECE;
+        if (!is_piece && lane->file->split)
+            file_end_pieces(lane->file, buffer);
         const uint64_t size =
-            is_chunk || file_promises_more(lane->file) ? read_block(lanes, lane, buffer) : 0;
-        if (is_chunk && (size == 0 || lane->chunk.offset == lane->chunk.piece.end))
-            lane->stage = LANE_HAS_READ_CHUNK;
+            is_piece || file_promises_more(lane->file) ? read_block(lanes, lane, buffer) : 0;
+        if (is_piece && (size == 0 || lane->reading.offset == lane->reading.piece.end))
+            lane->stage = LANE_HAS_READ_PIECE;
         total += size;
     }
     multibuffer_run(&lanes->multibuffer);

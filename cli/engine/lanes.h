@@ -1,5 +1,5 @@
 /*
- * The files that one worker has open. Each lane reads a whole file, or one chunk of a split one.
+ * The files that one worker has open. Each lane reads a whole file, or one piece of a split one.
  *
  * A round reads the next block of each lane, and then hashes them all. There is usually one lane.
  * Some hashes take many, since a CPU hashes many files side by side in the time of a few
@@ -16,10 +16,10 @@
 
 enum lane_stage {
     LANE_IN_ORDER,
-    LANE_IN_CHUNK,
+    LANE_IN_PIECE,
     /* These wait for the scheduler: */
-    LANE_NEEDS_CHUNK,
-    LANE_HAS_READ_CHUNK,
+    LANE_NEEDS_PIECE,
+    LANE_HAS_READ_PIECE,
     LANE_ENDED,
 };
 
@@ -27,7 +27,7 @@ struct lane {
     struct file *file;
     enum lane_stage stage;
     enum slot_state state; /* of its job, once it has ended */
-    struct chunk chunk;
+    struct reading reading;
 };
 
 /*

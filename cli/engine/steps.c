@@ -14,14 +14,14 @@ enum { MOST_IN_A_BATCH = 32 };
 
 /* ---- Settling the lanes. Call these with the lock held. */
 
-/* A file is shared only while it has chunks to take. */
-static void offer_chunks(struct scheduler *s, struct file *file)
+/* A file is shared only while it has pieces to take. */
+static void offer_pieces(struct scheduler *s, struct file *file)
 {
     if (!s->shared || s->shared == file)
-        s->shared = file_has_chunks(file) ? file : NULL;
+        s->shared = file_has_pieces(file) ? file : NULL;
 }
 
-/* Returns whether the lane goes on. A CRC's chunk is one read long: longer is no faster. */
+/* Returns whether the lane goes on. A CRC's piece is one read long: longer is no faster. */
 static bool settle(struct worker *worker, struct lane *lane)
 {
     struct scheduler *s = worker->scheduler;
@@ -32,17 +32,17 @@ static bool settle(struct worker *worker, struct lane *lane)
         lanes_release(&worker->lanes, file);
         return false;
     }
-    if (lane->stage == LANE_HAS_READ_CHUNK) {
-        lanes_count_bytes(&worker->lanes, file_merge(file, &lane->chunk));
-        offer_chunks(s, file);
-        if (file->chunks_out > 0)
+    if (lane->stage == LANE_HAS_READ_PIECE) {
+        lanes_count_bytes(&worker->lanes, file_join_piece(file, &lane->reading));
+        offer_pieces(s, file);
+        if (file->pieces_out > 0)
             return false;
-        lane->stage = LANE_NEEDS_CHUNK;
+        lane->stage = LANE_NEEDS_PIECE;
     }
-    if (lane->stage == LANE_NEEDS_CHUNK) {
-        const bool has_chunk = file_claim(file, &lane->chunk, worker->lanes.buffer.size);
-        lane->stage = has_chunk ? LANE_IN_CHUNK : LANE_IN_ORDER;
-        offer_chunks(s, file);
+    if (lane->stage == LANE_NEEDS_PIECE) {
+        const bool has_piece = file_take_piece(file, &lane->reading, worker->lanes.buffer.size);
+        lane->stage = has_piece ? LANE_IN_PIECE : LANE_IN_ORDER;
+        offer_pieces(s, file);
     }
     return true;
 }
@@ -72,7 +72,7 @@ static uint64_t help(struct worker *worker)
 {
     struct lanes *lanes = &worker->lanes;
     lanes->items[lanes->count++] =
-        (struct lane){worker->scheduler->shared, .stage = LANE_NEEDS_CHUNK};
+        (struct lane){worker->scheduler->shared, .stage = LANE_NEEDS_PIECE};
     return 0;
 }
 
@@ -108,7 +108,7 @@ static uint64_t advance(struct worker *worker)
     const struct lane *lane = &worker->lanes.items[0];
     const size_t width = pool_width(&s->pool, worker);
     worker->sample.is_first =
-        (lane->stage == LANE_IN_CHUNK ? lane->chunk.offset : lane->file->offset) == 0;
+        (lane->stage == LANE_IN_PIECE ? lane->reading.offset : lane->file->offset) == 0;
     scheduler_call_help_and_unlock(s);
     const uint64_t bytes = lanes_advance(&worker->lanes, width);
     pool_lock_after_read(&s->pool, worker);

@@ -2,7 +2,7 @@
  * What the workers share, and the steps by which they change it. scheduler.c chooses the steps.
  *
  * The pool's lock guards the scheduler's fields, the ring's positions and slot states, the shelf,
- * and the chunks of the shared file. A step is entered with the lock held, takes its work, does it
+ * and the pieces of the shared file. A step is entered with the lock held, takes its work, does it
  * unlocked, and takes the lock again. At most one thread is in the report. The lock on output
  * (interrupt.h) is taken before the pool's, never after it.
  */
@@ -54,7 +54,7 @@ enum step_kind {
     STEP_ADVANCE, /* read a block in each lane (lanes.h) */
     STEP_RESUME,  /* take up lanes from the shelf */
     STEP_LIST,    /* list a directory that the source's walk has asked for */
-    STEP_HELP,    /* take a chunk of the shared file, into a lane */
+    STEP_HELP,    /* take a piece of the shared file, into a lane */
     STEP_OPEN,    /* open a large file or a stream, in a lane */
     STEP_BATCH,   /* run some small jobs, and note what the others have to wait for */
 };
