@@ -7,7 +7,7 @@ TESTS ?= tests
 # A prefix with ISA-L, aws-checksums, Google's crc32c, libdeflate and zlib. Empty means the system's.
 PEERS ?=
 
-.PHONY: test test-programs test-slow test-sanitizers test-threads test-faults test-cross \
+.PHONY: test test-programs test-slow test-sanitizers test-threads test-schedules test-faults test-cross \
 	test-posix test-platforms test-storage test-cloud test-libraries test-releases test-install test-fuzz fuzz fuzzers coverage lint format bench bench-library bench-command
 
 FLAGS.tests := -fPIC -Icli -Ilib -Itests/lib -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(OPTIONAL_FLAGS)
@@ -76,13 +76,21 @@ $(BUILD)/tests/faults.so: tests/tools/faults.c
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O1 -shared -o $@ $< -ldl
 
+# The simulator replaces functions by the names that they have in a 64-bit glibc, from 2.33 on.
+CAN_SIMULATE := $(if $(STATIC),,$(shell echo '_Static_assert(__GLIBC_PREREQ(2, 33) && __LP64__, "");' | \
+	$(CC) $(CPPFLAGS) $(CFLAGS) -include features.h -fsyntax-only -xc - 2>/dev/null && echo yes))
+SIMULATOR := $(if $(CAN_SIMULATE),$(BUILD)/tests/simulator.so)
+$(BUILD)/tests/simulator.so: $(wildcard tests/simulator/*) cli/base/clock.h cli/base/macros.h
+	@mkdir -p $(@D)
+	$(CC) $(call source_flags,$<) -O2 -g -fvisibility=hidden -shared -o $@ $(filter %.c,$^) -ldl
+
 FLAGS.tests/tools/slow-fs.c = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags fuse3))
 $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
 	@mkdir -p $(@D)
 	$(link) $(shell $(PKG_CONFIG) --libs fuse3)
 
 test-programs: all $(BUILD)/generate $(BUILD)/generate-sha2 $(LIB_TESTS) $(TOOLS) $(BUILD)/tests/library-1.0 \
-	$(addprefix $(BUILD)/tests/,simulate-depth decide-moves hash-suffixes)
+	$(addprefix $(BUILD)/tests/,simulate-depth decide-moves hash-suffixes) $(SIMULATOR)
 
 # ---- Tests
 
@@ -100,8 +108,8 @@ test-platforms: all
 	$(bats) tests/slow/platforms.bats
 
 test-slow:
-	+$(foreach part,faults storage cloud libraries releases threads sanitizers fuzz cross posix platforms \
-		install,$(MAKE) test-$(part) &&) true
+	+$(foreach part,faults storage cloud libraries releases threads schedules sanitizers fuzz cross posix \
+		platforms install,$(MAKE) test-$(part) &&) true
 
 test-faults: test-programs $(BUILD)/tests/faults.so
 	$(bats) tests/slow/faults.bats
@@ -121,6 +129,13 @@ test-releases: test-programs
 test-threads: test-programs
 	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8 -DASSUMED_CPUS=16) CC=$(CLANG) $(BUILD)/tsan/crc32c
 	$(bats) tests/slow/threads.bats
+
+# More seeds than `make test` tries, and then others with a ring so small that it is often full.
+test-schedules: test-programs
+	+$(call variant,small-ring,-O1 -DRING_SLOTS=8) $(BUILD)/small-ring/crc32c
+	FIRST_SEED=1000 SCHEDULES=$${SCHEDULES:-50} $(bats) tests/schedules.bats
+	FIRST_SEED=2000 SCHEDULES=$${SCHEDULES:-50} SIMULATED='$(abspath $(BUILD))/small-ring/crc32c' \
+		$(bats) tests/schedules.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 # These start the command thousands of times. The fuzzers and the rest cover their code.
