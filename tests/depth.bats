@@ -39,3 +39,33 @@ settles_at() {
     settles_at 64 60 2 64 sequential disk share
     settles_at 2 90 2 64 scattered share cached
 }
+
+# Prints one figure of the simulator's log, for a run on two CPUs whose reads never wait. On a real
+# machine, other work would look like slow storage.
+on_quiet_machine() {
+    SIM_CPUS=2 SIM_LOG=../log LD_PRELOAD=$BUILD/tests/simulator.so crc32c "${@:2}" >/dev/null
+    tail -n 1 ../log | grep -ow "$1=[0-9]*" | cut -d= -f2
+}
+
+needs_simulator() {
+    needs_plain_build
+    [[ -e $BUILD/tests/simulator.so ]] || skip "the simulator needs a recent glibc"
+}
+
+@test "threads start only on evidence, and within -j" {
+    needs_simulator
+    make_file data 30000000
+    assert_equal "$(on_quiet_machine threads -j4 check dog)" 1
+    assert_equal "$(on_quiet_machine threads -j1 data)" 1
+    assert_equal "$(on_quiet_machine threads -j2 data data data)" 2
+    assert_equal "$(on_quiet_machine threads -j2 -a xxh64 data data data data)" 2
+}
+
+@test "lanes widen, so that one thread reads many files in turn" {
+    needs_simulator
+    make_file data 1000000
+    mkdir many
+    tee many/{10..49} <data >/dev/null
+    assert [ "$(on_quiet_machine lanes -j1 -a md5 -r many)" -ge 4 ]
+    assert [ "$(on_quiet_machine lanes -j1 -r many)" -le 1 ]
+}

@@ -37,19 +37,6 @@ peak_kib() {
 }
 
 # bats test_tags=linux
-@test "threads start only on evidence, and within -j" {
-    needs_strace
-    needs_plain_build
-    (($(nproc) > 1)) || skip "there is only one CPU"
-    make_file data 30000000
-    threads() { trace /clone crc32c "$@" >/dev/null && grep -c 'clone3\?(' ../trace; }
-    assert_equal "$(threads -j4 check dog)" 0
-    assert_equal "$(threads -j1 data)" 0
-    assert_equal "$(threads -j2 data data data)" 1
-    assert_equal "$(threads -j2 -a xxh64 data data data data)" 1
-}
-
-# bats test_tags=linux
 @test "threads read one file at a time, each in ascending order" {
     needs_strace
     make_file a 20000000

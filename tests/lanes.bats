@@ -96,18 +96,6 @@ make_work() {
     run -0 md5sum -c new
 }
 
-# bats test_tags=linux
-@test "lanes widen, so that one thread has many files open" {
-    needs_strace
-    mkdir many
-    local name
-    for name in {10..49}; do make_file "many/$name" 1000000; done
-    trace openat,close crc32c -j1 -a md5 -r many >/dev/null
-    run -0 awk '/^[0-9 ]*openat.*many\/[0-9]/ && ++open > most { most = open }
-        /^[0-9 ]*close.*many\/[0-9]/ { open-- } END { print most }' ../trace
-    assert [ "$output" -ge 4 ]
-}
-
 @test "lanes work with few descriptors" {
     needs_plain_build
     make_work
