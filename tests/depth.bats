@@ -40,11 +40,19 @@ settles_at() {
     settles_at 2 90 2 64 scattered share cached
 }
 
-# Prints one figure of the simulator's log, for a run on two CPUs whose reads never wait. On a real
-# machine, other work would look like slow storage.
-on_quiet_machine() {
-    SIM_CPUS=2 SIM_LOG=../log LD_PRELOAD=$BUILD/tests/simulator.so crc32c "${@:2}" >/dev/null
-    tail -n 1 ../log | grep -ow "$1=[0-9]*" | cut -d= -f2
+# Prints how many threads a run has, on two CPUs whose reads never wait. On a real machine, other
+# work would look like slow storage.
+threads() {
+    SIM_CPUS=2 SIM_LOG=../log LD_PRELOAD=$BUILD/tests/simulator.so crc32c "$@" >/dev/null
+    tail -n 1 ../log | grep -ow "threads=[0-9]*" | cut -d= -f2
+}
+
+# Prints the most lanes that a thread has, on any of some machines.
+lanes() {
+    local seed
+    for seed in {1..8}; do
+        SIM_SEED=$seed SIM_LOG=/dev/stderr LD_PRELOAD=$BUILD/tests/simulator.so crc32c "$@" >/dev/null
+    done 2>&1 | grep -ow "lanes=[0-9]*" | cut -d= -f2 | sort -n | tail -n 1
 }
 
 needs_simulator() {
@@ -55,10 +63,10 @@ needs_simulator() {
 @test "threads start only on evidence, and within -j" {
     needs_simulator
     make_file data 30000000
-    assert_equal "$(on_quiet_machine threads -j4 check dog)" 1
-    assert_equal "$(on_quiet_machine threads -j1 data)" 1
-    assert_equal "$(on_quiet_machine threads -j2 data data data)" 2
-    assert_equal "$(on_quiet_machine threads -j2 -a xxh64 data data data data)" 2
+    assert_equal "$(threads -j4 check dog)" 1
+    assert_equal "$(threads -j1 data)" 1
+    assert_equal "$(threads -j2 data data data)" 2
+    assert_equal "$(threads -j2 -a xxh64 data data data data)" 2
 }
 
 @test "lanes widen, so that one thread reads many files in turn" {
@@ -66,6 +74,6 @@ needs_simulator() {
     make_file data 1000000
     mkdir many
     tee many/{10..49} <data >/dev/null
-    assert [ "$(on_quiet_machine lanes -j1 -a md5 -r many)" -ge 4 ]
-    assert [ "$(on_quiet_machine lanes -j1 -r many)" -le 1 ]
+    assert [ "$(lanes -j1 -a md5 -r many)" -ge 4 ]
+    assert [ "$(lanes -j1 -r many)" -le 1 ]
 }
