@@ -8,6 +8,7 @@
 
 #include "base/features.h"
 #include "base/io.h"
+#include "base/linux.h"
 #include "base/macros.h"
 #include "base/text.h"
 
@@ -30,41 +31,38 @@ enum support {
 
 #ifdef HAVE_STATX
 
-#include <sys/ioctl.h>
 #include <sys/vfs.h>
 
-/* Linux tells from 6.1 on, for some file systems. Most libcs don't declare these fields yet. */
+/* Linux tells from 6.1 on, for some file systems. An alignment of 0 means no direct reads. */
 static enum support ask_kernel(int fd)
 {
-    enum { DIOALIGN = 0x2000, MASK_WORD = 0, OFFSET_ALIGN_WORD = 39 };
-    _Alignas(uint64_t) uint32_t answer[64] = {0}; /* struct statx */
-    if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH, DIOALIGN, answer) != 0 ||
-        !(answer[MASK_WORD] & DIOALIGN))
+    linux_statx status = {0};
+    if (linux_fstatx(fd, 0, STATX_DIOALIGN, &status) != 0 || !(status.stx_mask & STATX_DIOALIGN))
         return SUPPORT_UNKNOWN;
-    return answer[OFFSET_ALIGN_WORD] > 0 ? SUPPORT_SURE : SUPPORT_NONE;
+    return status.stx_dio_offset_align > 0 ? SUPPORT_SURE : SUPPORT_NONE;
 }
 
 /* A tiny file may lie among the file system's own records, whose cache can't be dropped. */
 static bool is_inline(int fd)
 {
-    enum { DATA_INLINE = 0x200 };
-    struct {
-        uint64_t start, length;
-        uint32_t flags, found, room, reserved;
-        uint64_t extent[5];
-        uint32_t extent_flags, extent_reserved[3];
-    } map = {.length = 1, .room = 1}; /* struct fiemap, and one struct fiemap_extent */
-    return syscall(SYS_ioctl, fd, _IOWR('f', 11, uint64_t[4]), &map) == 0 &&
-           (map.extent_flags & DATA_INLINE);
+    union {
+        char room_for_one_extent[sizeof(struct fiemap) + sizeof(struct fiemap_extent)];
+        struct fiemap map;
+    } query = {{0}};
+    query.map.fm_length = 1;
+    query.map.fm_extent_count = 1;
+    /* The libcs disagree on the type of ioctl()'s request, and this one doesn't fit musl's. */
+    return syscall(SYS_ioctl, fd, FS_IOC_FIEMAP, &query) == 0 &&
+           (query.map.fm_extents[0].fe_flags & FIEMAP_EXTENT_DATA_INLINE);
 }
 
 /* ZFS serves direct reads from a cache of its own, even where the kernel vouches for them. */
 static enum support support_for(int fd, const struct stat *status)
 {
-    enum { TMPFS = 0x01021994, ZFS = 0x2fc12fc1, OVERLAY = 0x794c7630 };
     const enum support support = ask_kernel(fd);
     struct statfs system;
-    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS || system.f_type == ZFS)
+    if (fstatfs(fd, &system) != 0 || system.f_type == TMPFS_MAGIC ||
+        system.f_type == ZFS_SUPER_MAGIC)
         return SUPPORT_NONE;
     if (support != SUPPORT_UNKNOWN)
         return support;
@@ -75,7 +73,7 @@ static enum support support_for(int fd, const struct stat *status)
      * hide a tmpfs, so there that answer is taken, and the file is refused.
      */
     const bool may_look = geteuid() == 0 || geteuid() == status->st_uid;
-    return may_look || system.f_type == OVERLAY ? SUPPORT_UNKNOWN : SUPPORT_ASSUMED;
+    return may_look || system.f_type == OVERLAYFS_SUPER_MAGIC ? SUPPORT_UNKNOWN : SUPPORT_ASSUMED;
 }
 
 #else

@@ -53,6 +53,9 @@
 #ifdef MADV_HUGEPAGE
 #define HAVE_HUGE_PAGES
 #endif
+#if __has_include(<linux/fiemap.h>)
+#define HAVE_KERNEL_HEADERS
+#endif
 #ifdef SYS_openat2
 #define HAVE_OPENAT2
 #endif

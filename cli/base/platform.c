@@ -3,6 +3,7 @@
 
 #include "base/features.h"
 #include "base/io.h"
+#include "base/linux.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/size.h"
@@ -91,15 +92,13 @@ mode_t platform_entry_type(const struct dirent *entry)
 #endif
 }
 
-/* Not every libc declares statx(). */
 bool platform_is_mount_point(int fd, bool if_unknown)
 {
 #ifdef HAVE_STATX
-    enum { MOUNT_ROOT = 0x2000, DONT_SYNC = 0x4000, ATTRIBUTES_WORD = 1, KNOWN_WORD = 7 };
-    uint64_t answer[32] = {0}; /* struct statx */
-    if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH | DONT_SYNC, 0, answer) == 0 &&
-        (answer[KNOWN_WORD] & MOUNT_ROOT))
-        return (answer[ATTRIBUTES_WORD] & MOUNT_ROOT) != 0;
+    linux_statx status = {0};
+    if (linux_fstatx(fd, AT_STATX_DONT_SYNC, 0, &status) == 0 &&
+        (status.stx_attributes_mask & STATX_ATTR_MOUNT_ROOT))
+        return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 #else
     (void)fd;
 #endif
