@@ -15,7 +15,8 @@ void trial_begin(struct trial *trial, struct candidate candidate, const struct p
                  const char *kernel)
 {
     const struct method *method = method_for(candidate, plan);
-    if (method != trial->method || candidate.algorithm != trial->candidate.algorithm) {
+    if (!trial->method || method != trial->method ||
+        candidate.algorithm != trial->candidate.algorithm) {
         trial_free(trial);
         trial->state = method->create(candidate.algorithm, kernel);
     }
