@@ -22,7 +22,7 @@ static const struct {
 
 struct contender {
     const struct algorithm *algorithm;
-    const char *kernel; /* or null, for one stream of a hash that is no CRC */
+    const char *kernel; /* or null, for one message of a hash that is no CRC */
     double best[COUNT_OF(sizes)];
 };
 
@@ -44,8 +44,8 @@ static size_t list_contenders(struct contender *contenders)
 }
 
 /* Hashes the data once with each state. With a multibuffer, they run in lanes. */
-static void hash_streams(const struct hash_ops *ops, void *const *states, size_t count,
-                         struct multibuffer *multibuffer, const uint8_t *data, size_t size)
+static void hash_messages(const struct hash_ops *ops, void *const *states, size_t count,
+                          struct multibuffer *multibuffer, const uint8_t *data, size_t size)
 {
     for (size_t i = 0; i < count; i++) {
         ops->reset(states[i]);
@@ -65,11 +65,11 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
     const struct hash_ops *ops = contender->algorithm->ops;
     const struct castagnoli_crc *crc =
         ops ? NULL : algorithm_crc(contender->algorithm, contender->kernel);
-    const size_t streams = ops && contender->kernel ? MOST_LANES : 1;
-    const size_t calls = SAMPLE_BYTES / streams / (size + CALL_BYTES) + 1;
+    const size_t messages = ops && contender->kernel ? MOST_LANES : 1;
+    const size_t calls = SAMPLE_BYTES / messages / (size + CALL_BYTES) + 1;
     struct multibuffer multibuffer = {.kernel_name = contender->kernel};
     void *states[MOST_LANES];
-    for (size_t i = 0; ops && i < streams; i++)
+    for (size_t i = 0; ops && i < messages; i++)
         states[i] = require_memory(ops->create());
 
     const uint64_t start = clock_now();
@@ -79,13 +79,13 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
         else if (ops->hash_once)
             ops->hash_once(data, size);
         else
-            hash_streams(ops, states, streams, &multibuffer, data, size);
+            hash_messages(ops, states, messages, &multibuffer, data, size);
     }
     const uint64_t time = clock_now() - start + 1;
 
-    for (size_t i = 0; ops && i < streams; i++)
+    for (size_t i = 0; ops && i < messages; i++)
         ops->destroy(states[i]);
-    return (double)(calls * streams * size) / (double)time;
+    return (double)(calls * messages * size) / (double)time;
 }
 
 /* Rounds are interleaved, so that a busy moment doesn't fall on one contender. */

@@ -166,19 +166,19 @@ bool path_each_entry(int directory, const char *path, bool (*take)(void *context
                      void *context)
 {
     const int fd = path_open(directory, path, O_RDONLY | O_DIRECTORY);
-    DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
-    if (!stream) {
+    DIR *entries = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!entries) {
         io_discard(fd);
         return false;
     }
     const struct dirent *entry;
     do {
         errno = 0;
-        entry = readdir(stream);
+        entry = readdir(entries);
     } while (entry && (text_equals(entry->d_name, ".") || text_equals(entry->d_name, "..") ||
                        take(context, entry->d_name)));
     const int error = entry ? 0 : errno;
-    if (closedir(stream) != 0)
+    if (closedir(entries) != 0)
         return false;
     errno = error;
     return error == 0;

@@ -64,7 +64,7 @@ struct algorithm {
     const char *why_absent;          /* if this build lacks it */
     const struct method *in_pieces;  /* how several threads share one file; or null */
     const char *lookalike;           /* what else writes untagged values like these, or null */
-    const struct block_hash *blocks; /* if its streams can run side by side, in a batch; or null */
+    const struct block_hash *blocks; /* if a multibuffer can hash it in lanes; or null */
     enum castagnoli_algorithm crc;
     enum part_rule parts;
     bool is_crc;          /* so sums can be combined, and one read tries every part size */

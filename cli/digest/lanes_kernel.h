@@ -1,5 +1,5 @@
 /*
- * The frame of a kernel that has a stream in each lane of a vector. The template of a hash includes
+ * The frame of a kernel that has a message in each lane of a vector. The template of a hash includes
  * it, and then defines the function that hashes a block. It takes:
  *
  *     KERNEL         the name of the function to define, which is a `run` of multibuffer.h

@@ -44,7 +44,7 @@ static void sha1_finish(void *state, uint8_t *digest)
 const struct hash_ops sha1_ops = {&sha1.library, sha1_create, free, sha1_reset,
                                   sha1_update,   sha1_finish, NULL};
 
-/* ---- The blocks of a lone stream of SHA-2. The chain is lent to a context, and taken back. */
+/* ---- The blocks of a lone message of SHA-2. The chain is lent to a context, and taken back. */
 
 #define EACH_SHA2_FUNCTION(X) X(SHA256_Update) X(SHA512_Update)
 LIBRARY_DEFINE(sha2, EACH_SHA2_FUNCTION, .file = SHA_FILE);

@@ -1,6 +1,4 @@
-/*
- * The choice of a kernel, a stream's odd bytes and padding, and the batches that feed the kernels.
- */
+/* Chooses kernels, keeps a message's odd bytes, pads it, and runs the tasks that are waiting. */
 #include "digest/multibuffer.h"
 
 #include "base/macros.h"
@@ -38,15 +36,15 @@ static const struct kernel *named_kernel(const struct block_hash *hash, const ch
     return kernel;
 }
 
-static const struct kernel *best_kernel(const struct block_hash *hash, size_t streams)
+static const struct kernel *best_kernel(const struct block_hash *hash, size_t messages)
 {
     const struct kernel *kernel = hash->kernels;
-    while (streams < kernel->fewest || !can_run(kernel))
+    while (messages < kernel->fewest || !can_run(kernel))
         kernel++;
     return kernel;
 }
 
-/* ---- One stream */
+/* ---- One message */
 
 static void run_alone(struct task task)
 {
@@ -106,7 +104,7 @@ void block_state_finish(void *opaque, uint8_t *digest)
         put_number(hash, digest + i * word, word, state->chain[i]);
 }
 
-/* ---- Batches */
+/* ---- Several messages */
 
 void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
                      const uint8_t *data, size_t size)

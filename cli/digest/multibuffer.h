@@ -1,9 +1,10 @@
 /*
- * Hashes that work through blocks (MD5 and SHA-2), for many streams at once.
+ * Hashes that work through blocks (MD5 and SHA-2), for many messages at once. As in their
+ * standards, a message is the bytes that one value is taken of: here a file, or a part of one.
  *
- * One stream is a chain of dependent steps, which leaves most of a CPU idle. But a vector unit can
- * run a chain in each of its lanes, and a SHA unit can take several in turn. So callers gather the
- * next bytes of several streams in a batch, and a kernel hashes them side by side.
+ * Hashing a message is a chain of dependent steps, which leaves most of a CPU idle. But a vector
+ * unit can run a chain in each of its lanes, and a SHA unit can take several in turn. So callers
+ * gather the next bytes of several messages in a multibuffer, and a kernel hashes them together.
  */
 #ifndef DIGEST_MULTIBUFFER_H
 #define DIGEST_MULTIBUFFER_H
@@ -26,7 +27,7 @@ struct block_state {
     uint8_t pending[BLOCK_WORDS * sizeof(uint64_t)]; /* the start of a block */
 };
 
-/* Whole blocks that a stream has yet to hash. */
+/* Whole blocks that a message has yet to hash. */
 struct task {
     struct block_state *state;
     const uint8_t *data;
@@ -38,16 +39,16 @@ struct kernel {
     /* Hashes the first `size` bytes of each of `count` tasks: from one up to `lanes` of them. */
     void (*run)(const struct task *tasks, size_t count, size_t size);
     size_t lanes;
-    size_t fewest;      /* streams that make it faster than the kernels after it */
+    size_t fewest;      /* messages that make it faster than the kernels after it */
     uint32_t needs;     /* of the CPU, as in lib/cpu.h */
-    bool is_best_alone; /* no library hashes one stream faster */
+    bool is_best_alone; /* no library hashes one message faster */
 };
 
 struct block_hash {
     size_t block_bytes;
     bool is_big_endian;
-    uint64_t bytes_a_microsecond; /* of one stream, roughly */
-    /* The fastest first, up to one that needs nothing and takes one stream. */
+    uint64_t bytes_a_microsecond; /* of one message, roughly */
+    /* The fastest first, up to one that needs nothing and takes one message. */
     const struct kernel *kernels;
     /* Hashes one task with a library, unless that is not worth loading. Or null. */
     bool (*run_in_library)(struct task task);
@@ -61,14 +62,17 @@ void *block_state_create(void);
 void block_state_update(void *state, const void *data, size_t size);
 void block_state_finish(void *state, uint8_t *digest);
 
-/* Zero it. Unless `kernel_name` is set, the best kernel for the number of streams is used. */
+/* Zero it. Unless `kernel_name` is set, the best kernel for the number of messages is used. */
 struct multibuffer {
     const char *kernel_name;
     size_t count;
     struct task tasks[MULTIBUFFER_MOST_TASKS];
 };
 
-/* Until the batch has run, the data must last, and the stream must be left alone. */
+/*
+ * Leaves bytes to be hashed by multibuffer_run(). Until then, the data must stay in place, and the
+ * state must not be used.
+ */
 void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
                      const uint8_t *data, size_t size);
 void multibuffer_run(struct multibuffer *multibuffer);

@@ -13,7 +13,7 @@ extern const uint64_t sha512_constants[80];
 enum { SHA_UNIT_LANES = 3 };
 void sha256_on_unit(const struct task *tasks, size_t count, size_t size);
 
-/* libcrypto.c, whose assembly hashes a lone stream faster than our C does. */
+/* libcrypto.c, whose assembly hashes a lone message faster than our C does. */
 bool sha256_in_libcrypto(struct task task);
 bool sha512_in_libcrypto(struct task task);
 

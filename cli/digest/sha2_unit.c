@@ -1,7 +1,7 @@
 /*
  * SHA-256 on the instructions that x86 and Arm have for it. Each takes several cycles, and the next
- * needs its result, so one stream leaves the unit idle half of the time. Streams take turns to fill
- * that.
+ * needs its result, so one message leaves the unit idle half of the time. Several messages take
+ * turns, to keep it busy.
  */
 #include "digest/sha2.h"
 #include "digest/vectors.h"
@@ -68,43 +68,44 @@ INLINE quad load_big_endian(const uint8_t *data)
     return (quad)SHUFFLE(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
 }
 
-INLINE void hash_block(quad chains[][2], const uint8_t *const data[], size_t offset, size_t streams)
+INLINE void hash_block(quad chains[][2], const uint8_t *const data[], size_t offset,
+                       size_t messages)
 {
     quad working[SHA_UNIT_LANES][2];
     quad words[SHA_UNIT_LANES][4];
     UNROLL
-    for (size_t i = 0; i < 2 * streams; i++)
+    for (size_t i = 0; i < 2 * messages; i++)
         working[i / 2][i % 2] = chains[i / 2][i % 2];
     UNROLL
-    for (size_t turn = 0; turn < 16 * streams; turn++) {
-        const size_t i = turn / streams;
-        quad *const last = words[turn % streams];
+    for (size_t turn = 0; turn < 16 * messages; turn++) {
+        const size_t i = turn / messages;
+        quad *const last = words[turn % messages];
         quad constants;
         memcpy(&constants, &sha256_constants[4 * i], sizeof constants);
         last[i % 4] =
-            i < 4 ? load_big_endian(data[turn % streams] + offset + i * sizeof(quad))
+            i < 4 ? load_big_endian(data[turn % messages] + offset + i * sizeof(quad))
                   : schedule(last[i % 4], last[(i + 1) % 4], last[(i + 2) % 4], last[(i + 3) % 4]);
-        four_rounds(working[turn % streams], last[i % 4] + constants);
+        four_rounds(working[turn % messages], last[i % 4] + constants);
     }
     UNROLL
-    for (size_t i = 0; i < 2 * streams; i++)
+    for (size_t i = 0; i < 2 * messages; i++)
         chains[i / 2][i % 2] += working[i / 2][i % 2];
 }
 
-INLINE void hash_blocks(const struct task *tasks, size_t size, size_t streams)
+INLINE void hash_blocks(const struct task *tasks, size_t size, size_t messages)
 {
     const uint8_t *data[SHA_UNIT_LANES];
     uint32_t words[SHA_UNIT_LANES][8];
     quad chains[SHA_UNIT_LANES][2];
-    for (size_t i = 0; i < 8 * streams; i++) {
+    for (size_t i = 0; i < 8 * messages; i++) {
         data[i / 8] = tasks[i / 8].data;
         words[i / 8][i % 8] = (uint32_t)tasks[i / 8].state->chain[places[i % 8]];
     }
-    memcpy(chains, words, streams * sizeof *chains);
+    memcpy(chains, words, messages * sizeof *chains);
     for (size_t offset = 0; offset < size; offset += BLOCK_WORDS * sizeof(uint32_t))
-        hash_block(chains, data, offset, streams);
-    memcpy(words, chains, streams * sizeof *chains);
-    for (size_t i = 0; i < 8 * streams; i++)
+        hash_block(chains, data, offset, messages);
+    memcpy(words, chains, messages * sizeof *chains);
+    for (size_t i = 0; i < 8 * messages; i++)
         tasks[i / 8].state->chain[places[i % 8]] = words[i / 8][i % 8];
 }
 

@@ -87,7 +87,7 @@ static bool prepare_input(struct file *file)
     job->result.file_size = input->size;
     if (has_range(file))
         input_narrow(input, settings->range.start, settings->range.length);
-    /* --tee must copy the file whatever its verdict. */
+    /* --tee must pass the file on whatever its verdict, so a wrong size can't end it early. */
     if (input->has_size && !is_teed(file) && !check_size(file, input->size))
         return false;
     if (settings->copy && input->size > WORTH_A_LOOK_BYTES && !check_other_size(file))
@@ -105,12 +105,15 @@ static bool prepare_hashers(struct file *file, enum visit visit)
 {
     struct job *job = file->job;
     const struct input *input = &file->input;
-    /* --tee must copy every byte, in order. And a small file's size may be made up, as in /proc. */
-    const bool copies = is_teed(file);
-    if (!copies && input->size > INPUT_LARGE_BYTES &&
+    /*
+     * --tee must pass on every byte, once and in order. A small file's size may be made up, as in
+     * /proc, so only a large one is refused for its size before it is read.
+     */
+    const bool tees = is_teed(file);
+    if (!tees && input->size > INPUT_LARGE_BYTES &&
         !check(file, hashers_check_size(job, input->size)))
         return false;
-    if (copies || !input->has_size)
+    if (tees || !input->has_size)
         file->access = ACCESS_ONCE;
     else if (visit == VISIT_ALONE && input->is_positional && hashers_can_split(job))
         file->access = ACCESS_IN_PIECES;
@@ -285,13 +288,12 @@ static void check_range(struct file *file, struct buffer buffer)
 
 void file_hash_block(struct file *file, struct block block)
 {
-    const bool copies = is_teed(file);
-    if (copies && !io_write_all(file->settings->tee_fd, block.data, block.size)) {
+    const bool tees = is_teed(file);
+    if (tees && !io_write_all(file->settings->tee_fd, block.data, block.size)) {
         fail_to_tee(file);
         return;
     }
-    if (copies && file->offset < BUSY_STREAM_BYTES &&
-        file->offset + block.size >= BUSY_STREAM_BYTES)
+    if (tees && file->offset < BUSY_STREAM_BYTES && file->offset + block.size >= BUSY_STREAM_BYTES)
         platform_enlarge_pipe(file->settings->tee_fd);
     hashers_update(&file->hashers, file->offset, block);
     file->came_at_once =

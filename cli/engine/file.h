@@ -1,6 +1,6 @@
 /*
  * One job's file, from open to close: an input and its hashers. It is passive: a lane calls each
- * step, lends it a buffer, and runs the batch after a read. It knows nothing of threads.
+ * step, lends it a buffer, and runs the multibuffer after a read. It knows nothing of threads.
  *
  *     file_open
  *     file_take_piece, file_read_piece..., file_join_piece   for each piece, if the file is split
@@ -88,7 +88,7 @@ static inline bool file_promises_more(const struct file *file)
 /* Reads the next block into the buffer. Returns its size, or 0 when the file is over. */
 size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data);
 
-/* Hashes that block, and copies it for --tee. */
+/* Hashes the block that file_read() gave, and writes it out for --tee. */
 void file_hash_block(struct file *file, struct block block);
 
 /* Returns true if the file is to be read again from its start. */
