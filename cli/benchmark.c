@@ -10,7 +10,10 @@
 
 enum { ROUNDS = 15, MOST_CONTENDERS = 64 };
 
-/* Each sample hashes about this much, a call counting as CALL_BYTES more than its size. */
+/*
+ * A sample hashes about SAMPLE_BYTES. Each call is counted as CALL_BYTES more than its size, so
+ * that samples of tiny inputs don't take far longer than the others.
+ */
 #define SAMPLE_BYTES (2 * MIB)
 enum { CALL_BYTES = 64 };
 

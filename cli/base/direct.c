@@ -69,8 +69,9 @@ static enum support support_for(int fd, const struct stat *status)
     if (is_inline(fd))
         return SUPPORT_NONE;
     /*
-     * To anyone but root and the owner, mincore() says that everything is cached. An overlay may
-     * hide a tmpfs, so there that answer is taken, and the file is refused.
+     * To anyone but root and the file's owner, mincore() says that every page is cached, so for
+     * other users direct reads are assumed to work. Not on an overlay, though, which may hide a
+     * tmpfs: there mincore() is asked anyway, and the file is refused.
      */
     const bool may_look = geteuid() == 0 || geteuid() == status->st_uid;
     return may_look || system.f_type == OVERLAYFS_SUPER_MAGIC ? SUPPORT_UNKNOWN : SUPPORT_ASSUMED;
@@ -94,7 +95,10 @@ static enum support support_for(int fd, const struct stat *status)
 
 #endif
 
-/* Pages outlive a drop if they are the file's only home, or if some process has them mapped. */
+/*
+ * Whether any of the file is still cached after drop_cache(). Pages stay if the file lives only in
+ * memory, or if some process has them mapped.
+ */
 static bool stays_cached(int fd, off_t size)
 {
     enum { WINDOW_PAGES = 4096 };
@@ -106,7 +110,8 @@ static bool stays_cached(int fd, off_t size)
         if (window == MAP_FAILED)
             return errno != ENODEV; /* what can't be mapped has no page cache */
 #ifndef HAVE_READ_ADVICE
-        msync(window, length, MS_SYNC | MS_INVALIDATE); /* the one way to drop them */
+        /* without posix_fadvise(), only this drops them */
+        msync(window, length, MS_SYNC | MS_INVALIDATE);
 #endif
         unsigned char pages[WINDOW_PAGES] = {0};
         is_cached = mincore(window, length, (void *)pages) != 0;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-/* Of direct reads: in memory, in the file and in size. No device has larger sectors. */
+/* A direct read's buffer, offset and size are multiples of this. No device has larger sectors. */
 #define DIRECT_ALIGNMENT ((size_t)64 << 10)
 
 /* Fails unless the reads that follow will come from the device. */

@@ -46,7 +46,10 @@
 #ifdef F_FULLFSYNC
 #define HAVE_FULL_SYNC
 #endif
-/* A false hole is a wrong sum. macOS and FreeBSD before 14 have reported them (GNU bug 61386). */
+/*
+ * Data that is reported as a hole would give a wrong sum. macOS, and FreeBSD before 14, have made
+ * such reports (GNU bug 61386), so there holes are read.
+ */
 #if defined(SEEK_HOLE) && (defined(__linux__) || (defined(__FreeBSD__) && __FreeBSD__ >= 14))
 #define HAVE_HOLES
 #endif

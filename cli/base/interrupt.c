@@ -19,7 +19,7 @@ enum { PATIENCE_SECONDS = 2 };
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGTERM, SIGUSR1,
                                     SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPROF};
 
-/* Global, as signals are. */
+/* These are global because a signal handler takes no context. */
 static const char *_Atomic registered_paths[2];
 static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
@@ -132,7 +132,10 @@ void interrupt_forget(const char *path)
     replace_path(path, NULL);
 }
 
-/* It gives up, because the thread that has the lock may be writing to a pipe that nobody reads. */
+/*
+ * Takes the lock on output, or gives up after a while: the thread that holds it may be blocked on a
+ * pipe that nobody reads.
+ */
 static bool wait_for_output(void)
 {
     for (int waited = 0; waited < PATIENCE_SECONDS * 1000; waited++) {

@@ -16,14 +16,20 @@ void interrupt_tidy(void);
 void interrupt_register(const char *path);
 void interrupt_forget(const char *path);
 
-/* No signal comes to this thread between the two, as between making a file and registering it. */
+/*
+ * Holds back this thread's fatal signals until interrupt_resume() is called with the result. Use
+ * them around steps that a signal must not part, such as making a file and registering it.
+ */
 sigset_t interrupt_defer(void);
 void interrupt_resume(const sigset_t *before);
 
 /* Creates a file that must not exist yet, and registers it. */
 int interrupt_create_temporary(const char *path, mode_t mode);
 
-/* What is done at a signal. Only saving is waited for: a write may block for ever. */
+/*
+ * What to do before dying of a signal. `save` may take as long as it needs. `speak` gets a time
+ * limit, as its writes could block for ever.
+ */
 struct last_acts {
     void (*save)(void *context);
     void (*speak)(void *context); /* with the lock on output, if that can be had */

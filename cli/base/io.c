@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Global, as the descriptor is. */
+/* This is global because the process has only one standard input. */
 static bool input_is_closed;
 static atomic_bool input_was_missed;
 
@@ -57,7 +57,10 @@ bool io_write_all(int fd, const void *data, size_t size)
 bool io_sync(int fd)
 {
 #ifdef HAVE_FULL_SYNC
-    /* There, fsync() stops at the drive's own cache. Some file systems have only that. */
+    /*
+     * On macOS, fsync() leaves the data in the drive's own cache, and only this flushes that. A
+     * file system that lacks it gets fsync().
+     */
     if (fcntl(fd, F_FULLFSYNC) == 0)
         return true;
     if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL && errno != EINTR)
@@ -107,7 +110,10 @@ bool io_reserve_standard(void)
             continue;
         if (fd == STDIN_FILENO)
             input_is_closed = true;
-        /* With /dev/null here, /dev/stdin would have a sum, and /dev/stdout would take writes. */
+        /*
+         * A directory fails both reads and writes. With the usual /dev/null in its place,
+         * /dev/stdin would have a sum, and writes to /dev/stdout would succeed.
+         */
         if (open("/", O_RDONLY) != fd)
             return false;
     }

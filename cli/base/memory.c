@@ -9,7 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Any thread may come here, so it leaves alone the buffers that another may be using. */
+/*
+ * Any thread may run out of memory, so this bypasses the output buffers, which another may be
+ * using.
+ */
 void exit_without_memory(void)
 {
     static const char text[] = PROGRAM_NAME ": Cannot allocate memory\n";

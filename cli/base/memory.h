@@ -16,7 +16,7 @@ char *xstrdup(const char *text);
 /* Returns `items`, perhaps moved, with room for `count` of them. */
 void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
 
-/* As qsort(), but `items` may be null, and items that are in order cost no more than a look. */
+/* As qsort(), but `items` may be null, and items that are already in order take only one pass. */
 void array_sort(void *items, size_t count, size_t item_size,
                 int (*compare)(const void *, const void *));
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Global, as standard error is. */
+/* These are global because the process has only one standard error. */
 static struct output errors;
 static struct output *followed;
 static atomic_bool is_status_showing;

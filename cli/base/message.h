@@ -7,7 +7,10 @@
 
 #define PROGRAM_NAME "crc32c"
 
-/* The name that messages start with, which is another if the command stands in for a tool. */
+/*
+ * The name that messages start with: crc32c, or that of the tool it stands in for, such as
+ * sha256sum.
+ */
 const char *message_program(void);
 void message_set_program(const char *name);
 

@@ -166,7 +166,10 @@ void output_name(struct output *output, const char *name)
 static const char escaped_bytes[] = "\\\n\r";
 static const char escape_letters[] = "\\nr";
 
-/* Tabs and line ends do no harm. The second set of controls is U+0080 to U+009F, or those bytes. */
+/*
+ * Whether a terminal could act on this byte. Tabs and line ends are harmless. The C1 controls are
+ * U+0080 to U+009F in UTF-8, and the bytes 0x80 to 0x9f in any other text.
+ */
 static bool is_control(const char *at, bool is_utf8)
 {
     const uint8_t byte = (uint8_t)at[0];

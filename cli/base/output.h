@@ -48,7 +48,10 @@ void output_quoted(struct output *output, const char *text);
 enum name_form { NAME_RAW, NAME_ESCAPED, NAME_QUOTED };
 void output_name_as(struct output *output, const char *name, enum name_form form);
 
-/* The form for a sum line, which may end in NUL. A terminal must not be sent escape codes. */
+/*
+ * How a sum line writes a name. A line that ends in NUL needs no escapes, and a terminal must not
+ * be sent a name's control codes.
+ */
 enum name_form name_form_for(const char *name, bool ends_in_nul, bool is_for_terminal);
 
 /* Puts `?` for each byte that could start an escape code. */

@@ -72,7 +72,10 @@ static inline bool file_id_equals(struct file_id a, struct file_id b)
     return a.is_set && b.is_set && a.device == b.device && a.inode == b.inode;
 }
 
-/* None for a terminal, a socket or /dev/null, where what is written doesn't come back. */
+/*
+ * The id of an open file; or a zeroed one for a terminal, a socket or /dev/null, from which what
+ * was written can't be read back.
+ */
 struct file_id file_id_if_stored(int fd);
 
 /* Whether a path, with its links followed, leads to that file. */

@@ -113,7 +113,7 @@ static bool means_no_acl(int error)
     return error == ENODATA || error == ENOTSUP;
 }
 
-/* A new file may have got one from its directory. */
+/* Removes the ACL that a new file may have inherited from its directory. */
 static bool remove_acl(int fd)
 {
     return fgetxattr(fd, ACL_ATTRIBUTE, NULL, 0) < 0 ? means_no_acl(errno)
@@ -167,7 +167,10 @@ void platform_expect_sequential(int fd)
 #endif
 }
 
-/* A size that somebody chose is kept. 1 MiB is the most that Linux allows by default. */
+/*
+ * Only a pipe of the default size is enlarged, as any other size was somebody's choice. 1 MiB is
+ * the most that Linux allows by default.
+ */
 void platform_enlarge_pipe(int fd)
 {
 #ifdef HAVE_PIPE_SIZES

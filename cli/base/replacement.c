@@ -28,7 +28,10 @@ bool replacement_is_temporary(const char *name)
            text_is_made_of(name + strlen(TEMPORARY_PREFIX), TEXT_LETTERS_AND_DIGITS);
 }
 
-/* A temporary file's name ends in three random letters, and then a check of three more. */
+/*
+ * A temporary file's name ends in three random letters, and three more that are computed from
+ * those. That tells our own leftovers from a user's file with a similar name.
+ */
 static void add_check(char *letters)
 {
     uint32_t check = castagnoli_crc32c(0, letters, CHECKED_LETTERS);
@@ -68,7 +71,7 @@ static int create_temporary(char *path, mode_t mode)
     return fd;
 }
 
-/* Its name comes from the target's, so that a second process finds the same lock. */
+/* The lock's name is computed from the target's, so that a second process finds the same lock. */
 char *replacement_lock_path(const char *target)
 {
     const char *base = path_base_name(target);
@@ -104,7 +107,10 @@ static bool is_done_or_impossible(int result)
            errno == ENOTSUP || errno == ENOSYS;
 }
 
-/* A group that is not the old file's gets no more than others had. */
+/*
+ * Gives the new file the old one's mode. If it could not be given the old group, its group gets
+ * only the rights that the old file gave to everyone.
+ */
 static bool inherit_mode(int fd, const struct stat *old)
 {
     struct stat status;
@@ -115,7 +121,11 @@ static bool inherit_mode(int fd, const struct stat *old)
     return is_done_or_impossible(fchmod(fd, old->st_mode & (S_IRWXU | group | S_IRWXO)));
 }
 
-/* An ACL sets the mode too. The mode alone would give the group all that the ACL's mask allows. */
+/*
+ * Gives the new file the old one's group, permissions and owner. If there is an ACL, copying it
+ * sets the mode too. Copying only the mode would be unsafe, as its group bits are then the ACL's
+ * mask, which may allow more than the group had.
+ */
 static bool inherit(int fd, const struct replacement *replacement)
 {
     const struct stat *old = &replacement->old;
@@ -147,7 +157,10 @@ int replacement_open(struct replacement *replacement, const char *path, const st
     return -1;
 }
 
-/* Under another owner or group, the bits would grant what they never did. */
+/*
+ * The bits are restored only if the owner and group are the same, or the program would run with
+ * somebody else's rights.
+ */
 bool replacement_restore_set_id(const struct replacement *replacement, int fd)
 {
     const struct stat *old = &replacement->old;

@@ -9,7 +9,10 @@
 
 #define BILLION INT64_C(1000000000)
 
-/* In nanoseconds: NTFS and SMB; utimes(); Java; exFAT; tar and SFTP; FAT and zip. */
+/*
+ * The steps, in nanoseconds, to which a copy may have rounded a file's time. After 1, they are
+ * those of NTFS and SMB; utimes(); Java; exFAT; tar and SFTP; and FAT and zip.
+ */
 static const int64_t precisions[] = {1, 100, 1000, 1000000, 10000000, BILLION, 2 * BILLION};
 
 struct stamp stamp_of(const struct stat *status)
@@ -36,7 +39,10 @@ static bool is_multiple(struct stamp stamp, int64_t precision)
     return (stamp.seconds % 2 * BILLION + stamp.nanoseconds) % precision == 0;
 }
 
-/* Some copies round down, and some up. */
+/*
+ * Two times match if one could be the other, rounded to some precision. Tools round either up or
+ * down, so both count.
+ */
 bool stamp_matches(struct stamp a, struct stamp b)
 {
     const struct stamp early = stamp_compare(a, b) < 0 ? a : b;
@@ -58,7 +64,11 @@ bool stamp_vouches(struct stamp listed, struct stamp found)
                                                              : stamp_matches(listed, found);
 }
 
-/* The clock that times files lags by a tick, and a coarse time may stand for two seconds. */
+/*
+ * File times come from a clock that advances in ticks, so an edit within the same tick leaves the
+ * time as it was. A time in whole milliseconds may be from a file system whose step is as long as
+ * two seconds.
+ */
 void stamp_await_next(struct stamp stamp)
 {
     const uint64_t span =
@@ -66,7 +76,10 @@ void stamp_await_next(struct stamp stamp)
     const uint64_t wait =
         (uint64_t)stamp.seconds * SECOND + stamp.nanoseconds + span - clock_read(CLOCK_REALTIME);
     struct timespec rest = {(time_t)(wait / SECOND), (long)(wait % SECOND)};
-    /* A time that is long past wraps round, and like one far ahead, it is not waited for. */
+    /*
+     * If that moment has passed, `wait` has wrapped round to a huge number. A time far in the
+     * future gives one too, and neither is waited for.
+     */
     while (wait <= 2 * span && nanosleep(&rest, &rest) != 0 && errno == EINTR)
         continue;
 }
@@ -77,7 +90,7 @@ bool stamp_earliest_match(struct stamp stamp, size_t index, struct stamp *earlie
         return false;
     const int64_t precision = precisions[index];
     const int64_t past = ((stamp.seconds & 1) * BILLION + stamp.nanoseconds) % precision;
-    /* From two seconds before, so that it can't be negative. */
+    /* This counts from two seconds before the stamp, so that it can't be negative. */
     const int64_t nanoseconds = 2 * BILLION + stamp.nanoseconds - (past > 0 ? past : precision - 1);
     *earliest = (struct stamp){stamp.size, stamp.seconds - 2 + nanoseconds / BILLION,
                                (uint32_t)(nanoseconds % BILLION), true};

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* Zeroed, it is none. */
+/* A zeroed stamp stands for no stamp, and matches nothing. */
 struct stamp {
     uint64_t size;
     int64_t seconds;
@@ -21,7 +21,10 @@ bool stamp_equals(struct stamp a, struct stamp b);
 /* Whether they are equal but for precision that a copy of the file may have lost. */
 bool stamp_matches(struct stamp a, struct stamp b);
 
-/* Whether they match so that the file need not be read. Two whole seconds may hide an edit. */
+/*
+ * Whether they match so well that the file need not be read. If both times are whole seconds, they
+ * must be equal: a second's difference could be an edit as well as rounding.
+ */
 bool stamp_vouches(struct stamp listed, struct stamp found);
 
 /* Waits, if need be, until any later edit of the file would give it a stamp that doesn't match. */

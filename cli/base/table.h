@@ -27,7 +27,7 @@ static inline uint64_t hash_mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-/* Goes on from `hash`, which is any number for the first text. */
+/* Mixes a text into `hash`, so that calls can be chained. Start with any number as the seed. */
 uint64_t hash_text(uint64_t hash, const char *text);
 
 #endif

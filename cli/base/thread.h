@@ -8,7 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Nothing recurses far, and the default of 8 MiB would not fit under a small `ulimit -v`. */
+/*
+ * A thread's stack. Nothing recurses far, and the default of 8 MiB would not fit under a small
+ * `ulimit -v`.
+ */
 #define THREAD_STACK_BYTES (256 * KIB)
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

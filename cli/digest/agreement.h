@@ -4,15 +4,18 @@
 
 #include "digest/value.h"
 
-/* Of several findings, the later in this list counts. */
+/*
+ * In rising order of weight. If two entries have several values to compare, the greatest finding
+ * stands, so one difference outweighs any agreement.
+ */
 enum agreement {
     NOTHING_IN_COMMON,
-    MAY_DIFFER, /* unless another value agrees, as the part size could be the cause */
+    MAY_DIFFER, /* they differ, but perhaps only because their part sizes do */
     AGREES,
     DIFFERS,
 };
 
-/* This changes each value to the form in which it was compared. */
+/* Compares two values. Each is left in the form in which it was compared, for messages to show. */
 enum agreement agreement_of(struct digest *a, struct digest *b);
 
 #endif

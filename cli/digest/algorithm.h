@@ -10,7 +10,7 @@
 
 enum { DIGEST_MAX_BYTES = 64 };
 
-/* From the fastest to verify with. */
+/* Roughly from the fastest to the slowest. Given several values, a check prefers the earliest. */
 enum algorithm_id {
     ID_CRC32C,
     ID_CRC64NVME,
@@ -31,7 +31,7 @@ enum algorithm_id {
     ALGORITHM_COUNT,
 };
 
-/* A hash that is no CRC, and so must see its bytes in order. */
+/* The steps of any hash but a CRC. They take a message's bytes in order. */
 struct hash_ops {
     struct library *library; /* or null */
     void *(*create)(void);   /* null without memory */
@@ -39,7 +39,7 @@ struct hash_ops {
     void (*reset)(void *state);
     void (*update)(void *state, const void *data, size_t size);
     void (*finish)(void *state, uint8_t *big_endian);
-    /* In one call, as a program with all of its input at hand would; for --benchmark. Or null. */
+    /* Hashes a whole message in one call, which --benchmark times for xxHash. Or null. */
     uint64_t (*hash_once)(const void *data, size_t size);
 };
 
@@ -95,7 +95,7 @@ struct algorithm_list {
 /* Removes the first algorithm from a set, and returns it; or null, if the set is empty. */
 const struct algorithm *algorithm_take(algorithm_set *set);
 
-/* Those with values of this many bytes, and those that --compare runs. */
+/* The algorithms whose values have this many bytes, and those that --compare runs. */
 algorithm_set algorithms_of_size(size_t size);
 algorithm_set algorithms_compared(void);
 

@@ -44,7 +44,10 @@ static uint32_t count_of_parts(const struct object *object)
     return object->digest.parts > 0 ? object->digest.parts : object->part_count;
 }
 
-/* A size that gives the wrong count is not worth a hash. A CRC tries it anyway, at no cost. */
+/*
+ * Adds a given part size to the plan. One that cuts the file into the wrong number of parts can't
+ * match, so it is left out, except for a CRC, where another layout costs no more hashing.
+ */
 static void plan_size(struct hasher *hasher, uint64_t part_size, uint64_t size)
 {
     const struct object *expected = &hasher->request->expected;
@@ -73,7 +76,10 @@ static struct error plan_parts(struct hasher *hasher, uint64_t size)
     for (size_t i = 0; given && i < given->count; i++)
         plan_size(hasher, given->sizes[i], size);
     hasher->most_layouts += plan->count;
-    /* A pipe is hashed for all of its candidates at once, so there a size that fits is believed. */
+    /*
+     * A pipe pays a whole hash for every candidate, so if a given size fits, no others are searched
+     * for.
+     */
     if (plan->count > 0 && hasher->access == ACCESS_ONCE && !expected->digest.algorithm->is_crc)
         return NO_ERROR;
     if (count > 0 && (size != SIZE_UNKNOWN || count == 1))
@@ -107,13 +113,15 @@ static void move_to_front(struct hasher *hasher, size_t index)
 }
 
 /*
- * Which of several algorithms to try first. No result depends on it, so all threads share this one
- * hint, and change it as soon as they know better.
+ * When a value could be of several algorithms, this one is tried first, as a list tends to keep to
+ * one. It affects only speed, so all threads share it, and any may change it.
  */
 static const struct algorithm *_Atomic favourite;
 
 /*
- * With no hint, the fastest comes first. If that is not the likeliest, a long file gets them all.
+ * Moves the favourite algorithm to the front or, if there is none yet, the fastest. The fastest may
+ * well be wrong, and a second read of a large file is costly, so such a file tries all of its
+ * candidates in the first read. A CRC is quick enough to be tried alone.
  */
 static void heed_favourite(struct hasher *hasher, uint64_t size)
 {
@@ -137,7 +145,10 @@ static void favour(const struct hasher *hasher, size_t index)
         favourite = hasher->candidates[index].algorithm;
 }
 
-/* Moves the last match to the front. If the list was cut short, it may have to be added first. */
+/*
+ * Moves the part size that last matched to the front. If there were too many layouts to list them
+ * all, that size may be missing, and is added.
+ */
 static void heed_history(struct hasher *hasher, const struct history *history, uint64_t size)
 {
     const struct object *expected = &hasher->request->expected;

@@ -16,7 +16,7 @@
 
 #define SIZE_UNKNOWN UINT64_MAX
 
-/* The other two are the record's part size, and the one that last matched. */
+/* The 2 is for the part size that the record gives, and the one that last matched. */
 enum { MOST_CANDIDATES = PARTS_MOST_GIVEN + PARTS_MOST_HASHED + ALGORITHM_COUNT + 2 };
 
 enum hash_goal {
@@ -46,10 +46,13 @@ struct history {
     bool is_retry;      /* this file has had its first read, and PASS_LATER */
 };
 
-/* How an input can be read. */
+/* How an input can be read: only once, as a pipe; again from its start; or at any offset. */
 enum access { ACCESS_ONCE, ACCESS_AGAIN, ACCESS_IN_PIECES };
 
-/* Of several, the later counts. */
+/*
+ * What is still to be done after a read. They are in rising order of need, so a job with several
+ * hashers takes the greatest of their answers.
+ */
 enum pass {
     PASS_DONE,
     PASS_AGAIN, /* read the input again from its start */
@@ -63,11 +66,11 @@ struct hasher {
     /* Of the current input */
     const struct hash_request *request;
     enum access access;
-    size_t most_layouts; /* of the plan, that can be candidates */
+    size_t most_layouts; /* how many of the plan's layouts may become candidates */
     size_t candidate_count;
-    size_t likeliest; /* whose value is shown if none matches */
-    bool must_wait;   /* before a second read */
-    bool knows_parts;
+    size_t likeliest;     /* whose value is shown if none matches */
+    bool must_wait;       /* a second read must wait until the history is final */
+    bool knows_parts;     /* a layout that was given could be right, so the parts are not a guess */
     size_t first, end;    /* the candidates that this read tries; none, once there is a result */
     struct trial *trials; /* for those candidates */
     size_t trials_made;
@@ -88,7 +91,7 @@ struct error hasher_begin(struct hasher *hasher, const struct hash_request *requ
 /* Forgets the bytes of this read. */
 void hasher_restart(struct hasher *hasher);
 
-/* The one trial of this read, if that can take pieces; or null. */
+/* The trial that pieces go to; or null, unless this read has just one, and it takes pieces. */
 struct trial *hasher_piecewise(struct hasher *hasher);
 
 /* Takes the next bytes in order, which lie at `offset`. */

@@ -49,7 +49,10 @@ const struct hash_ops sha1_ops = {&sha1.library, sha1_create, free, sha1_reset,
 #define EACH_SHA2_FUNCTION(X) X(SHA256_Update) X(SHA512_Update)
 LIBRARY_DEFINE(sha2, EACH_SHA2_FUNCTION, .file = SHA_FILE);
 
-/* Loading it takes 2 ms, which a short run would never win back. No result depends on the count. */
+/*
+ * Loading libcrypto takes 2 ms, which a short run would never win back. So we count the bytes that
+ * it could have hashed, and load it once they are many. The count affects only speed.
+ */
 static bool is_worth_loading(size_t size)
 {
     static _Atomic uint64_t bytes;

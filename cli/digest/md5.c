@@ -53,7 +53,10 @@ static const size_t strides[4] = {1, 5, 3, 7};
 #include "digest/md5_kernel.h"
 #endif
 
-/* A lane of a vector is slower than plain code, so it takes three to gain by them. */
+/*
+ * One lane of a vector is slower than plain code, so a vector kernel pays only from three messages
+ * on.
+ */
 static const struct kernel kernels[] = {
 #if defined(CPU_IS_X86)
     {"avx512", run_avx512, .needs = NEEDS_AVX512, .lanes = 32, .fewest = 3},

@@ -19,7 +19,11 @@ INLINE void OWN(step)(VECTOR chain[4], const VECTOR words[16], size_t i)
     const VECTOR c = chain[(66 - i) % 4];
     const VECTOR d = chain[(67 - i) % 4];
     VECTOR *a = &chain[(64 - i) % 4];
-    /* Only `b` is fresh. The second round's two terms share no bit, so one can be added early. */
+    /*
+     * Only `b` comes from the step just before, so all that doesn't need it is added first. The
+     * second round's function is the OR of two terms that share no bit, so they can be added one at
+     * a time, and the one without `b` early.
+     */
     VECTOR sum = *a + words[(first_words[round] + strides[round] * i) % 16] + sines[i];
     if (round == 1)
         sum += c & ~d;

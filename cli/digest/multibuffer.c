@@ -11,7 +11,7 @@
 
 static bool can_run(const struct kernel *kernel)
 {
-    static _Atomic uint32_t features; /* kept, as a virtual machine is slow to answer */
+    static _Atomic uint32_t features; /* cached, as asking is slow in a virtual machine */
     if (kernel->needs != 0 && features == 0)
         features = castagnoli_cpu_features() | CPU_PROBED;
     return (features & kernel->needs) == kernel->needs;
@@ -54,7 +54,10 @@ static void run_alone(struct task task)
         kernel->run(&task, 1, task.size);
 }
 
-/* Takes the bytes at both ends that are no whole block, and returns the blocks between them. */
+/*
+ * Uses the first bytes to complete the pending block, and keeps the last ones pending if they fall
+ * short of a block. Returns the whole blocks between them, which are yet to be hashed.
+ */
 static struct task take_ends(struct block_state *state, const uint8_t *data, size_t size)
 {
     const size_t block = state->hash->block_bytes;

@@ -39,7 +39,7 @@ struct kernel {
     /* Hashes the first `size` bytes of each of `count` tasks: from one up to `lanes` of them. */
     void (*run)(const struct task *tasks, size_t count, size_t size);
     size_t lanes;
-    size_t fewest;      /* messages that make it faster than the kernels after it */
+    size_t fewest;      /* with fewer messages than this, a later kernel is faster */
     uint32_t needs;     /* of the CPU, as in lib/cpu.h */
     bool is_best_alone; /* no library hashes one message faster */
 };
@@ -48,9 +48,11 @@ struct block_hash {
     size_t block_bytes;
     bool is_big_endian;
     uint64_t bytes_a_microsecond; /* of one message, roughly */
-    /* The fastest first, up to one that needs nothing and takes one message. */
+    /* The fastest first. The last runs on any CPU, and for any number of messages. */
     const struct kernel *kernels;
-    /* Hashes one task with a library, unless that is not worth loading. Or null. */
+    /*
+     * Hashes one task with a library, and returns true, unless loading that would not pay. Or null.
+     */
     bool (*run_in_library)(struct task task);
 };
 

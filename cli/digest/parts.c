@@ -95,7 +95,10 @@ void parts_search(struct part_plan *plan, uint64_t file_size, uint32_t parts)
     const uint64_t end = size + PARTS_MIB_SIZES * MIB_64;
     for (; size < end && plan->count + 2 < first + PARTS_MOST_HASHED; size += MIB)
         consider(plan, file_size, parts, size);
-    /* Two even splits. In minio-go's, the first parts take what is left over. */
+    /*
+     * Two ways to split a file evenly: with a shorter last part, or as minio-go does, with one byte
+     * more in each of the first parts.
+     */
     consider(plan, file_size, parts, smallest);
     if (file_size > parts && file_size % parts > 0)
         plan->layouts[plan->count++] =

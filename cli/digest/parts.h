@@ -10,7 +10,7 @@
 enum { PARTS_MIB_SIZES = 64, PARTS_MOST_GIVEN = 16 };
 enum { PARTS_MAX_LAYOUTS = PARTS_MIB_SIZES + 33 + 32 + PARTS_MOST_GIVEN };
 
-/* Unless it is a CRC, each layout costs a whole hash, so only the first of a search are tried. */
+/* Each layout costs a whole hash, except with a CRC, so only this many of a search's are tried. */
 enum { PARTS_MOST_HASHED = 16 };
 
 /* The size of a part that nothing ends. */
@@ -36,10 +36,16 @@ struct part_plan {
     struct part_layout layouts[PARTS_MAX_LAYOUTS];
 };
 
-/* It may be more than `most_parts`. An empty file is one empty part. */
+/*
+ * How many parts a layout cuts a file into, even if that exceeds `most_parts`. An empty file is one
+ * empty part.
+ */
 uint64_t parts_count(const struct part_layout *layout, uint64_t file_size);
 
-/* Where a layout, or any of a plan's, next cuts after `offset`; or PART_ENDLESS. */
+/*
+ * The first cut after `offset`, by one layout or by any in a plan; or PART_ENDLESS if there is
+ * none.
+ */
 uint64_t parts_end(const struct part_layout *layout, uint64_t offset);
 uint64_t parts_next_cut(const struct part_plan *plan, uint64_t offset);
 

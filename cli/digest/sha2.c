@@ -1,6 +1,6 @@
 /*
- * SHA-2 (FIPS 180-4). SHA-224 and SHA-384 are the other two, with another start and a shorter
- * value.
+ * SHA-2 (FIPS 180-4). SHA-224 is SHA-256, and SHA-384 is SHA-512, but with another first chain and
+ * a shorter value.
  */
 #include "digest/sha2.h"
 
@@ -13,7 +13,10 @@
 typedef uint32_t sha256_word;
 typedef uint64_t sha512_word;
 
-/* Of the functions that FIPS calls sigma 0 and 1. The last of a small one's is a shift. */
+/*
+ * The rotations in the functions that FIPS calls big and small sigma 0 and 1. In a small sigma, the
+ * third number is a shift instead.
+ */
 static const struct rotations {
     int big[2][3];
     int small[2][3];
@@ -101,7 +104,8 @@ const struct block_hash sha512_blocks = {.block_bytes = 128,
                                          IN_LIBCRYPTO(sha512_in_libcrypto)};
 
 /*
- * Each starts from eight of the square roots. A narrow word takes the high or the low half of one.
+ * Each hash's first chain is the fractional parts of the square roots of eight primes. SHA-256
+ * takes their high 32 bits, and SHA-224 their low 32.
  */
 #define DEFINE_OPS(bits, blocks, first_root, shift)                                                \
     static void sha##bits##_reset(void *opaque)                                                    \

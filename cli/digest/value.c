@@ -134,13 +134,16 @@ static size_t decode(const char *text, size_t length, enum encoding encoding, st
     return pending == 0 ? size : 0;
 }
 
-/* Hex comes first, though SHA-384 in base64 is as wide as SHA-256 in hex, and may look like it. */
+/*
+ * Tries hex, and then base64. SHA-384 in base64 is as wide as SHA-256 in hex, so text that is valid
+ * as both is taken for hex.
+ */
 static algorithm_set decode_plain(const char *text, size_t length, algorithm_set allowed,
                                   struct digest *digest)
 {
     const algorithm_set as_hex =
         allowed & algorithms_of_size(decode(text, length, ENCODING_HEX, digest));
-    /* A rule across the page is no value. */
+    /* A line of dashes or underscores is valid base64 for URLs, but is only decoration. */
     if (as_hex != 0 || (length > 0 && strspn(text, "-_") >= length))
         return as_hex;
     return allowed & algorithms_of_size(decode(text, length, ENCODING_BASE64, digest));

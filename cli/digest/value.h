@@ -13,7 +13,7 @@ struct digest {
     const struct algorithm *algorithm;
     uint32_t parts;                  /* of a multipart value; 0 for a plain one */
     enum encoding encoding;          /* as it was read */
-    algorithm_set alternatives;      /* that it may as well be of */
+    algorithm_set alternatives;      /* other algorithms that its text fits equally well */
     bool is_labelled;                /* a tag or a label named its algorithm */
     bool is_assumed;                 /* nothing but its form suggested its algorithm */
     bool is_etag;                    /* so it may be no MD5 at all */
@@ -67,7 +67,7 @@ size_t digest_width(size_t size, enum encoding encoding);
 /* Returns the length of the text, which is padded to a multiple of 4 and has no NUL. */
 size_t bytes_to_text(const uint8_t *bytes, size_t size, enum encoding encoding, char *text);
 
-/* A multipart value has only one encoding, whichever is asked for. */
+/* A multipart value ignores `encoding`, and is written as S3 writes it. */
 struct digest_text digest_format(const struct digest *digest, enum encoding encoding);
 
 /* Reads exactly `length` bytes as a value of `algorithm`. */

@@ -11,10 +11,13 @@
 
 #define NOT_DIRECT "cannot bypass the cache"
 
-/* Large pipes count against a limit for each user, so --tee makes one only after this much. */
+/* Linux limits the memory in each user's pipes, so --tee enlarges its pipe only after this much. */
 #define BUSY_STREAM_BYTES (256 * KIB)
 
-/* Reading less takes no longer than a look at a file's size. Looking always was 25% slower. */
+/*
+ * Reading a file this small costs no more than a stat(), so it is not worth one to avoid the read.
+ * Calling stat() for every file was 25% slower.
+ */
 #define WORTH_A_LOOK_BYTES (16 * KIB)
 
 static bool has_range(const struct file *file)
@@ -43,8 +46,8 @@ static bool check_size(struct file *file, uint64_t size)
 }
 
 /*
- * Each file of a pair looks at the other, as they may be on two threads. Its own job finds any
- * error.
+ * Two files of different sizes need not be read. Their jobs may run on two threads, so each looks
+ * up the other's size for itself. If that fails, the other file's job reports why.
  */
 static bool check_other_size(struct file *file)
 {
@@ -277,7 +280,10 @@ static void check_tee(struct file *file)
         fail_to_tee(file);
 }
 
-/* A range's line states the file's size, so an untrue size would make --combine's sum untrue. */
+/*
+ * Checks that the file ends where its size says. A range's line states that size, and --combine
+ * relies on it to know that the ranges make up the whole file.
+ */
 static void check_range(struct file *file, struct buffer buffer)
 {
     const uint64_t size = file->job->result.file_size;

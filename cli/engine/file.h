@@ -38,11 +38,11 @@ struct file {
     uint64_t offset; /* every byte before it is hashed, or is in a taken piece */
     bool is_at_end;
     bool came_at_once; /* it is tiny, and one read gave all that its size promised */
-    bool was_touched;  /* during a read that matched, so this one is to settle it */
+    bool was_touched;  /* its time changed during a read that matched, so it is being read again */
     enum pass pass;    /* PASS_AGAIN until it has been read to its end */
 
-    struct trial *split; /* that takes the pieces, if this pass is in pieces; or null */
-    uint64_t data_end;   /* the furthest of any piece's */
+    struct trial *split; /* the trial that takes the pieces; or null, if this pass reads in order */
+    uint64_t data_end;   /* no hole lies between `offset` and this, as far as pieces have found */
     size_t pieces_out;   /* taken, and not yet joined */
     bool is_short;       /* the file ended before its size, so its pieces are of no use */
 
@@ -68,8 +68,8 @@ uint64_t file_read_piece(const struct file *file, struct reading *reading, struc
 void file_end_pieces(struct file *file, struct buffer buffer);
 
 /*
- * The time, in nanoseconds, that these bytes would take with no lanes; or 0, if lanes can't help
- * it.
+ * Roughly how many nanoseconds these bytes take to hash when no other file shares the vector's
+ * lanes; or 0, if sharing would not make this file faster.
  */
 uint64_t file_time_alone(const struct file *file, uint64_t bytes);
 

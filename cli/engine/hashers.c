@@ -35,7 +35,10 @@ struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t si
     return error;
 }
 
-/* The first algorithm to read a block pays to bring it into the cache, so they take turns. */
+/*
+ * Times each algorithm on a block, for --compare. Whichever comes first pays to bring the block
+ * into the CPU's cache, so they take turns to be first.
+ */
 static void update_and_time(struct hashers *hashers, uint64_t offset, struct block block)
 {
     const size_t count = hashers->count;

@@ -4,7 +4,7 @@
 
 #include "job/job.h"
 
-/* Set the first two, zero the rest, and use it for one job after another. */
+/* Set `kernel` and `is_timed`, zero the rest, and use it for one job after another. */
 struct hashers {
     const char *kernel; /* --kernel, or null */
     bool is_timed;      /* for --compare */
@@ -15,7 +15,7 @@ struct hashers {
     size_t blocks_timed;
 };
 
-/* These act as in hasher.h. */
+/* Each of these calls its namesake in hasher.h for every value that the job wants. */
 struct error hashers_check_size(const struct job *job, uint64_t size);
 struct error hashers_begin(struct hashers *hashers, struct job *job, uint64_t size,
                            enum access access, const struct history *history);

@@ -16,7 +16,10 @@ static bool is_start_of_tagged(const char *text, const struct algorithm *algorit
     return *rest == '\0' || *rest == '(';
 }
 
-/* Any word could start a base64 value, so it counts only in a list that has them. */
+/*
+ * Whether the text could be a value that was cut short. Any word is the start of some base64, so
+ * that is considered only in a list that has base64 values.
+ */
 static bool is_start_of_value(const struct text_list *list, const char *text, size_t length)
 {
     enum { CRC_BASE64_DIGITS = 6 };
@@ -56,7 +59,10 @@ bool breaks_is_start_of_sum(const struct text_list *list, const char *text)
            guess_value(text, length, list->reader->clues, &(struct digest){0});
 }
 
-/* In an SFV the name comes first, so anything could be the start of an entry. */
+/*
+ * Whether this is a last line, with no line end, that could be the start of an entry. An SFV's
+ * entries start with the name, so there any text but a comment could be.
+ */
 static bool is_cut_short(const struct text_list *list, const char *text)
 {
     const struct reader *reader = list->reader;
@@ -142,7 +148,10 @@ void breaks_guard_name(struct text_list *list, struct listed *entry)
     free(copy);
 }
 
-/* The wrapping may have taken the place of a space. */
+/*
+ * Tries the line as the rest of the previous entry's name, as a mailer may have wrapped it. The
+ * break may have replaced a space, so the two are joined both with and without one.
+ */
 bool breaks_read_end_of_name(struct text_list *list, const char *text)
 {
     static const char *const joints[] = {"", " "};

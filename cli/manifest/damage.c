@@ -23,7 +23,10 @@ static struct listed entry_for(struct text_list *list, struct span name, const c
     return damaged_entry(list->reader, text_list_copy_name(list, name), why);
 }
 
-/* The line may have lost the backslash that says that its name is escaped. */
+/*
+ * Gives an entry that can't be verified, if a file has this name. The name is also tried unescaped,
+ * as the line may have lost the backslash that marks it as escaped.
+ */
 static bool give_if_file(struct text_list *list, struct span name, const char *why)
 {
     struct listed entry = entry_for(list, name, why);
@@ -77,7 +80,10 @@ static size_t find_column(const struct text_list *list, size_t most)
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         for (enum encoding each = ENCODING_HEX; each <= ENCODING_BASE64; each++) {
             const size_t width = digest_width(algorithms[i]->size, each) + gap;
-            /* Every value of a list of rclone's may be blank, and then nothing shows its kind. */
+            /*
+             * A list from rclone may have only blank values, which show no algorithm. So the widths
+             * of the coreutils' hashes always count.
+             */
             const bool may_be_kind = (list->kinds[each] & algorithm_bit(algorithms[i])) ||
                                      (each == ENCODING_HEX && algorithms[i]->is_in_coreutils);
             column = may_be_kind && width <= most ? MAX(width, column) : column;
@@ -95,7 +101,10 @@ static bool read_blank_value(struct text_list *list, const char *text)
     entry.if_absent = ABSENT_IS_MISSING;
     if (column == 0)
         return false;
-    /* A title may be indented further. */
+    /*
+     * Text that is indented past the names' column may be a title, so it counts only if it names a
+     * file.
+     */
     if (blanks > column)
         return text_list_give_if_file(list, &entry);
     text_list_give(list, &entry);
@@ -118,12 +127,18 @@ static bool read_parted_name(struct text_list *list, struct shape shape)
     return give_if_file(list, shape.name, LOST_VALUE_TEXT);
 }
 
-/* `VALUE name`, where the fault may be in the value or in the blank, so only columns can tell. */
+/*
+ * Reads `VALUE name` with one wrong character. That may be the blank itself, so the name is found
+ * by its column: just past the width of the list's values.
+ */
 bool damage_read_by_columns(struct text_list *list, const char *text)
 {
     const size_t width = lookalike_leading_width(list, text);
     const char *gap = text + width;
-    /* One space, or two. But a word that only starts like a value has no gap. */
+    /*
+     * The name follows a gap of one or two characters. But if a letter follows the value, this is
+     * only a word that starts like a value.
+     */
     const bool has_gap = width > 0 && *gap && (!isalpha((uint8_t)*gap) || gap[-1] == '=');
     if (has_gap &&
         (give_if_file(list, span_of(gap + 1), DAMAGED_TEXT) ||
@@ -153,7 +168,7 @@ static bool read_value_first(struct text_list *list, const char *text)
             damage_read_by_columns(list, shape.word.text) || read_end_of_value(list, &shape));
 }
 
-/* `name FIELD`, as in an SFV. The fault may be in the blank too. */
+/* Reads a damaged `name VALUE`, as in an SFV. The wrong character may be the blank between them. */
 static bool read_name_first(struct text_list *list, const char *text)
 {
     const struct shape shape = shape_as_name_first(text);
@@ -215,8 +230,9 @@ static bool read_stray_value(struct text_list *list, const char *text)
     if (value.length == 0)
         return false;
     /*
-     * One word of a name must not stand for the whole. After two spaces all the rest is the name,
-     * and in `TAG (name) = ` that has lost a bracket, there is no telling where it is.
+     * Finds the files that the line names. If one word of a longer name were taken for a file, the
+     * real file would go unreported. So after two spaces, only the whole rest of the line is tried.
+     * A `TAG (name) = ` that has lost a bracket doesn't show where its name is, so none is tried.
      */
     const bool lacks_bracket = span_count(span_of(text), "(") != span_count(span_of(text), ")");
     const char *rest = span_end(value);

@@ -60,7 +60,10 @@ const char *expectation_parse(struct expectation *expectation, const char *text,
     if ((guess_values(text, strlen(text), clues, values) || parse_one_line(text, clues, values)) &&
         has_chosen(values, clues.chosen))
         return guess_is_blake3(clues, values->items) ? BLAKE3_TEXT : NULL;
-    /* In a file, a short number is likelier to be an error's code. */
+    /*
+     * A CRC may lack its leading zeros only on the command line. In a file, a short number is more
+     * likely to be an error code.
+     */
     values->count = clues.place == ON_THE_COMMAND_LINE &&
                     guess_short_value(text, text_trimmed_length(text), clues, values->items);
     return has_chosen(values, clues.chosen) ? NULL : "";

@@ -15,7 +15,7 @@
 
 #define URL_SCHEME "gs://"
 
-/* The URL is the start of the name; the others come before it. */
+/* How an object's heading starts. `gs://` is a part of the name, and the others come before it. */
 static const char *const headings[] = {URL_SCHEME, "Hashes [base64] for ", "Hashes [hex] for "};
 
 /* ---- A list of values */
@@ -135,7 +135,10 @@ static void read_checksum(struct text_list *list, const char *value)
         gcloud->object.digest = digest;
         digests_add(&gcloud->values, &digest);
     }
-    /* A generation comes later, and so does the MD5, which only a comparison of lists wants. */
+    /*
+     * The entry can be given now, unless it needs a later field: the generation, for a name that
+     * ends in one, or the MD5, for --against.
+     */
     if (!find_generation(gcloud->name) && !list->reader->settings->against)
         end_object(list);
 }
@@ -203,7 +206,10 @@ bool gcloud_read_listing(struct text_list *list, const char *line)
     } else if (is_in_listing && is_indented) {
         read_field(&list->gcloud, text);
     } else {
-        /* At the margin of another list, a URL is a title. */
+        /*
+         * Outside a listing, an unindented URL is a title. It is remembered, in case a listing
+         * follows.
+         */
         list->gcloud.has_passed_url |= is_url;
         list->gcloud.has_passed_object |= line[0] == '\t' && text[0] != '\0';
         /* Fields are indented, but the JSON of an access list may close at the margin. */

@@ -26,7 +26,10 @@ static bool is_empty_here(const struct reader *reader, const char *name)
            taker->has_empty_directory(taker->context, &(struct listed){.name = name});
 }
 
-/* rclone's listing is recursive if any name has a slash. Until then, it may not be. */
+/*
+ * rclone lists a directory whether or not it lists what is in it. Only a name with a slash proves
+ * that it does, so until one comes, the first directory is noted as perhaps unlisted.
+ */
 void coverage_add_record(struct coverage *coverage, const char *name, enum record_kind kind)
 {
     coverage->records++;
@@ -39,7 +42,10 @@ void coverage_add_record(struct coverage *coverage, const char *name, enum recor
         coverage->unopened = xstrdup(name);
 }
 
-/* There may be more, if the listing was joined onto one that has no total. */
+/*
+ * Only too few records are an error. There are more if this listing was joined onto one with no
+ * total.
+ */
 void coverage_add_total(struct coverage *coverage, uint64_t count)
 {
     if (coverage->records < count)

@@ -20,7 +20,7 @@ void coverage_add_record(struct coverage *coverage, const char *name, enum recor
 /* Takes what the listing says is the count of its records so far. */
 void coverage_add_total(struct coverage *coverage, uint64_t count);
 
-/* Takes the page over. */
+/* Adds a page, and takes ownership of it. */
 void coverage_add_page(struct coverage *coverage, json_t *page);
 
 /* Gives an error for what is still left out at the listing's end. */

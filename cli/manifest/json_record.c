@@ -18,10 +18,16 @@ static const char *const encodings[] = {
 static const char *const encryptions[] = {"ServerSideEncryption", "server_side_encryption", NULL};
 static const char *const retirements[] = {
     "noncurrent_time", "timeDeleted", "soft_delete_time", "softDeleteTime", "isDeleteMarker", NULL};
-/* In the first of these groups, a multipart value may lack its count. */
+/*
+ * Members that group an object's checksums. In `countless_groups`, a multipart value may lack its
+ * `-N`.
+ */
 static const char *const countless_groups[] = {"Checksum", "CopyObjectResult", NULL};
 static const char *const other_groups[] = {"Hashes", "checksum", NULL};
-/* guess_label() knows the algorithms of these. The second are looked for only in a group. */
+/*
+ * Members that hold a checksum, whose algorithm guess_label() can tell. `grouped_values` are looked
+ * for only inside a group.
+ */
 static const char *const values[] = {
     "ChecksumCRC32C", "ChecksumCRC64NVME", "ChecksumCRC32", "ChecksumXXHASH64", "ChecksumXXHASH3",
     "ChecksumXXHASH128", "ChecksumMD5", "ChecksumSHA1", "ChecksumSHA256", "ChecksumSHA512",
@@ -134,7 +140,11 @@ static bool is_older_version(json_t *record, json_t *before)
            ordinal < ordinal_before && share_text(record, before, "key");
 }
 
-/* s5cmd repeats the key for each version. A deletion is a bare key, much further on. */
+/*
+ * Whether this is one of several versions in s5cmd's listing, which doesn't say which is live. A
+ * version repeats the key before it, with another time. A deletion has a time but no ETag, and may
+ * come much later.
+ */
 static bool is_undecided(json_t *record, json_t *before)
 {
     return value_member(record, "last_modified") &&
@@ -145,7 +155,10 @@ static bool is_undecided(json_t *record, json_t *before)
 enum record_kind record_kind(json_t *record, json_t *before)
 {
     json_t *type = value_member(record, "type");
-    /* To mc and s5cmd, the empty object that stands for a directory is one too. It has an ETag. */
+    /*
+     * mc and s5cmd also call the empty object that marks a directory a folder. But that has an
+     * ETag, and a mere prefix has none.
+     */
     if (has_text(type, "prefix") || has_text(type, "cloud_bucket") ||
         ((has_text(type, "folder") || has_text(type, "directory")) && !has_any(record, etags)))
         return RECORD_PREFIX;
@@ -267,7 +280,10 @@ bool record_is_known(json_t *record)
     return has_useless_etag || offers.count > (has_plain_md5 ? 1 : 0);
 }
 
-/* Unless the record says how the object is encrypted, its ETag may be no MD5. */
+/*
+ * Prefers the faster algorithm. But some encryption makes an ETag no MD5, so unless the record says
+ * how the object is encrypted, any checksum beats an ETag.
+ */
 static bool is_better(json_t *record, const struct digest *value, const struct digest *best)
 {
     if (best->algorithm && value->is_etag != best->is_etag && !first_of(record, encryptions))

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A parsed value can take a hundred times the room of its text. */
+/* This bounds memory, as a parsed value can take a hundred times the room of its text. */
 enum { MOST_ITEMS = 1000000 };
 
 /* An object that has a name, or the member whose key it is. */
@@ -74,14 +74,21 @@ static void add_holder(struct json_search *search, struct json_name *name,
     name->latest = MAX(name->latest, number);
 }
 
-/* The objects inside this one began after it. If one of them has the name, it is the innermost. */
+/*
+ * Files an object's passage under a string that it holds, unless an object inside it has already
+ * done so, as the innermost wins. Objects are numbered as they begin, so those inside have higher
+ * numbers.
+ */
 static void add_string(struct json_search *search, const json_t *value, const struct level *level,
                        const struct passage *passage)
 {
     if (!value_text(value) || passage_is_value(span_of(value_text(value))))
         return;
     struct json_name *name = name_of(search, value_text(value));
-    /* An object of links has the name too, but leaves the values to the object around it. */
+    /*
+     * An inner object with no values, such as one of links, may repeat the name. It doesn't take
+     * the name from the object around it, unless it describes a file of its own.
+     */
     if (name->latest < level->number && (passage_says_something(passage) || level->has_own_name))
         add_holder(search, name, passage, level->number);
 }
@@ -111,7 +118,10 @@ static bool is_key_of_a_name(const char *key)
     return false;
 }
 
-/* A member's values are its object's, and those of the file that its key may name. */
+/*
+ * Adds a member's values to the object that holds it. Its key may be a file's name, so they are
+ * filed under that too.
+ */
 static void take_member(struct json_search *search, struct level *level, const char *key,
                         const struct passage *passage, bool is_of_another_file)
 {
@@ -143,10 +153,16 @@ static void take_scalar(struct json_search *search, struct level *level, const j
     level->has_null_sum |= value_is(value, VALUE_NULL) && passage_is_label(label);
 }
 
-/* `parent` is null at the top. Only there do an array's strings have no object to belong to. */
+/*
+ * Ends an object or an array. `parent` is null at the top. An array's strings are left to the
+ * object that holds it, if there is one.
+ */
 static void leave(struct json_search *search, struct level *level, struct level *parent)
 {
-    /* Another release may have a sum for this name, which must not stand in for the missing one. */
+    /*
+     * A file whose sum is null must fail. Otherwise the sum of a file of that name in another
+     * release could be used for it.
+     */
     if (level->has_null_sum && level->passage.digits == 0 && level->has_own_name)
         level->passage.failure = "the --expect-from file lists it with no checksum";
     if (value_is(level->value, VALUE_OBJECT) || !parent || !parent->cursor.key)

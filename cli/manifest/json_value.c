@@ -22,7 +22,7 @@
 static const char *set_up(void);
 LIBRARY_DEFINE(jansson, EACH_FUNCTION, .file = JSON_FILE, .set_up = set_up);
 
-/* Its parser may take a lack of memory for bad syntax. */
+/* Jansson may report a lack of memory as bad syntax, so it gets an allocator that exits instead. */
 static const char *set_up(void)
 {
     jansson.json_set_alloc_funcs(xmalloc, free);

@@ -40,7 +40,7 @@ void value_parse(const char *text, size_t size, struct parsed *parsed);
 
 json_t *value_new_object(void);
 
-/* The object takes the member over. Fails if it already has one of that name. */
+/* Adds a member, which the object then owns. Fails if it already has one of that name. */
 bool value_add(json_t *object, const char *name, json_t *member);
 void value_free(json_t *value);
 

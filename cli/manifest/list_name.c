@@ -48,7 +48,7 @@ void list_name_read(struct text_list *list, const char *path)
             !read_word(&reader->clues, span_between(base + start, base + end),
                        is_extension || end < stem))
             continue;
-        /* A sidecar is named for its file. */
+        /* `file.sha256` may be a sidecar, whose lone value is the sum of `file`. */
         if (is_extension && reader->settings->mode == MODE_CHECK)
             list->sums.sidecar_target =
                 require_memory(strndup(path, (size_t)(base - path) + start - 1));

@@ -13,7 +13,10 @@
 #define LOWER_HEX "abcdef"
 #define UPPER_HEX "ABCDEF"
 
-/* A CRC that has lost a digit; and a length that no word has. */
+/*
+ * SHORTEST_HEX is the width of a CRC that has lost a digit. Words are no longer than
+ * LONGER_THAN_WORDS.
+ */
 enum { SHORTEST_HEX = 7, LONGER_THAN_WORDS = 20 };
 
 bool lookalike_precedes_name(const char *text)
@@ -55,7 +58,10 @@ static bool is_nearly_hex(const struct text_list *list, struct span field)
     return !is_word_or_number || has_width(list, ENCODING_HEX, field.length - 1, field.length + 1);
 }
 
-/* Any word is base64, so a short one needs its padding, and a long one a list that has such. */
+/*
+ * Any word is valid base64, so more evidence is needed: either padding, or a length that no word
+ * has, in a list with other base64 values.
+ */
 static bool is_nearly_base64(const struct text_list *list, struct span field)
 {
     enum { FEWEST_BEFORE_PADDING = 5 };
@@ -124,8 +130,9 @@ static bool is_whole_value(struct span run)
 }
 
 /*
- * It comes before a name, with no word ahead of it; or it ends a line like `TAG (name) = `. A line
- * that was copied from a web page has no-break spaces, which hide where it stands.
+ * Whether a run stands where an entry has its value: before a name, with no word ahead of it, or at
+ * the end of a line like `TAG (name) = `. A line from a web page may have no-break spaces, which
+ * hide its layout, so there any place counts.
  */
 static bool stands_as_value(const char *line, struct span run)
 {
@@ -147,7 +154,10 @@ static bool may_be_hex(const struct text_list *list, const char *line, struct sp
         return is_as_wide && stands_as_value(line, run);
     if (span_count(run, TEXT_DIGITS) == 0)
         return is_as_wide && neighbours == 0;
-    /* A whole value of another kind may well be alone on its line, as a key's fingerprint is. */
+    /*
+     * A run that is alone on its line may be what is left of a cut entry. But not if it is as long
+     * as a whole value, since a key's fingerprint is often printed that way.
+     */
     const bool is_cut =
         span_trim(span_of(line), TEXT_BLANKS "\\").length == run.length && !is_whole_value(run);
     return is_cut || has_width(list, ENCODING_HEX, run.length - 1, run.length + 1) ||
@@ -192,7 +202,10 @@ static bool ends_in_stuck_tag(const char *text, const char *end)
     return false;
 }
 
-/* An entry that was commented out stands apart from the text before it, and has its whole value. */
+/*
+ * An entry that was commented out on purpose is harmless, and is known by a whole value that stands
+ * apart from the text before it. One that was joined on by a lost line end is stuck to that text.
+ */
 bool lookalike_is_in_comment(const struct text_list *list, const char *text)
 {
     const char *bracket = strstr(text, ") = ") ? strstr(text, " (") : NULL;

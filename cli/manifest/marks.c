@@ -37,7 +37,10 @@ static void read_unreadable(struct text_list *list, const char *text)
     give_entry(list->reader, &entry);
 }
 
-/* A second list stands for all the files, so it must be complete. */
+/*
+ * An unfinished update is only noted, except under -c --strict, or if the list stands in for the
+ * files, as with --against, and so must be complete.
+ */
 static void read_unfinished(struct reader *reader)
 {
     const struct settings *settings = reader->settings;

@@ -45,7 +45,10 @@ bool name_first_read(struct text_list *list, const char *text)
     return true;
 }
 
-/* No name is escaped, so one may start as a comment does. SFV's own comments start with `;`. */
+/*
+ * Reads an entry whose name starts with `#` or `;`, which this format can't escape. If the line
+ * could just as well be a comment, it counts only if its file exists.
+ */
 bool name_first_read_comment(struct text_list *list, const char *text)
 {
     struct listed entry;

@@ -48,11 +48,14 @@ struct passages {
 /* Whether a word is a value: hex digits, perhaps after `0x` or a label such as `sha256:`. */
 bool passage_is_value(struct span word);
 
-/* Whether a word only says that a checksum follows. `digest` is both, and `SHA-256` a label. */
+/*
+ * Whether a word only says that a checksum follows. A noun is a general word, such as `digest`. A
+ * label is such a noun, or an algorithm's name, such as `SHA-256`.
+ */
 bool passage_is_label(struct span word);
 bool passage_is_noun(struct span word);
 
-/* Takes such a value. `label` is the word or the key that comes before it, which may be any. */
+/* Adds a word that is a value. `label` is whatever word or key comes before it. */
 void passage_add(struct passages *passages, struct passage *passage, struct span label,
                  struct span word);
 

@@ -77,8 +77,8 @@ static uint32_t hash_of(struct span word)
 }
 
 /*
- * Markdown's emphasis and a list's dash may cling to a value. But one before a slash is a
- * directory, and one before an ellipsis is only the start of a value.
+ * The value in a word, without any emphasis marks or dash around it; or an empty span. Digits
+ * before a slash are a directory's name, and before an ellipsis they are only the start of a value.
  */
 static struct span as_value(struct span word)
 {
@@ -109,7 +109,7 @@ static bool has_extension(struct span word)
     return false;
 }
 
-/* As a sentence does that goes on in the next line. */
+/* Whether the line ends in a lower-case word, as a sentence does that goes on in the next line. */
 static bool ends_in_plain_word(const char *line)
 {
     const struct span text = span_trim(span_of(line), TEXT_BLANKS);
@@ -126,7 +126,7 @@ static bool ends_in_plain_word(const char *line)
 static bool may_be_wrapped(const char *line)
 {
     static const char *const breaks[] = {". ", "; ", " and "};
-    /* An item's number has a full stop too. */
+    /* Skips the `1. ` of a numbered item, whose full stop is no break between clauses. */
     const struct span text = span_trim(span_of(line + strspn(line, TEXT_DIGITS ". ")), TEXT_BLANKS);
     if (text.length == 0 || strchr(".|>", span_end(text)[-1]))
         return false;
@@ -145,7 +145,7 @@ static void add_place(struct search *search, struct span word)
         hash_of(word), (uint32_t)(word.text - search->text), (uint32_t)search->line_count};
 }
 
-/* A URL's host has an extension too. */
+/* A word with an extension is taken for a file's name, unless it is the host in a URL. */
 static bool is_file_name(const char *line, struct span word)
 {
     return has_extension(word) && !(word.text - line >= 2 && text_starts_with(word.text - 2, "//"));
@@ -256,7 +256,10 @@ static bool starts_word(const char *line, const char *at)
            (at - line >= 3 && punctuation_size(at - 3) == 3);
 }
 
-/* A full stop may end the sentence, and not the name. What a slash follows is no base name. */
+/*
+ * Whether a name can end here. It can before a full stop that ends a sentence, but not before a
+ * slash, which would make it a directory.
+ */
 static bool ends_word(const char *at)
 {
     return *at != '/' && *at != '\\' && !is_in_word(at + (*at == '.'));
@@ -330,8 +333,9 @@ static const struct search_line *line_with(const struct search *search, size_t i
 }
 
 /*
- * After `The sum of app is`, the next line may have the file's value, and `app 2` some other line.
- * That is too little to go by, so such a value only counts against what was found.
+ * A line that names the file and breaks off, as in `The sum of app is`, may have its value on the
+ * next line. That is too weak to verify a file by. But it is added once other lines have given a
+ * value, so that a disagreement is noticed.
  */
 static void add_doubts(const struct search *search, const char *name, struct anchor anchor,
                        struct mentions *mentions)
@@ -348,7 +352,10 @@ void search_find(const struct search *search, const char *name, struct mentions 
 {
     char *normal = unicode_normalise(name, UNICODE_NFC);
     const struct anchor anchor = find_anchor(search, normal);
-    /* A name with no extension may be a mere word, on the line of a file that has one. */
+    /*
+     * A name with no extension may be just a word in a line about another file. So a line that also
+     * has a name with an extension makes the search fail.
+     */
     static const struct passage doubt = {.failure = "a line with its name names another file too"};
     const bool may_be_word = !has_extension(span_of(normal));
     for (size_t i = anchor.first; i < anchor.end; i++) {

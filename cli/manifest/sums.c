@@ -71,7 +71,10 @@ static bool parse_lone_value(const struct text_list *list, const char *text, str
            guess_values(value, length, list->reader->clues, values);
 }
 
-/* In a sidecar from --tee, `-` is the file beside it, unless some data is really being given. */
+/*
+ * --tee writes a sidecar with `-` for the name. That means the file beside the sidecar, unless
+ * standard input is a pipe or a file, and so has data to check.
+ */
 static bool dash_is_sidecar_target(const struct text_list *list)
 {
     struct stat status;
@@ -125,8 +128,9 @@ static bool is_number(const struct shape *shape)
 }
 
 /*
- * So few digits are likelier a year or a count than a CRC without its zeros, though 0 is common.
- * And among other values, `20261229 release notes` starts with a date.
+ * Whether what looks like a value may be a number that starts a title. Up to four digits are more
+ * likely a year or a count than a CRC that has lost its leading zeros, except for 0, an empty
+ * file's CRC. And in a list of longer values, `20261229 release notes` starts with a date.
  */
 static bool may_be_title(const struct text_list *list, const struct shape *shape,
                          const struct digest *digest)

@@ -35,7 +35,10 @@ void text_list_give(struct text_list *list, struct listed *entry)
     }
 }
 
-/* With no files to ask, only a valid value speaks for the line. */
+/*
+ * A taker with no has_file() can't look for the file. The line then counts only if its value is
+ * valid.
+ */
 bool text_list_give_if_file(struct text_list *list, struct listed *entry)
 {
     const struct list_taker *taker = list->reader->taker;
@@ -46,7 +49,11 @@ bool text_list_give_if_file(struct text_list *list, struct listed *entry)
     return is_entry;
 }
 
-/* Only SFV has comments that start with a semicolon, which is one bit from a 3 or a 9. */
+/*
+ * Returns whether a comment is really a damaged entry. One flipped bit turns a value's first digit,
+ * a 3 or a 9, into a semicolon. So outside an SFV, whose comments start that way, such a line is
+ * examined as any unreadable line is.
+ */
 static bool read_damaged_comment(struct text_list *list, const char *text)
 {
     if (text[0] == ';')
@@ -65,7 +72,10 @@ static void read_comment(struct text_list *list, const char *text)
         give_comment(list->reader);
 }
 
-/* Entries come before what surrounds them, so that none is taken for a field or a header. */
+/*
+ * The order matters: the formats of entries are tried first, so that no entry is taken for a PGP
+ * header or for a field of a listing.
+ */
 static bool read_known_line(struct text_list *list, const char *text)
 {
     return name_first_read(list, text) || gcloud_read_value(list, text) || sums_read(list, text) ||
@@ -121,7 +131,10 @@ void text_list_read(struct text_list *list)
     if (status == LINE_HAS_NUL)
         reader_fail(reader, foreign_explain_nul(list, line->text));
     if (status == LINE_END) {
-        /* An editor ends the last line of whatever it saves, so that shows nothing. */
+        /*
+         * A last line that is only the start of an entry was cut, even if it has a line end,
+         * because editors add one when they save.
+         */
         line->number = list->cut_line;
         if (list->cut_line > 0)
             reader_fail_as_cut(reader, CUT_LINE_TEXT);
