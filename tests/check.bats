@@ -1,43 +1,6 @@
 # -c where it departs from sha256sum, --expect, and the options that map names to files.
 load helper
 
-@test "a NUL fails the check, and the message names -z" {
-    crc32c -z check dog >m
-    try 1 crc32c -c m
-    assert_output ""
-    assert_stderr "crc32c: m: 1: the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark"
-}
-
-@test "a line may have 1 MiB, and no more" {
-    { echo "$CHECK  check"; head -c 1048576 /dev/zero | tr '\0' '#'; echo; echo "$DOG  dog"; } >m
-    try 0 crc32c -c m
-    sed -i '2s/^/#/' m
-    try 1 crc32c -c m
-    assert_output "check: OK"
-    assert_stderr "crc32c: m: 2: the line is longer than 1 MiB"
-}
-
-@test "a manifest that is cut anywhere in its last entry fails" {
-    cp dog $'a\nb'
-    local last length
-    for last in "$DOG  dog" "CRC32C (dog) = $DOG" "$DOG64  dog" "\\$DOG  a\\nb" \
-        "XXH3_0123456789abcdef  dog" "$DOG64-12  dog" "gs://bucket/dog:"; do
-        for ((length = 1; length < ${#last}; length++)); do
-            printf '%s\n%s' "$CHECK64  check" "${last:0:length}" >m
-            fails crc32c -c m &>/dev/null || fail "passed: ${last:0:length}"
-        done
-    done
-    printf '%s\n%s' "$CHECK  check" "0a72" >m
-    try 1 crc32c -c m
-    assert_stderr "crc32c: m: 2: the last line is cut short; the list looks truncated"
-}
-
-@test "a title only warns, even as a last line with no newline" {
-    printf '%s\n%s' "$CHECK  check" "Total: one file" >m
-    try 0 crc32c -c m
-    assert_stderr "crc32c: WARNING: 1 line is improperly formatted"
-}
-
 @test "each manifest settles its own style" {
     echo "$CHECK check" >one
     echo "$DOG  dog" >two

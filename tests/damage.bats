@@ -1,4 +1,5 @@
-# Lines that are no entries, and entries that can't be used: which of them fail a check.
+# Damaged lists: lines that are no entries, entries that can't be used, and lists that were cut or
+# joined. Which of them fail a check? damage-seeded.bats asks the same of random damage.
 load helper
 
 # `b` should hold abc, whose sum is 364b3fb7.
@@ -6,6 +7,8 @@ setup() {
     enter_scratch
     printf abd >b
 }
+
+two_entries() { printf '%s\n' "$CHECK  check" "$DOG  dog"; }
 
 @test "an entry that can't be verified fails by name, with the cause" {
     fails_as "FAILED not verifiable" $'None\tb'
@@ -191,7 +194,7 @@ MANIFEST
 }
 
 @test "a manifest that has lost its head fails a check" {
-    make_archive
+    make_stamped_tree
     try 1 crc32c -c <(tail -n +4 m)
     assert_stderr_has "lost its start"
     try 1 crc32c -c <(tail -n +4 m; head -n 3 m)
@@ -208,5 +211,111 @@ MANIFEST
         crc32c -r t -u m "$zero" --quiet
         try 0 crc32c -c m "${zero/--recursive/--strict}"
         try 0 crc32c -r t -u m "$zero"
+    done
+}
+
+@test "a NUL fails the check, and the message names -z" {
+    crc32c -z check dog >m
+    try 1 crc32c -c m
+    assert_output ""
+    assert_stderr "crc32c: m: 1: the line holds a NUL byte; NUL-ended records need -z, and UTF-16 a byte-order mark"
+}
+
+@test "a line may have 1 MiB, and no more" {
+    { echo "$CHECK  check"; head -c 1048576 /dev/zero | tr '\0' '#'; echo; echo "$DOG  dog"; } >m
+    try 0 crc32c -c m
+    sed -i '2s/^/#/' m
+    try 1 crc32c -c m
+    assert_output "check: OK"
+    assert_stderr "crc32c: m: 2: the line is longer than 1 MiB"
+}
+
+@test "a manifest that is cut anywhere in its last entry fails" {
+    cp dog $'a\nb'
+    local last length
+    for last in "$DOG  dog" "CRC32C (dog) = $DOG" "$DOG64  dog" "\\$DOG  a\\nb" \
+        "XXH3_0123456789abcdef  dog" "$DOG64-12  dog" "gs://bucket/dog:"; do
+        for ((length = 1; length < ${#last}; length++)); do
+            printf '%s\n%s' "$CHECK64  check" "${last:0:length}" >m
+            fails crc32c -c m &>/dev/null || fail "passed: ${last:0:length}"
+        done
+    done
+    printf '%s\n%s' "$CHECK  check" "0a72" >m
+    try 1 crc32c -c m
+    assert_stderr "crc32c: m: 2: the last line is cut short; the list looks truncated"
+}
+
+@test "a title only warns, even as a last line with no newline" {
+    printf '%s\n%s' "$CHECK  check" "Total: one file" >m
+    try 0 crc32c -c m
+    assert_stderr "crc32c: WARNING: 1 line is improperly formatted"
+}
+
+@test "a list joined onto an unfinished line fails" {
+    { two_entries; printf 'Title\xef\xbb\xbf%s\n' "$DOG  check"; } >m
+    try 1 crc32c -c m
+    assert_stderr "crc32c: m: 3: two lists were joined in the middle of a line"
+}
+
+@test "neither a comment nor a title can hide an entry" {
+    local hidden
+    for hidden in $'# note\r' $'Title\r\r' $'# note\xef\xbb\xbf'; do
+        { two_entries; printf '%s\r' "$hidden$CHECK  dog" junk; } >m
+        try 1 crc32c -c m
+        assert_stderr_matches '^crc32c: m: 3: (the list mixes|two lists)'
+    done
+    { printf '# a\rnote\n'; two_entries; } >m
+    try 0 crc32c -c --strict m
+}
+
+@test "a tab-led line is only malformed in other lists, unless values follow" {
+    printf '\t%s\n' one two >m
+    echo "$CHECK  check" >>m
+    try 0 crc32c -c -w m
+    assert_stderr_has "m: 2: improperly formatted"
+    printf '%s\t%s\n' "$DOG64" dog >>m
+    try 1 crc32c -c m
+    assert_stderr_has "m: 4: an earlier line is an object with no checksum"
+}
+
+@test "a checksum that has lost its heading fails" {
+    cat >m <<'MANIFEST'
+gs://bucket/check:
+  Hash (CRC32C):  4waSgw==
+  Hash (CRC32C):  CnKk3w==
+MANIFEST
+    try 1 crc32c -c m
+    assert_stderr "crc32c: m: 3: a checksum with no object's name above it"
+}
+
+@test "a short number starts a title, unless a file has the name that follows it" {
+    local title
+    for title in '2026  Annual archive' '12  files' $'Dec\t2026'; do
+        try 0 crc32c -c <<<"$title"$'\n'"$CHECK  check"
+        assert_output "check: OK"
+        assert_stderr "crc32c: WARNING: 1 line is improperly formatted"
+    done
+    local entry
+    for entry in '2026  dog' '0  gone' '1234567  gone'; do
+        try 1 crc32c -c <<<"$entry"$'\n'"$CHECK  check"
+        assert_line --partial "${entry##* }: FAILED"
+    done
+}
+
+@test "a signed list fails if it is cut, or has entries outside the signed text" {
+    printf '%s\n' '-----BEGIN PGP SIGNED MESSAGE-----' 'Hash: SHA256' '' "$CHECK  check" "$DOG  dog" \
+        '-----BEGIN PGP SIGNATURE-----' '' iHUEARYKAB0W '-----END PGP SIGNATURE-----' >signed
+    try 0 crc32c -c signed signed <(cat signed signed) <(sed '/  /!s/$/ /' signed)
+    local change
+    for change in 4q 5q 8q "1i $DOG  dog" "2a $DOG  dog" "\$a $DOG  dog"; do
+        try 1 crc32c -c <(sed "$change" signed)
+        assert_stderr_has "the signed list"
+    done
+}
+
+@test "a second list fails if an entry is wrapped, or its update did not finish" {
+    local extra
+    for extra in "$DOG"$'\n'dog '# crc32c: the last update did not finish'; do
+        try 1 crc32c -c <(crc32c check) --against=<(crc32c check; echo "$extra")
     done
 }

@@ -80,23 +80,6 @@ MANIFEST
     done
 }
 
-@test "a list joined onto an unfinished line fails" {
-    { echo "$PLAIN"; printf 'Title'; with_marks <<<"$DOG  check"; } >m
-    try 1 crc32c -c m
-    assert_stderr "crc32c: m: 3: two lists were joined in the middle of a line"
-}
-
-@test "neither a comment nor a title can hide an entry" {
-    local hidden
-    for hidden in $'# note\r' $'Title\r\r' $'# note\xef\xbb\xbf'; do
-        { echo "$PLAIN"; printf '%s\r' "$hidden$CHECK  dog" junk; } >m
-        try 1 crc32c -c m
-        assert_stderr_matches '^crc32c: m: 3: (the list mixes|two lists)'
-    done
-    { printf '# a\rnote\n'; echo "$PLAIN"; } >m
-    try 0 crc32c -c --strict m
-}
-
 @test "NUL-ended records, with -z" {
     both_ways with_nuls -z <<<"$PLAIN"
     cp dog $'a\\n\n\r'
@@ -188,26 +171,6 @@ MANIFEST
     done
 }
 
-@test "a tab-led line is only malformed in other lists, unless values follow" {
-    printf '\t%s\n' one two >m
-    echo "$CHECK  check" >>m
-    try 0 crc32c -c -w m
-    assert_stderr_has "m: 2: improperly formatted"
-    printf '%s\t%s\n' "$DOG64" dog >>m
-    try 1 crc32c -c m
-    assert_stderr_has "m: 4: an earlier line is an object with no checksum"
-}
-
-@test "a checksum that has lost its heading fails" {
-    cat >m <<'MANIFEST'
-gs://bucket/check:
-  Hash (CRC32C):  4waSgw==
-  Hash (CRC32C):  CnKk3w==
-MANIFEST
-    try 1 crc32c -c m
-    assert_stderr "crc32c: m: 3: a checksum with no object's name above it"
-}
-
 @test "a sidecar verifies the file beside it" {
     mkdir sub
     cp check sub/data
@@ -276,20 +239,6 @@ MANIFEST
     assert_output "check: OK"
     try 1 crc32c -c <(sed s/check/dog/ right)
     assert_output "dog: FAILED"
-}
-
-@test "a short number starts a title, unless a file has the name that follows it" {
-    local title
-    for title in '2026  Annual archive' '12  files' $'Dec\t2026'; do
-        try 0 crc32c -c <<<"$title"$'\n'"$CHECK  check"
-        assert_output "check: OK"
-        assert_stderr "crc32c: WARNING: 1 line is improperly formatted"
-    done
-    local entry
-    for entry in '2026  dog' '0  gone' '1234567  gone'; do
-        try 1 crc32c -c <<<"$entry"$'\n'"$CHECK  check"
-        assert_line --partial "${entry##* }: FAILED"
-    done
 }
 
 @test "an SFV whose comments fill its first MiB is known by them" {

@@ -168,12 +168,26 @@ rot() {
 }
 
 # A tree t of two files, and its stamped manifest m.
-make_archive() {
+make_stamped_tree() {
     mkdir -p t/sub
     cp check t
     cp dog t/sub
     touch -d @1700000000.123456789 t/check t/sub/dog
     crc32c -r t -u m --quiet
+}
+
+# Updates m, which must fail and leave it the same as the file `before`. Takes the verdict, a part
+# of the message, and options.
+keeps_sum() {
+    try 1 crc32c -r t -u m "${@:3}"
+    assert_output "$1"
+    assert_stderr_has "$2"
+    run -0 cmp m before
+}
+
+# Runs the command that the last messages offered, which must succeed.
+follow_hint() {
+    try_shell 0 "$(grep '^  crc32c ' <<<"${stderr-}")"
 }
 
 # Takes a directory to make, and a seed. It gets odd names, twins, and links of every kind.

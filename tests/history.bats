@@ -1,4 +1,4 @@
-# Random histories of an archive, against a model. SEEDS picks others.
+# Random histories of a tree and its manifest, against a model. SEEDS picks others.
 #
 # The model knows each file as fresh (its bytes or time are newer than its entry), settled, or rotten.
 # Only a settled file can be seen to rot, and a rotten one moves only under its own base name.
@@ -137,7 +137,7 @@ interrupt() {
 
 # ---- Histories of a user who does what the messages say
 #
-# The archive is home/t, and t/disk is a disk. Each of the two has a file named `anchor` that stays.
+# The tree is home/t, and t/disk is a disk. Each of the two has a file named `anchor` that stays.
 # A file is `fresh` until the manifest has its sum, and only then can it be seen to rot. Once it has
 # been reported, its entry may have no stamp, so from then on it keeps its base name.
 

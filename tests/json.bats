@@ -7,7 +7,7 @@ without_seconds() {
 }
 
 @test "the lines of a check" {
-    make_archive
+    make_stamped_tree
     rot t/sub/dog
     printf '%s\n' "$CHECK  c" "$(reference_composite check 4)  check" >>m
     printf e306 >>m
@@ -25,7 +25,7 @@ without_seconds() {
 }
 
 @test "an update's lines keep every sum that was replaced or dropped" {
-    make_archive
+    make_stamped_tree
     cp empty t/gone
     echo same >t/same
     crc32c -r t -u m --quiet

@@ -1,44 +1,6 @@
 # Status 0 accounts for everything, with no options. SEEDS picks other cases.
 load helper
 
-@test "a signed list fails if it is cut, or has entries outside the signed text" {
-    printf '%s\n' '-----BEGIN PGP SIGNED MESSAGE-----' 'Hash: SHA256' '' "$CHECK  check" "$DOG  dog" \
-        '-----BEGIN PGP SIGNATURE-----' '' iHUEARYKAB0W '-----END PGP SIGNATURE-----' >signed
-    try 0 crc32c -c signed signed <(cat signed signed) <(sed '/  /!s/$/ /' signed)
-    local change
-    for change in 4q 5q 8q "1i $DOG  dog" "2a $DOG  dog" "\$a $DOG  dog"; do
-        try 1 crc32c -c <(sed "$change" signed)
-        assert_stderr_has "the signed list"
-    done
-}
-
-@test "an update's manifest that is cut at any byte fails a check, and an update refuses it" {
-    make_archive
-    ln -s check t/link
-    crc32c -r t -u m --quiet
-    local whole length
-    for whole in "$(<m)" $'# crc32c: the last update did not finish\n'"$(head -n 3 m)"$'\n# crc32c: end'; do
-        for ((length = 1; length < ${#whole}; length++)); do
-            printf %s "${whole:0:length}" >short
-            fails crc32c -c short &>/dev/null || fail "passed: $(<short)"
-            fails crc32c -r t -u short 2>../err >/dev/null || fail "updated: ${whole:0:length}"
-            [[ $(<../err) == *'To go on'* ]] || fail "no way on: $(<../err)"
-        done
-    done
-    head -n 3 m >short
-    echo '# crc32c: end' >>short
-    try 0 crc32c -r t -u short
-    run -0 cmp m short
-}
-
-@test "an update refuses an unfinished last line, unless its stamp holds" {
-    make_archive
-    grep -v '^# crc32c: ' m | head -c -1 >stamped
-    try 0 crc32c -r t -u stamped
-    entries | head -c -1 >plain
-    try 1 crc32c -r t -u plain
-}
-
 @test "the backup recipe agrees with diff on any one change to a copy" {
     local seed round differences=0
     for seed in ${SEEDS:-1 2}; do
@@ -115,11 +77,4 @@ object() {
     done
     try 1 crc32c -c <<<"{\"Contents\": [$(object dog | tr '}' ,) $(object check | tr -d '{')]}"
     assert_stderr_has "duplicate"
-}
-
-@test "a second list fails if an entry is wrapped, or its update did not finish" {
-    local extra
-    for extra in "$DOG"$'\n'dog '# crc32c: the last update did not finish'; do
-        try 1 crc32c -c <(crc32c check) --against=<(crc32c check; echo "$extra")
-    done
 }

@@ -1,9 +1,10 @@
-# --update, --prune, stamps and --summary.
+# --update: which files get entries, under which names, algorithms and styles; and --summary.
 load helper
 
 setup() {
     enter_scratch
-    make_archive
+    make_stamped_tree
+    cp m before
 }
 
 @test "a first update writes what -r would, with stamps whose checks are as the manual says" {
@@ -37,117 +38,6 @@ setup() {
     try 0 crc32c -r t -u m --prune=all
     assert_output "t/sub/dog: REMOVED"
     assert_equal "$(entries)" "$(crc32c -r t)"
-}
-
-@test "a touched file is stamped again in silence, as is one of a manifest with no stamps" {
-    touch t/check
-    try 0 crc32c -r t -u m
-    assert_output ""
-    crc32c -r t >plain
-    try 0 crc32c -r t -u plain
-    assert_output ""
-    run -0 cmp m plain
-}
-
-@test "the good sum is kept after rot is reported, however often it is updated" {
-    rot t/check
-    entries >plain
-    for _ in 1 2; do
-        try 1 crc32c -c --quiet m
-        assert_output "t/check: FAILED"
-        assert_stderr_has "crc32c: t/check: the bytes changed while the size and time did not"
-        try 0 crc32c -r t -u m
-        try 1 crc32c -r t -u plain
-        assert_output "t/check: FAILED"
-        assert_equal "$(entries plain | head -n 1)" "$CHECK  t/check"
-    done
-    sed -i /t.check/d m
-    try 0 crc32c -r t -u m
-    assert_output "t/check: NEW"
-}
-
-@test "-c tells an edit from rot" {
-    echo more >>t/check
-    try 1 crc32c -c --quiet m
-    assert_output "t/check: FAILED modified"
-}
-
-@test "a stamp that is parted from its entry, or damaged, counts as none" {
-    cp m good
-    echo more >>t/sub/dog
-    local spoil
-    for spoil in sort 'sed 3,4d' 'sed 4s/3/4/' 'sed 4G'; do
-        $spoil good >m
-        try 1 crc32c -r t -u m --quiet --accept=edits
-        assert_output "t/sub/dog: FAILED"
-    done
-    sed 's/$/\r/' good >m
-    try 0 crc32c -r t -u m --accept=edits
-    assert_output "t/sub/dog: MODIFIED"
-    assert_equal "$(grep -c $'\r$' m)" 6
-}
-
-@test "a share with coarser times makes no file look changed" {
-    rot t/check
-    local time
-    for time in 0.1234567 0.123457 0.123 0.12 0 1 2; do
-        touch -d "@170000000$time" t/check
-        try 0 crc32c -r t -u m
-        assert_output ""
-    done
-    touch -d @1700000000.123456788 t/check
-    try 1 crc32c -r t -u m
-    assert_output "t/check: FAILED modified"
-}
-
-@test "a moved file keeps its entry, and a moved rotten one its sum" {
-    mv t/check t/$'re\nnamed'
-    mv t/sub t/moved
-    rot t/moved/dog
-    try 1 crc32c -r t -u m --prune
-    assert_lines '\t/re\nnamed: MOVED from t/check' "t/moved/dog: FAILED"
-    assert_equal "$(entries)" "$DOG  t/moved/dog"$'\n'"\\$CHECK  t/re\\nnamed"
-}
-
-@test "a good copy does not take the entry that would show a moved file to be rotten" {
-    mkdir t/{a,b}
-    cp -p t/sub/dog t/a
-    cp t/sub/dog t/b
-    mv t/sub t/z
-    rot t/z/dog
-    try 1 crc32c -r t -u m
-    assert_lines "t/a/dog: MOVED from t/sub/dog" "t/b/dog: NEW" "t/z/dog: FAILED"
-    try 1 crc32c -c --quiet m
-    assert_output "t/z/dog: FAILED"
-}
-
-# bats test_tags=linux
-@test "an unreadable file or folder keeps its entries, and stops nothing" {
-    touch t/check t/new
-    chmod 0 t/check t/sub
-    try 1 without_privilege crc32c -r t -u m --prune
-    chmod 700 t/check t/sub
-    assert_output "t/new: NEW"
-    assert_stderr "$(printf 'crc32c: t/%s: Permission denied\n' check sub)"
-    assert_equal "$(entries)" "$(crc32c -r t)"
-}
-
-@test "neither a filter nor an unmounted disk erases the entries under it" {
-    cp m before
-    mv t/sub ..
-    try 0 crc32c -r t -u m --prune --exclude=sub
-    try 0 crc32c -r t -u m --prune --exclude=t/sub/
-    try 0 crc32c t/check -u m --prune
-    ln -s gone t/sub
-    try 1 crc32c -rL t -u m --prune
-    rm t/sub t/check
-    try 1 crc32c -r t -u m --prune
-    assert_lines "t/check: MISSING" "t/sub/dog: MISSING"
-    assert_stderr_has "crc32c: t: not pruned"
-    rmdir t
-    try 1 crc32c -r t -u m --prune
-    try 1 crc32c t/check t/sub/dog -u m --prune
-    run -0 cmp m before
 }
 
 @test "comments and entries outside the operands stay, and an entry keeps its algorithm" {
@@ -203,59 +93,6 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_output ""
 }
 
-@test "what can't be written back is refused, untouched" {
-    refused() {
-        cat >other
-        cp other before
-        try 1 crc32c -r t -u other "${@:2}"
-        assert_stderr_has "$1"
-        run -0 cmp other before
-    }
-    refused "other: 2: this is no sum line" <<<"$CHECK  t/check"$'\n'"g72a4df  t/sub/dog"
-    refused "signed" <<<$'-----BEGIN PGP SIGNED MESSAGE-----\n'
-    refused "listing" <"$ROOT/tests/listings/gcs/ls-L.txt"
-    refused "listing" <"$ROOT/tests/listings/gcs/ls.json"
-    refused "need -z" < <(crc32c -z check)
-    refused "needs no -z" -z <m
-    try 1 crc32c -u m <check
-    assert_stderr_has "only a regular file"
-}
-
-@test "a second update at once is refused" {
-    mkfifo names
-    crc32c --files-from=names -u m 3>&- &
-    {
-        try 1 crc32c -r t -u ./m
-        assert_stderr "crc32c: ./m: another update of it is running"
-        try 0 crc32c -r t -u other
-    } >names
-    wait $!
-}
-
-# bats test_tags=linux
-@test "a signal saves the work, the manifest says so, and the same command goes on" {
-    truncate -s 1T t/z || skip "this file system has no 1 TiB files"
-    local signal ended
-    for signal in INT TERM HUP; do
-        rm m
-        env --default-signal=INT,HUP crc32c -r t -a xxh32 -u m --summary >out 2>err 3>&- &
-        wait_until grep -q dog out
-        kill -s "$signal" $!
-        wait $! || ended=$?
-        rm out
-        assert_equal "$(kill -l "$ended")" "$signal"
-        assert_regex "$(<err)" '^crc32c: summary: unchanged=0 new=2 '
-        try 0 crc32c -c m
-        assert_stderr_has "note: its last update did not finish"
-    done
-    assert_equal "$(echo .crc32c-*)" '.crc32c-*'
-    : >t/z
-    try 0 crc32c -r t -a xxh32 -u m
-    assert_output "t/z: NEW"
-    try 0 crc32c -c m
-    assert_stderr ""
-}
-
 @test "--summary has every key of its mode, last, even under --status" {
     mkfifo t/fifo
     try 1 crc32c -r t gone --summary
@@ -297,37 +134,6 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_output "t/sub/dog: FAILED"
 }
 
-@test "neither an empty file nor a move to somewhere else shows that a disk is mounted" {
-    : >t/.nomedia
-    crc32c -r t -u m --quiet
-    mv t away
-    mkdir t
-    : >t/NOT_MOUNTED
-    try 1 crc32c -r t -u m --prune
-    assert_stderr_has "crc32c: t: not pruned"
-    mkdir u
-    cp away/check u
-    try 1 crc32c -r t u -u m --prune
-    assert_line "u/check: MOVED from t/check"
-    assert_line "t/sub/dog: MISSING"
-    run -0 grep -x "$DOG  t/sub/dog" m
-}
-
-# bats test_tags=linux
-@test "--prune drops nothing in a run that could not read a file or list a directory" {
-    mv t/sub t/moved
-    rot t/moved/dog
-    local closed
-    for closed in t/moved/dog t/moved; do
-        chmod 0 "$closed"
-        try 1 without_privilege crc32c -r t -u m --prune
-        chmod 700 "$closed"
-        assert_output "t/sub/dog: MISSING"
-    done
-    try 1 crc32c -r t -u m --prune
-    assert_output "t/moved/dog: FAILED"
-}
-
 @test "a stamp tells its entry's algorithm, whatever -a says" {
     cp m before
     cp dog t/new
@@ -335,28 +141,6 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_output "t/new: NEW"
     assert_equal "$(grep -cxFf before m)" 6
     run -0 grep -x "CRC32 (t/new) = $(rhash --printf=%c dog)" m
-}
-
-@test "an editor's change to the manifest is not overwritten" {
-    mkfifo names
-    echo more >>t/check
-    crc32c --files-from=names -u m --accept=edits >out 2>err 3>&- &
-    {
-        echo t/check
-        wait_until grep -q MODIFIED out
-        echo '# A remark' >>m
-        cp m edited
-    } >names
-    fails wait $! || fail "the update succeeded"
-    assert_regex "$(<err)" 'something else has changed it meanwhile'
-    run -0 cmp m edited
-}
-
-# bats test_tags=linux
-@test "the new manifest is synced before it is renamed, and its directory after" {
-    needs_strace
-    trace fsync,/^rename crc32c dog -u m
-    assert_regex "$(cat ../trace)" $'fsync\\([^\n]*/\\.crc32c-[^\n]*\n[^\n]*rename[^\n]*\n[^\n]*fsync\\([^\n]*/work>'
 }
 
 @test "a stamped name is never respelled" {
@@ -368,25 +152,107 @@ $(xxhsum -H1 --tag t/sub/dog 2>/dev/null)
     assert_lines "t/r: NEW" "t/r : MISSING"
 }
 
-@test "an interrupted update leaves a move undecided while a file still to be read may need its entry" {
-    mkdir t/a
-    truncate -s 1T t/huge || skip "this file system has no 1 TiB files"
-    cp check t/b
-    local option ended
-    mv t/sub t/z
-    cp -p t/z/dog ../good
-    rot t/z/dog
-    cp m before
-    for option in -p --no-preserve=timestamps; do
-        cp before m
-        rm -f t/a/dog out
-        cp "$option" ../good t/a/dog
-        crc32c -r t -u m -a xxh32 -j1 >out 3>&- &
-        wait_until grep -q 't/b: NEW' out
-        kill $!
-        wait $! || ended=$?
-        assert_equal "$(kill -l "$ended")" TERM
-        try 1 crc32c -r t -u m --exclude=huge
-        assert_line "t/z/dog: FAILED"
+@test "an update adds new files, follows moves and renews stamps" {
+    cp -r t copy && rm -r t && mv copy t
+    mv t/sub/dog t/puppy
+    : >t/new
+    try 0 crc32c -r t -u m
+    assert_lines "t/new: NEW" "t/puppy: MOVED from t/sub/dog"
+    try 0 crc32c -r t -u m --summary
+    assert_stderr_matches ' unchanged=3 .* bytes=0 '
+}
+
+@test "a new file gets every algorithm of the first name" {
+    rm m
+    crc32c -r t -u m -a md5,sha256 --quiet
+    cp dog t/new
+    try 0 crc32c -r t -u m
+    assert_equal "$(entries | grep new)" "$(md5sum --tag t/new; sha256sum --tag t/new)"
+}
+
+@test "-a adds its algorithm to each file whose old sums hold, moved or not, and to no other" {
+    echo 1 >t/rotten
+    crc32c -r t -u m --quiet
+    rot t/rotten
+    mv t/sub/dog t/moved
+    cp dog t/new
+    try 1 crc32c -r t -u m -a sha256 --summary
+    assert_lines "t/rotten: FAILED" "t/moved: MOVED from t/sub/dog" "t/new: NEW"
+    assert_stderr_has " bytes=$(cat t/{check,rotten,moved,new} | wc -c) "
+    assert_equal "$(grep SHA256 m)" "$(sha256sum --tag t/{check,moved,new})"
+    assert_equal "$(grep -c '^[0-9a-f]*  t/' m)" 4
+    try 0 crc32c -r t -u m -a sha256 --exclude=rotten --summary
+    assert_stderr_has " bytes=0 "
+}
+
+@test "-a adds nothing to a name if any one of its sums fails" {
+    local order
+    for order in cat tac; do
+        { md5sum --tag dog | sed s,dog,t/check,; crc32c --tag t/check; } | $order >m
+        try 1 crc32c -u m t/check -a sha256
+        run -1 grep SHA256 m
     done
+}
+
+@test "one file has one entry, however the operand and the manifest spell its directory" {
+    ln -s t alias
+    local listed operand
+    rot t/sub/dog
+    for listed in "$PWD/t" alias t/../t ./t/sub/..; do
+        printf '%s\n' "$CHECK  $listed/check" "$DOG  $listed/sub/dog" >m
+        for operand in t alias/ "$PWD/alias" t/sub/../../t t/sub/dog; do
+            try 1 crc32c -r "$operand" -u m
+            assert_output "$listed/sub/dog: FAILED"
+        done
+    done
+    crc32c "$PWD/t/check" >m
+    try_shell 0 'cd t && crc32c -r . -u ../m'
+    assert_output "$PWD/t/sub/dog: NEW"
+    ln -s sub t/link
+    try 0 crc32c -rL t -u m
+    assert_output ""
+}
+
+@test "names that differ in letter case are two files, where the file system says so" {
+    cp -p t/check t/CHECK
+    [[ ! t/check -ef t/CHECK ]] || skip "this file system ignores letter case"
+    try 1 crc32c -c m --audit=t --quiet
+    assert_output "t/CHECK: NOT LISTED"
+    try 0 crc32c -r t -u m
+    assert_output "t/CHECK: NEW"
+}
+
+@test "another tool's list gets lines of its own algorithm and style" {
+    local tool operands
+    for tool in md5sum 'md5sum -b' 'md5sum --tag' 'xxhsum -q -H'{0,1,2}; do
+        for operands in t t/sub; do
+            $tool t/check >m
+            try 0 crc32c -r "$operands" -u m
+            assert_output "t/sub/dog: NEW"
+            assert_equal "$(entries)" "$($tool t/check t/sub/dog)"
+        done
+        $tool t/check t/sub/dog >m
+        rot t/check
+        try 0 crc32c -u m --accept=all t/check
+        assert_equal "$(entries)" "$($tool t/check t/sub/dog)"
+        cp check t
+    done
+}
+
+@test "an update adds to an untagged list only once something has settled its algorithm" {
+    local tool
+    for tool in md5sum sha256sum b2sum crc32c; do
+        $tool dog | sed s/dog/gone/ >m
+        cp m before
+        try 1 crc32c -u m t/check
+        assert_stderr_has "give it with -a"
+        run -0 cmp m before
+    done
+    md5sum dog | sed s/dog/gone/ | tee before m >x.md5
+    try 0 crc32c -u m t/check -a md5
+    assert_equal "$(entries)" "$(cat before; md5sum t/check)"
+    xxhsum -q -H2 t/sub/dog >m
+    mv t/sub/dog t/moved
+    try 0 crc32c -r t -u m
+    assert_equal "$(entries)" "$(xxhsum -q -H2 t/check t/moved)"
 }
