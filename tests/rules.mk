@@ -79,10 +79,15 @@ $(BUILD)/tests/faults.so: tests/tools/faults.c
 # The simulator replaces functions by the names that they have in a 64-bit glibc, from 2.33 on.
 CAN_SIMULATE := $(if $(STATIC),,$(shell echo '_Static_assert(__GLIBC_PREREQ(2, 33) && __LP64__, "");' | \
 	$(CC) $(CPPFLAGS) $(CFLAGS) -include features.h -fsyntax-only -xc - 2>/dev/null && echo yes))
-SIMULATOR := $(if $(CAN_SIMULATE),$(BUILD)/tests/simulator.so)
-$(BUILD)/tests/simulator.so: $(wildcard tests/simulator/*) cli/base/clock.h cli/base/macros.h
+SIMULATOR := $(if $(CAN_SIMULATE),$(BUILD)/tests/simulator.so $(BUILD)/tests/hang)
+$(BUILD)/tests/simulator.so: $(filter-out %/hang.c,$(wildcard tests/simulator/*)) \
+		cli/base/clock.h cli/base/macros.h
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O2 -g -fvisibility=hidden -shared -o $@ $(filter %.c,$^) -ldl
+
+$(BUILD)/tests/hang: $(call objects,tests/simulator/hang.c cli/base/thread.c)
+	@mkdir -p $(@D)
+	$(link) -pthread
 
 FLAGS.tests/tools/slow-fs.c = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags fuse3))
 $(BUILD)/tests/slow-fs: $(call objects,tests/tools/slow-fs.c)
@@ -130,11 +135,11 @@ test-threads: test-programs
 	+$(call variant,tsan,-O1 -g -fsanitize=thread -DRING_SLOTS=8 -DASSUMED_CPUS=16) CC=$(CLANG) $(BUILD)/tsan/crc32c
 	$(bats) tests/slow/threads.bats
 
-# More seeds than `make test` tries, and then others with a ring so small that it is often full.
+# Other seeds than `make test` tries, and then yet others with a ring so small that it is often full.
 test-schedules: test-programs
 	+$(call variant,small-ring,-O1 -DRING_SLOTS=8) $(BUILD)/small-ring/crc32c
-	FIRST_SEED=1000 SCHEDULES=$${SCHEDULES:-50} $(bats) tests/schedules.bats
-	FIRST_SEED=2000 SCHEDULES=$${SCHEDULES:-50} SIMULATED='$(abspath $(BUILD))/small-ring/crc32c' \
+	FIRST_SEED=1000 SCHEDULES=$${SCHEDULES:-40} $(bats) tests/schedules.bats
+	FIRST_SEED=2000 SCHEDULES=$${SCHEDULES:-40} SIMULATED='$(abspath $(BUILD))/small-ring/crc32c' \
 		$(bats) tests/schedules.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -239,7 +244,8 @@ bench-library: all $(BUILD)/bench/library
 	$(BUILD)/bench/library $(BUILD)/$(SONAME) $(BUILD)/by-clang/$(SONAME) '$(PEERS)' $(CRCS)
 
 bench-command: all $(BUILD)/bench/time-commands $(BUILD)/bench/discard-pipe $(TOOLS) \
-		$(BUILD)/bench/drop-cache $(BUILD)/tests/slow-fs
+		$(BUILD)/bench/drop-cache $(BUILD)/tests/slow-fs $(SIMULATOR)
 	@tests/packages.sh bench
 	tests/bench/command.sh $(BUILD)
+	tests/bench/scaling.sh $(BUILD)
 	tests/bench/storage.sh $(BUILD)

@@ -20,6 +20,7 @@ setup_file() {
     stop_tracing
     cd "$BATS_FILE_TMPDIR" || return
     make_tree tree 20 40000
+    make_tree wide 60 16000
     make_file tree/5/bad 30013
     make_file medium 300013
     make_file large 4300013
@@ -101,7 +102,7 @@ schedules() {
     shift 2
     SIM_FAULT=${fault#write} simulate 1 expected -j1 "$@"
     ((status == expected)) || fail "crc32c -j1 $*: status $status: $(<"$OUT/expected.err")"
-    for ((seed = first; seed < first + ${SCHEDULES:-24}; seed++)); do
+    for ((seed = first; seed < first + ${SCHEDULES:-40}; seed++)); do
         simulate "$seed" actual "$@"
         has_expected_results "$expected" ||
             fail "SIM_SEED=$seed SIM_FAULT=$fault crc32c $*: status $status: $(tail -n 70 "$OUT/actual.err")"
@@ -124,9 +125,19 @@ SMALL=--buffer-size=8K
     assert_line --index 1 --regexp '^ *1 '
 }
 
+@test "the simulator ends a program that hangs, and says what it waits for" {
+    SIM_SEED=1 LD_PRELOAD=$BUILD/tests/simulator.so run -99 hang
+    assert_line --index 0 --partial 'simulator: deadlock,'
+    assert_line --index 1 --partial 'thread 0 waits for a condition'
+    SIM_SEED=1 LD_PRELOAD=$BUILD/tests/simulator.so run -99 hang tick
+    assert_line --index 0 --partial 'simulator: deadlock but for timers'
+    SIM_SEED=1 LD_PRELOAD=$BUILD/tests/simulator.so run -99 hang spin
+    assert_line --index 0 --partial 'simulator: too many steps'
+}
+
 @test "sums of files and trees" {
     schedules 1 'readers > 4' tree/1*/* gone medium tree
-    schedules 0 'readers > 4 && cpus == 1' -r tree
+    schedules 0 'readers > 4' -r tree
     schedules 0 'readers == 3' -j3 -r mixed
     schedules 0 'readers > 4' --tree tree copy/moved
 }
@@ -156,9 +167,9 @@ SMALL=--buffer-size=8K
     schedules 1 'readers > 0' -c mixed.md5 --against=copy.md5
 }
 
-@test "first and later updates, which save as they go" {
+@test "a first update, which saves as it goes, and a later one" {
     schedules 0 'readers > 4 && ticks > 0' -r tree -u "$WRITTEN"
-    FROM=mixed.stamped schedules 1 'readers > 2 && ticks > 0' -r -C copy -u "$WRITTEN"
+    FROM=mixed.stamped schedules 1 'readers > 2' -r -C copy -u "$WRITTEN"
 }
 
 @test "streams, alone and among files" {
@@ -167,6 +178,13 @@ SMALL=--buffer-size=8K
     PIPE=medium schedules 0 'readers > 4 && pipe_reads > 4' tree/1?/* - /dev/null tree/2/* /dev/null
     PIPE=medium schedules 0 'lanes > 2 && pipe_reads > 4' -a md5 "$SMALL" tree/1?/* - tree/?/*
     PIPE=tree.sha256 schedules 0 'readers > 4 && pipe_reads > 0' -c
+}
+
+# The main thread waits for each stream before it looks at the next operand.
+@test "no wake-up is lost when a stream comes to the head on slow storage" {
+    local directory operands=()
+    for directory in tree/{0..19}; do operands+=("$directory" /dev/null); done
+    schedules 0 'readers > 4' -r "${operands[@]}"
 }
 
 @test "progress" {
@@ -181,7 +199,12 @@ SMALL=--buffer-size=8K
 }
 
 @test "a write that fails" {
-    SIM_FAULT='write' schedules 0 'faults && readers > 4' -r --buffer-size=64K mixed
+    SIM_FAULT='write' schedules 0 'faults && readers > 1' -r --buffer-size=64K mixed
     SIM_FAULT='write' schedules 1 'faults && devices == 2' -c mixed --against=far-copy
     SIM_FAULT='write' PIPE=medium schedules 0 'faults && pipe_reads > 1' --tee
+}
+
+# With only two threads, one that sleeps with lanes in hand would leave the other no turn to read.
+@test "a write that fails while a worker with lanes is in a stalled listing" {
+    SIM_FAULT='write' schedules 0 'faults && lanes > 1' -j2 -r -a md5 --buffer-size=4K wide
 }

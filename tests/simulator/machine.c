@@ -75,6 +75,17 @@ static void choose_machine(void)
     machine.write_fault_odds = ONE_OF(0, 0, 3, 20);
 }
 
+/* The run reaches full speed on a quiet machine, and only then meets stalls of one kind. */
+static void choose_ambush(void)
+{
+    machine = (struct machine){.cpus = machine.cpus,
+                               .most_threads = UINT64_MAX,
+                               .calm_until = random_below(2 * MILLISECOND),
+                               .spares_main = !happens(4),
+                               .starts_cached = true};
+    machine.stall_odds[ONE_OF(CALL_LIST, CALL_LIST, CALL_LIST, CALL_STAT, CALL_READ)] = 2;
+}
+
 __attribute__((constructor)) static void begin(void)
 {
     const char *seed = getenv("SIM_SEED");
@@ -82,6 +93,8 @@ __attribute__((constructor)) static void begin(void)
     if (seed && !cpus) {
         random_state = number_in(seed);
         choose_machine();
+        if (happens(3))
+            choose_ambush();
     } else if (cpus && !seed) {
         machine = (struct machine){
             .is_measuring = true, .cpus = number_in(cpus), .most_threads = UINT64_MAX};

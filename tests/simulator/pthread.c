@@ -40,13 +40,16 @@ STAND_IN(int, pthread_detach, struct thread *thread)
 
 struct mutex {
     const struct thread *owner;
+    uint64_t held_since, held_time;
 };
+_Static_assert(sizeof(struct mutex) <= sizeof(pthread_mutex_t), "it must fit");
 
 static bool try_to_acquire(struct mutex *mutex)
 {
     if (mutex->owner)
         return false;
     mutex->owner = self;
+    mutex->held_since = now;
     self->mutexes_held++;
     self->round = (struct round){0};
     return true;
@@ -64,6 +67,8 @@ static void release(struct mutex *mutex)
     if (mutex->owner != self)
         misuse("a thread let go of a mutex that it did not hold");
     mutex->owner = NULL;
+    mutex->held_time += now - mutex->held_since;
+    tally.locked_time = MAX(tally.locked_time, mutex->held_time);
     self->mutexes_held--;
     thread_wake_one(mutex);
 }

@@ -23,6 +23,7 @@
  *     pthread.c   mutexes, condition variables, and starting and joining threads
  *     storage.c   devices, pipes, stalls and faults
  *     system.c    what the program is told of the time and the CPUs
+ *     hang.c      not part of the library: a program to test it on
  */
 #ifndef SIMULATOR_H
 #define SIMULATOR_H
@@ -67,7 +68,8 @@ extern struct machine {
     uint64_t late_wake_odds;
     uint64_t spurious_wake_odds;
     uint64_t stall_odds[CALL_KINDS];
-    bool spares_main; /* so the main thread runs on while another is in a stall */
+    uint64_t calm_until; /* nothing stalls before this time */
+    bool spares_main;    /* so the main thread runs on while another is in a stall */
     bool starts_cached;
     uint64_t speed_change_odds;
     uint64_t write_fault_odds; /* while no thread is in a stall */
@@ -84,7 +86,7 @@ extern struct tally {
     uint64_t faults;
     uint64_t cpu_time;    /* of all threads */
     uint64_t main_time;   /* the main thread's part of that */
-    uint64_t locked_time; /* and the part that was spent with a mutex held */
+    uint64_t locked_time; /* how long the busiest mutex was held */
 } tally;
 
 uint64_t random_below(uint64_t limit);

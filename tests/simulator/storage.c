@@ -18,10 +18,10 @@ enum { BYTES_A_NANOSECOND = 4, PIPE_BYTES = 64 << 10 };
 
 static size_t threads_in_stalls;
 
-/* A few last for minutes, so that even slow timers run out. */
+/* Some last for minutes, so that even slow timers run out. */
 static void stall(void)
 {
-    const uint64_t longest = happens(20) ? 150 * SECOND : SECOND / 2;
+    const uint64_t longest = happens(8) ? 300 * SECOND : SECOND / 2;
     threads_in_stalls++;
     thread_block("is in a stall", NULL, now + random_below(longest));
     threads_in_stalls--;
@@ -30,7 +30,8 @@ static void stall(void)
 static void spend_call(enum call call, size_t bytes)
 {
     thread_compute(COST_OF_A_CALL + random_below(MICROSECOND) + bytes / BYTES_A_NANOSECOND);
-    if (happens(machine.stall_odds[call]) && !(machine.spares_main && self->number == 0))
+    const bool is_spared = now < machine.calm_until || (machine.spares_main && self->number == 0);
+    if (!is_spared && happens(machine.stall_odds[call]))
         stall();
 }
 

@@ -171,7 +171,6 @@ void thread_compute(uint64_t time)
     self->cpu_time += time;
     tally.cpu_time += time;
     tally.main_time += self == threads ? time : 0;
-    tally.locked_time += self->mutexes_held > 0 ? time : 0;
     suspend("runs", now + time);
     if (now >= self->slice_end) {
         release_cpu();
