@@ -226,60 +226,91 @@ static void plant_tree(struct names *names)
         names->start = add_directory(names, NULL, ".");
 }
 
-static void begin_holder(struct names *names, struct holder *holder)
+static struct directory *starting_point(struct names *names, const char *path)
 {
-    const size_t size = strlen(holder->path) + 1;
     if (!names->root)
         plant_tree(names);
-    names->path = array_reserve(names->path, &names->path_capacity, size, 1);
-    memcpy(names->path, holder->path, size);
-    holder->directory = holder->path[0] == '/' ? names->root : names->start;
-    holder->rest = path_without_dots(holder->path + strspn(holder->path, "/"));
+    return path[0] == '/' ? names->root : names->start;
 }
 
-/* Moves to the next directory of the holder's path. Fails if there is no more. */
-static bool descend(struct names *names, struct holder *holder)
+/* ---- Going down a path */
+
+/* The directory that the first `length` bytes of a path lead to. They end in a slash, if any. */
+struct step {
+    struct directory *directory;
+    size_t length;
+};
+
+static void add_step(struct names *names, struct step step)
 {
-    const char *end = strchr(holder->rest, '/');
-    if (!end)
-        return false;
-    char *cut = names->path + (end - holder->path);
-    *cut = '\0';
-    holder->directory = enter(names, (struct query){{holder->directory, names->path},
-                                                    names->path + (holder->rest - holder->path)});
-    *cut = '/';
-    holder->rest = path_without_dots(end + strspn(end, "/"));
-    return true;
+    names->steps =
+        array_reserve(names->steps, &names->step_capacity, names->step_count + 1, sizeof step);
+    names->steps[names->step_count++] = step;
+}
+
+/* Skips the slashes and the `./` that follow a step. */
+static const char *rest_after(const char *path, struct step step)
+{
+    return path_without_dots(path + step.length + strspn(path + step.length, "/"));
+}
+
+/* Drops the steps of the latest path that this one does not share. */
+static void keep_shared_steps(struct names *names, const char *path)
+{
+    size_t shared = 0;
+    while (names->path && path[shared] != '\0' && path[shared] == names->path[shared])
+        shared++;
+    while (names->step_count > 0 && names->steps[names->step_count - 1].length > shared)
+        names->step_count--;
+    if (names->step_count <= 1) {
+        names->step_count = 0;
+        add_step(names, (struct step){starting_point(names, path), 0});
+    }
+}
+
+/* Fills `steps` with the way to the directory that the path's last component is in. */
+static void go_down(struct names *names, const char *path)
+{
+    const size_t length = (size_t)(path_base_name(path) - path);
+    if (names->path && strncmp(names->path, path, length) == 0 && names->path[length] == '\0')
+        return;
+    keep_shared_steps(names, path);
+    names->path = array_reserve(names->path, &names->path_capacity, length + 1, 1);
+    memcpy(names->path, path, length);
+    names->path[length] = '\0';
+    for (;;) {
+        const struct step last = names->steps[names->step_count - 1];
+        const char *component = rest_after(names->path, last);
+        char *slash = strchr(component, '/');
+        if (!slash)
+            return;
+        *slash = '\0';
+        struct directory *next =
+            enter(names, (struct query){{last.directory, names->path}, component});
+        *slash = '/';
+        add_step(names, (struct step){next, (size_t)(slash + 1 - names->path)});
+    }
 }
 
 struct key names_key(struct names *names, const char *path)
 {
-    const size_t length = (size_t)(path_base_name(path) - path);
-    if (!names->last_path || strncmp(names->last_path, path, length) != 0 ||
-        names->last_path[length] != '\0') {
-        struct holder holder = {.path = path};
-        begin_holder(names, &holder);
-        while (descend(names, &holder))
-            continue;
-        free(names->last_path);
-        names->last_path = require_memory(strndup(path, length));
-        names->last_directory = holder.directory;
-    }
-    return (struct key){names->last_directory, path};
+    go_down(names, path);
+    return (struct key){names->steps[names->step_count - 1].directory, path};
 }
 
 struct key names_literal_key(struct names *names, const char *path)
 {
-    struct holder holder = {.path = path};
-    begin_holder(names, &holder);
-    char *component = names->path + (path[0] == '/');
-    for (char *slash; (slash = strchr(component, '/')); component = slash + 1) {
+    struct directory *directory = starting_point(names, path);
+    char *components = xstrdup(path + (path[0] == '/'));
+    for (char *component = components, *slash; (slash = strchr(component, '/'));
+         component = slash + 1) {
         *slash = '\0';
-        struct directory *known = find(names, &names->directories,
-                                       (struct query){{holder.directory, component}, component});
-        holder.directory = known ? known : add_directory(names, holder.directory, component);
+        struct directory *known =
+            find(names, &names->directories, (struct query){{directory, component}, component});
+        directory = known ? known : add_directory(names, directory, component);
     }
-    return (struct key){holder.directory, path};
+    free(components);
+    return (struct key){directory, path};
 }
 
 struct directory *names_directory(struct names *names, const char *path)
@@ -318,32 +349,38 @@ static const char *find_last_climb(const char *path)
     return last;
 }
 
-bool names_next_holder(struct names *names, struct holder *holder)
+/* A directory that the path climbs out of, with `..`, does not hold the file. */
+static void add_holders(struct names *names, const char *path, bool is_as_spelt)
 {
-    if (!holder->directory) {
-        begin_holder(names, holder);
-        holder->last_climb = find_last_climb(holder->path);
-        /* A directory that the path climbs out of does not hold the file. */
-        while (holder->last_climb && holder->rest <= holder->last_climb)
-            descend(names, holder);
-        return true;
+    const char *last_climb = find_last_climb(path);
+    go_down(names, path);
+    names->holders = array_reserve(names->holders, &names->holder_capacity,
+                                   names->holder_count + names->step_count, sizeof *names->holders);
+    for (size_t i = 0; i < names->step_count; i++) {
+        const char *rest = rest_after(path, names->steps[i]);
+        if (!last_climb || rest > last_climb)
+            names->holders[names->holder_count++] =
+                (struct holder){names->steps[i].directory, rest, is_as_spelt};
     }
-    if (descend(names, holder))
-        return true;
-    if (holder->real_path) {
-        free(holder->real_path);
-        return false;
-    }
-    char *real_path = real_path_of(holder->directory, holder->rest);
-    *holder = (struct holder){real_path, .real_path = real_path};
-    begin_holder(names, holder);
-    return true;
+}
+
+struct holders names_holders(struct names *names, const char *path)
+{
+    names->holder_count = 0;
+    add_holders(names, path, true);
+    const struct holder innermost = names->holders[names->holder_count - 1];
+    free(names->real_path);
+    names->real_path = real_path_of(innermost.directory, innermost.rest);
+    add_holders(names, names->real_path, false);
+    return (struct holders){names->holders, names->holders + names->holder_count};
 }
 
 void names_free(struct names *names)
 {
     table_free(&names->directories);
     free(names->path);
-    free(names->last_path);
+    free(names->steps);
+    free(names->holders);
+    free(names->real_path);
     arena_free(&names->arena);
 }

@@ -29,6 +29,18 @@ struct directory {
     bool is_absent;
 };
 
+/* A directory that holds a file, at any depth. */
+struct holder {
+    struct directory *directory;
+    const char *rest; /* the file's path from this directory on */
+    bool is_as_spelt; /* `rest` points into the path that was given, not into the real path */
+};
+
+struct holders {
+    const struct holder *begin;
+    const struct holder *end;
+};
+
 /* Set the first three, and zero the rest. */
 struct names {
     int base;              /* the directory that relative paths start from */
@@ -39,10 +51,19 @@ struct names {
     struct directory *start;
     struct table directories;
     struct arena arena;
-    char *path; /* of the directory that is being entered */
+
+    /* The way down the latest path. The next path often shares most of it, and starts from there. */
+    char *path; /* up to its last slash */
     size_t path_capacity;
-    char *last_path; /* of the latest key's directory, since its neighbours often share that */
-    struct directory *last_directory;
+    struct step *steps;
+    size_t step_count;
+    size_t step_capacity;
+
+    /* What names_holders() returned last */
+    struct holder *holders;
+    size_t holder_count;
+    size_t holder_capacity;
+    char *real_path;
 };
 
 /* The key points into `path`. */
@@ -59,17 +80,11 @@ void *names_find(const struct names *names, const struct table *table, struct ke
 /* The table must not have the record's key yet. */
 void names_add(const struct names *names, struct table *table, struct key *record);
 
-/* A directory that holds a file. To start, set `path` to the file's, and zero the rest. */
-struct holder {
-    const char *path;
-    const char *rest; /* of the path, from this directory on */
-    struct directory *directory;
-    const char *last_climb; /* in the path, its last `..`; or null */
-    char *real_path;        /* which has become `path`, or null */
-};
-
-/* Goes down the path as it is spelt, and then down its real path. Call it until it fails. */
-bool names_next_holder(struct names *names, struct holder *holder);
+/*
+ * Every directory that holds a file, outermost first: those on its path as that is spelt, and then
+ * those on its real path. So a directory may come twice. The result lasts until the next call.
+ */
+struct holders names_holders(struct names *names, const char *path);
 
 void names_free(struct names *names);
 

@@ -13,14 +13,17 @@
 /* A file that has moved speaks only for the directories that held it both before and after. */
 static void mark_mounted(struct scan *scan, const struct entry *entry)
 {
-    struct names *names = &scan->catalog->names;
-    for (struct holder now = {.path = entry->new_name};
-         now.path && names_next_holder(names, &now);) {
-        if (now.directory->scope)
-            now.directory->scope->mark = entry;
+    if (entry->new_name) {
+        const struct holders now = names_holders(&scan->catalog->names, entry->new_name);
+        for (const struct holder *holder = now.begin; holder < now.end; holder++) {
+            struct scope *scope = holder->directory->scope;
+            if (scope)
+                scope->mark = entry;
+        }
     }
-    for (struct holder before = {.path = entry->key.name}; names_next_holder(names, &before);) {
-        struct scope *scope = before.directory->scope;
+    const struct holders before = names_holders(&scan->catalog->names, entry->key.name);
+    for (const struct holder *holder = before.begin; holder < before.end; holder++) {
+        struct scope *scope = holder->directory->scope;
         if (scope)
             scope->is_mounted |= !entry->new_name || scope->mark == entry;
     }
@@ -36,10 +39,11 @@ static bool may_speak(const struct scan *scan, const struct entry *entry)
 static void mark_loss(struct scan *scan, const struct entry *entry)
 {
     scan->has_loss = true;
-    for (struct holder holder = {.path = entry->key.name};
-         names_next_holder(&scan->catalog->names, &holder);) {
-        if (holder.directory->scope)
-            holder.directory->scope->has_loss = true;
+    const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
+    for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
+        struct scope *scope = holder->directory->scope;
+        if (scope)
+            scope->has_loss = true;
     }
 }
 
@@ -69,10 +73,11 @@ static void doubt_holders(struct scan *scan, const char *name, const struct dire
     if (directory == *done)
         return;
     *done = directory;
-    for (struct holder holder = {.path = name};
-         names_next_holder(&scan->catalog->names, &holder);) {
-        if (holder.directory->scope)
-            holder.directory->scope->is_in_doubt = true;
+    const struct holders holders = names_holders(&scan->catalog->names, name);
+    for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
+        struct scope *scope = holder->directory->scope;
+        if (scope)
+            scope->is_in_doubt = true;
     }
 }
 
@@ -93,9 +98,9 @@ static void mark_in_doubt(struct scan *scan)
 static bool has_undecided_holder(struct scan *scan, const struct entry *entry)
 {
     bool has_one = false;
-    for (struct holder holder = {.path = entry->key.name};
-         names_next_holder(&scan->catalog->names, &holder);)
-        has_one |= is_undecided(holder.directory->scope);
+    const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
+    for (const struct holder *holder = holders.begin; holder < holders.end; holder++)
+        has_one |= is_undecided(holder->directory->scope);
     return has_one;
 }
 
@@ -146,10 +151,11 @@ static const char *name_of(struct scan *scan, const struct scope *scope)
 static bool spare_holder(struct scan *scan, const struct entry *entry)
 {
     struct scope *spared = NULL;
-    for (struct holder holder = {.path = entry->key.name};
-         names_next_holder(&scan->catalog->names, &holder);) {
-        struct scope *scope = holder.directory->scope;
-        if (is_guarded(scan, holder.directory) && (!spared || (scope->operand && !spared->operand)))
+    const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
+    for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
+        struct scope *scope = holder->directory->scope;
+        if (is_guarded(scan, holder->directory) &&
+            (!spared || (scope->operand && !spared->operand)))
             spared = scope;
     }
     if (spared && !spared->is_spared) {
@@ -171,9 +177,9 @@ static bool has_missing(const struct scan *scan)
 static bool may_be_on_bare_mount_point(struct scan *scan, const char *name)
 {
     bool is_bare = false;
-    for (struct holder holder = {.path = name};
-         names_next_holder(&scan->catalog->names, &holder);) {
-        const struct scope *scope = holder.directory->scope;
+    const struct holders holders = names_holders(&scan->catalog->names, name);
+    for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
+        const struct scope *scope = holder->directory->scope;
         is_bare |= scope && scope->spelling && scope->has_loss && !scope->is_mounted;
     }
     return is_bare;
