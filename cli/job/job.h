@@ -7,6 +7,7 @@
 
 #include "base/stamp.h"
 #include "digest/hasher.h"
+#include "manifest/sightings.h"
 #include "settings.h"
 #include "verdict.h"
 
@@ -25,13 +26,14 @@ struct request {
     struct hash_request hash;
     const struct hash_request *more; /* that the same read serves */
     size_t more_count;
-    struct error refusal;            /* why it is not to be read; see job_refuse() */
-    struct publication *publication; /* --expect-from's text, or null */
+    struct error refusal;              /* why it is not to be read; see job_refuse() */
+    const struct sightings *sightings; /* the values in --expect-from's text, or null */
     const char *why_only_summed; /* it is not verifiable, and its sums are only for the message */
     struct stamp stamp;          /* that the file had when it was listed */
     enum origin origin;
     size_t line;           /* of its entry, or 0 */
     size_t hidden;         /* bytes of its name that are the root of its tree */
+    bool is_respelled;     /* the listed name did not exist, and this one does */
     bool is_link;          /* the text of its target is what is hashed */
     bool is_size_only;     /* it is not to be read */
     bool trusts_stamp;     /* a file that matches it is not read */
@@ -77,10 +79,7 @@ struct job {
         struct verdict notice;
     };
     struct result result;
-    union {
-        bool is_respelled;   /* -c: the listed name did not exist, and this one does */
-        struct entry *entry; /* --update: null if the file is new */
-    };
+    void *context; /* for the source to know the job by, when its result comes back */
 };
 
 /* Each fills a zeroed job, copying what its arguments point to. */

@@ -172,6 +172,7 @@ static struct directory *add_directory(struct names *names, struct directory *pa
     struct directory *directory = arena_take(&names->arena, sizeof *directory);
     *directory = (struct directory){{parent, arena_join(&names->arena, name, "")},
                                     .target = directory,
+                                    .number = names->directory_count++,
                                     .is_absent = parent && parent->is_absent};
     if (parent)
         names_add(names, &names->directories, &directory->key);

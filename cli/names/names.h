@@ -24,7 +24,7 @@ enum difference { IN_FORM, IN_ASCII_CASE, IN_OTHER_CASE, DIFFERENCES };
 struct directory {
     struct key key;           /* in its parent */
     struct directory *target; /* itself, unless it is a link */
-    struct scope *scope;      /* what an update knows of it, or null */
+    size_t number; /* from 0, with no gaps, so that a caller can keep an array of its own facts */
     enum regard { REGARD_UNKNOWN, REGARD_MATTERS, REGARD_IGNORED } regards[DIFFERENCES];
     bool is_absent;
 };
@@ -50,6 +50,7 @@ struct names {
     struct directory *root;
     struct directory *start;
     struct table directories;
+    size_t directory_count;
     struct arena arena;
 
     /* The way down the latest path. The next path often shares most of it, and starts from there. */

@@ -41,7 +41,7 @@ static void note_once(struct advice *advice, enum note note, const char *name)
 
 void advise_before(struct advice *advice, const struct job *job)
 {
-    if (job->is_respelled)
+    if (job->request.is_respelled)
         note_once(advice, NOTE_RESPELLED, job->name);
     if (job->result.has_left_directory)
         note_once(advice, NOTE_LEFT_DIRECTORY, job->name);

@@ -1,7 +1,6 @@
 /* What each result means, in every mode. An update then has rules of its own (update.c). */
 #include "source/judge.h"
 
-#include "source/publication.h"
 #include "source/walk.h"
 
 #include <inttypes.h>
@@ -74,7 +73,7 @@ static const char *point_to_sum(const struct job *job, const char *why, struct c
 {
     for (size_t i = 0; i < job_hash_count(job); i++) {
         const struct digest *sum = &job_hash_result(job, i)->digest;
-        const size_t line = publication_line_of(job->request.publication, sum);
+        const size_t line = sightings_line(job->request.sightings, sum);
         if (line == 0)
             continue;
         (void)snprintf(room->text, sizeof room->text,
@@ -145,7 +144,7 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
     else if (result->status == STATUS_TEE_FAILED)
         verdict.name = settings->tee_path; /* it is no fault of the input's */
 
-    if (result->status == STATUS_HASHED && job->request.publication)
+    if (result->status == STATUS_HASHED && job->request.sightings)
         judge_published(job, &verdict, room);
     if (settings->tee_path && verdict.outcome != OUTCOME_MISSING &&
         verdict.outcome != OUTCOME_UNREADABLE)

@@ -414,7 +414,7 @@ void publication_init_job(struct publication *publication, struct job *job, cons
     path_tidy(tidy);
     const struct demands *demands =
         text_equals(name, "-") ? NULL : find_demands(publication, tidy, job->request.is_link);
-    job->request.publication = publication;
+    job->request.sightings = &publication->sightings;
     if (demands && !demands_failure(demands))
         demands_init_job(demands, job, path, publication->settings);
     else if (demands)
@@ -422,11 +422,6 @@ void publication_init_job(struct publication *publication, struct job *job, cons
     else if (!init_from_sidecar(publication, job, path, tidy))
         init_unverifiable(publication, job, path, why_nothing(publication));
     free(tidy);
-}
-
-size_t publication_line_of(const struct publication *publication, const struct digest *value)
-{
-    return sightings_line(&publication->sightings, value);
 }
 
 void publication_free(struct publication *publication)

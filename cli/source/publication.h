@@ -5,6 +5,8 @@
 #include "base/lines.h"
 #include "job/job.h"
 
+struct publication;
+
 /* Returns why it can't be used, if it can't. Free it either way, once its jobs are reported. */
 struct verdict publication_load(struct publication **publication, const struct settings *settings,
                                 struct waiter waiter);
@@ -12,9 +14,6 @@ struct verdict publication_load(struct publication **publication, const struct s
 /* Fills a zeroed job for the input at `path`, which goes by `name`. */
 void publication_init_job(struct publication *publication, struct job *job, const char *path,
                           const char *name);
-
-/* The first line of the text that has this value, or 0. Any thread may ask, of its own job's. */
-size_t publication_line_of(const struct publication *publication, const struct digest *value);
 
 /* It may be null. */
 void publication_free(struct publication *publication);

@@ -16,14 +16,14 @@ static void mark_mounted(struct scan *scan, const struct entry *entry)
     if (entry->new_name) {
         const struct holders now = names_holders(&scan->catalog->names, entry->new_name);
         for (const struct holder *holder = now.begin; holder < now.end; holder++) {
-            struct scope *scope = holder->directory->scope;
+            struct scope *scope = scan_find_scope(scan, holder->directory);
             if (scope)
                 scope->mark = entry;
         }
     }
     const struct holders before = names_holders(&scan->catalog->names, entry->key.name);
     for (const struct holder *holder = before.begin; holder < before.end; holder++) {
-        struct scope *scope = holder->directory->scope;
+        struct scope *scope = scan_find_scope(scan, holder->directory);
         if (scope)
             scope->is_mounted |= !entry->new_name || scope->mark == entry;
     }
@@ -41,7 +41,7 @@ static void mark_loss(struct scan *scan, const struct entry *entry)
     scan->has_loss = true;
     const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
     for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
-        struct scope *scope = holder->directory->scope;
+        struct scope *scope = scan_find_scope(scan, holder->directory);
         if (scope)
             scope->has_loss = true;
     }
@@ -75,7 +75,7 @@ static void doubt_holders(struct scan *scan, const char *name, const struct dire
     *done = directory;
     const struct holders holders = names_holders(&scan->catalog->names, name);
     for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
-        struct scope *scope = holder->directory->scope;
+        struct scope *scope = scan_find_scope(scan, holder->directory);
         if (scope)
             scope->is_in_doubt = true;
     }
@@ -100,7 +100,7 @@ static bool has_undecided_holder(struct scan *scan, const struct entry *entry)
     bool has_one = false;
     const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
     for (const struct holder *holder = holders.begin; holder < holders.end; holder++)
-        has_one |= is_undecided(holder->directory->scope);
+        has_one |= is_undecided(scan_find_scope(scan, holder->directory));
     return has_one;
 }
 
@@ -133,7 +133,7 @@ static void spare(struct scan *scan, const char *name)
 
 static bool is_guarded(const struct scan *scan, const struct directory *directory)
 {
-    const struct scope *scope = directory->scope;
+    const struct scope *scope = scan_find_scope(scan, directory);
     return scope && !scope->is_mounted &&
            (scope->operand || (scan->settings->prune != PRUNE_ALL && scope->spelling));
 }
@@ -153,7 +153,7 @@ static bool spare_holder(struct scan *scan, const struct entry *entry)
     struct scope *spared = NULL;
     const struct holders holders = names_holders(&scan->catalog->names, entry->key.name);
     for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
-        struct scope *scope = holder->directory->scope;
+        struct scope *scope = scan_find_scope(scan, holder->directory);
         if (is_guarded(scan, holder->directory) &&
             (!spared || (scope->operand && !spared->operand)))
             spared = scope;
@@ -179,7 +179,7 @@ static bool may_be_on_bare_mount_point(struct scan *scan, const char *name)
     bool is_bare = false;
     const struct holders holders = names_holders(&scan->catalog->names, name);
     for (const struct holder *holder = holders.begin; holder < holders.end; holder++) {
-        const struct scope *scope = holder->directory->scope;
+        const struct scope *scope = scan_find_scope(scan, holder->directory);
         is_bare |= scope && scope->spelling && scope->has_loss && !scope->is_mounted;
     }
     return is_bare;
