@@ -27,6 +27,13 @@ enum progress_choice { PROGRESS_AUTOMATIC, PROGRESS_ALWAYS, PROGRESS_NEVER };
 enum acceptance { ACCEPT_NOTHING, ACCEPT_EDITS, ACCEPT_ALL };
 enum pruning { PRUNE_NOTHING, PRUNE_FILES, PRUNE_ALL };
 
+/* What the operands of -c are compared with. It is settled once, from --against. */
+enum side_kind {
+    SIDE_FILES,     /* the files that they name, which is also what the other modes read */
+    SIDE_LIST,      /* a second list, which stands in for those files */
+    SIDE_DIRECTORY, /* a second directory, the copy, whose original is the one operand */
+};
+
 /* --range */
 struct range {
     uint64_t start;
@@ -44,6 +51,7 @@ struct output_ids {
 
 struct settings {
     enum mode mode;
+    enum side_kind side;
     enum encoding encoding;
     enum verbosity verbosity;
     enum progress_choice progress;
@@ -58,7 +66,7 @@ struct settings {
     /* Null if not given */
     const char *name_list; /* --files-from or --files0-from */
     const char *directory; /* -C */
-    const char *against;   /* a list */
+    const char *against;   /* a list or a directory, as `side` says */
     const char *copy;      /* a directory that --against names, whose original is the operand */
     const char *audit;
     const char *expect_from;
@@ -115,6 +123,12 @@ static inline bool settings_verify(const struct settings *settings)
 {
     return settings->mode == MODE_CHECK || settings->mode == MODE_EXPECT ||
            settings->mode == MODE_TWO_DIRECTORIES;
+}
+
+/* Otherwise names are only text, and -C is only a prefix of them. */
+static inline bool settings_read_files(const struct settings *settings)
+{
+    return settings->side != SIDE_LIST;
 }
 
 static inline bool settings_allow(const struct settings *settings,

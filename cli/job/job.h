@@ -57,6 +57,7 @@ enum status {
 /* What the engine found. */
 struct result {
     enum status status;
+    bool is_from_list;       /* a second list gave it, and no file was read */
     bool has_left_directory; /* a link led out of -C's */
     struct error error;
     uint64_t bytes;     /* that were hashed */

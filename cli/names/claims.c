@@ -109,11 +109,12 @@ static struct claim *look_up(struct claims *claims, const char *name, bool may_a
     return find(claims, names_key(&claims->names, name).directory, note_of(name), may_add);
 }
 
-enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim)
+enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim,
+                             bool has_no_limit)
 {
     const bool is_exact = claim.misspelling == 0;
-    const bool has_room = claims->has_no_limit || (claims->exact_count < MOST_EXACT &&
-                                                   claims->directory_bytes < MOST_DIRECTORY_BYTES);
+    const bool has_room = has_no_limit || (claims->exact_count < MOST_EXACT &&
+                                           claims->directory_bytes < MOST_DIRECTORY_BYTES);
     claims->is_incomplete |= is_exact && !has_room;
     struct claim *held = NULL;
     if (claims->has_keys || (!is_exact && !claims->is_incomplete)) {

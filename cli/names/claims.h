@@ -28,7 +28,6 @@ bool claim_covers(struct claim held, struct claim claim);
 /* Set up `names`, and zero the rest. */
 struct claims {
     struct names names;
-    bool has_no_limit;
     bool is_incomplete; /* some exact name was past the limit */
     size_t exact_count;
 
@@ -45,7 +44,8 @@ struct claims {
 };
 
 enum claim_result { CLAIM_GRANTED, CLAIM_TAKEN, CLAIM_PAST_LIMIT };
-enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim);
+enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim,
+                             bool has_no_limit);
 
 /* The claims on a file so far. */
 struct claim claims_on(struct claims *claims, const char *name);

@@ -39,8 +39,10 @@ bool options_settle_against(struct settings *settings)
                                       : settings_name_no_operand(settings) ? "-"
                                                                            : NULL);
     const struct side second = look_at(settings->against);
-    if (!S_ISDIR(first.status.st_mode) && !S_ISDIR(second.status.st_mode))
+    if (!S_ISDIR(first.status.st_mode) && !S_ISDIR(second.status.st_mode)) {
+        settings->side = SIDE_LIST;
         return true;
+    }
     const struct side *directory = S_ISDIR(second.status.st_mode) ? &second : &first;
     const struct side *other = directory == &first ? &second : &first;
     if (other->error != 0) {
@@ -56,7 +58,7 @@ bool options_settle_against(struct settings *settings)
     }
     settings->mode = MODE_TWO_DIRECTORIES;
     settings->copy = settings->against;
-    settings->against = NULL;
+    settings->side = SIDE_DIRECTORY;
     settings->has_two_devices = first.status.st_dev != second.status.st_dev;
     return true;
 }

@@ -319,10 +319,10 @@ bool options_parse(int argc, char **argv, struct settings *settings)
     settings->operand_count = optind < argc ? (size_t)(argc - optind) : 0;
     if (settings->mode == MODE_CHECK && settings->against && !options_settle_against(settings))
         return false;
-    if (settings->copy)
+    if (settings->side == SIDE_DIRECTORY)
         given = (given & ~OPTION(AGAINST)) | OPTION(TWO_DIRECTORIES);
     /* A copy must keep its order, --compare is timed, and a second list leaves no files to read. */
-    if (settings->tee || settings->mode == MODE_COMPARE || settings->against)
+    if (settings->tee || settings->mode == MODE_COMPARE || !settings_read_files(settings))
         settings->jobs = 1;
     return options_check_rules(given | facts_of(settings), &settings->algorithms) &&
            check_standard_input(settings) &&

@@ -63,9 +63,9 @@ static void explain_mismatch(struct advice *advice, const struct settings *setti
                              const struct job *job, const struct verdict *verdict)
 {
     const struct digest *expected = verdict->actual ? verdict->expected : &(struct digest){0};
-    const bool is_etag = expected->is_etag && !(settings->against && expected->parts > 1);
+    const bool is_etag = expected->is_etag && !(job->result.is_from_list && expected->parts > 1);
     advice->list.has_etag_mismatch |= is_etag;
-    if (expected->is_assumed && !settings->against)
+    if (expected->is_assumed && !job->result.is_from_list)
         advice->list.assumed = *expected;
     if (settings->mode == MODE_EXPECT && is_etag)
         note_once(advice, NOTE_ETAG, verdict->name);
@@ -188,7 +188,7 @@ void advise_at_end(const struct advice *advice, const struct settings *settings)
 {
     if (settings->mode == MODE_EXPECT)
         name_any_assumption(&advice->list, NULL);
-    if (advice->missing && !settings->against)
+    if (advice->missing && settings_read_files(settings))
         name_any_place(advice, settings);
 }
 

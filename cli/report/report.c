@@ -285,7 +285,7 @@ void report_finish(struct report *report)
         finish_update(report);
     if (settings->mode == MODE_COMPARE && totals->counts[OUTCOME_PRINTED] > 0)
         print_timings(report->nanoseconds, totals);
-    if (!is_silent(report) && settings->copy)
+    if (!is_silent(report) && settings->side == SIDE_DIRECTORY)
         warn_count(totals->counts[OUTCOME_UNLISTED], "file is only in the copy",
                    "files are only in the copy");
     else if (!is_silent(report))

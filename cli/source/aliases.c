@@ -75,7 +75,7 @@ struct error alias_check_paths(const struct walk *original, const struct walk *c
 
 char *alias_other_path(const struct settings *settings, const struct job *job)
 {
-    return path_join(job->role == ROLE_COPY ? settings->operands[0] : settings->copy,
+    return path_join(job->role == ROLE_COPY ? settings->operands[0] : settings->against,
                      job->name + job->request.hidden);
 }
 

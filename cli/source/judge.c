@@ -7,11 +7,11 @@
 #include <stdio.h>
 
 /* Why a multipart value may differ though the data does not, or null. */
-static const char *blame_parts(const struct settings *settings, const struct digest *expected,
-                               const struct hash_result *result)
+static const char *blame_parts(const struct settings *settings, const struct job *job,
+                               const struct digest *expected, const struct hash_result *result)
 {
     const bool has_guessed = expected->parts > 1 && result->has_guessed_parts;
-    if (has_guessed && settings->against)
+    if (has_guessed && job->result.is_from_list)
         return "either the data differs, or the two uploads had parts of different sizes";
     if (has_guessed && settings->part_size == 0)
         return "either the data or the part size differs; if you know the size of the upload's "
@@ -54,7 +54,7 @@ static void judge_values(const struct settings *settings, const struct job *job,
         verdict->expected = &job_hash_request(job, shown)->expected.digest;
     verdict->actual = &result->digest;
     if (verdict->outcome == OUTCOME_MISMATCHED)
-        verdict->cause.reason = blame_parts(settings, verdict->expected, result);
+        verdict->cause.reason = blame_parts(settings, job, verdict->expected, result);
 }
 
 /* ---- --expect-from */

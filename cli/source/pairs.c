@@ -48,7 +48,7 @@ static void take_error(struct pairs *pairs, struct walk *walk, struct walk *othe
 static void take_single(struct pairs *pairs, struct walk *walk)
 {
     const struct settings *settings = walk->settings;
-    char *path = path_join(settings->copy, key_of(walk));
+    char *path = path_join(settings->against, key_of(walk));
     const struct verdict missing = {OUTCOME_MISSING, walk->found.name, .path = path,
                                     .cause.reason = "the copy has no such file"};
     const struct verdict extra = {OUTCOME_UNLISTED, walk->found.name, .path = path};
@@ -95,7 +95,7 @@ void pairs_run(struct source *source)
     struct walk *original = &pairs.original;
     struct walk *copy = &pairs.copy;
     walk_begin(original, settings, source->queue, settings->operands[0], WALK_RELATIVE);
-    walk_begin(copy, settings, source->queue, settings->copy, WALK_RELATIVE);
+    walk_begin(copy, settings, source->queue, settings->against, WALK_RELATIVE);
     advance(&pairs, original);
     advance(&pairs, copy);
     while (original->path || copy->path) {

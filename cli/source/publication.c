@@ -14,9 +14,10 @@
 #include "manifest/layout.h"
 #include "manifest/search.h"
 #include "manifest/sightings.h"
+#include "names/disk.h"
+#include "names/resolve.h"
 #include "names/respell.h"
 #include "source/demands.h"
-#include "source/resolve.h"
 
 #include <stdlib.h>
 
@@ -45,6 +46,7 @@ struct publication {
     struct arena arena;
 
     struct reader reader;
+    struct disk disk;
     struct resolver resolver;
     struct names paths;
     struct names base_names; /* as only text */
@@ -243,14 +245,15 @@ struct verdict publication_load(struct publication **loaded, const struct settin
                                 struct waiter waiter)
 {
     struct publication *publication = *loaded = xmalloc(sizeof *publication);
-    *publication = (struct publication){
-        settings,
-        NO_VERDICT,
-        .resolver = resolver_for(settings->directory_fd, settings->directory, false),
-        .paths = {settings->directory_fd, .base_path = settings->directory},
-        .base_names.is_only_text = true,
-        .search.passages = &publication->passages,
-        .json.passages = &publication->passages};
+    *publication =
+        (struct publication){settings,
+                             NO_VERDICT,
+                             .disk = disk_at(settings->directory_fd, settings->directory),
+                             .resolver = resolver_for(&publication->disk.finder, false),
+                             .paths = {settings->directory_fd, .base_path = settings->directory},
+                             .base_names.is_only_text = true,
+                             .search.passages = &publication->passages,
+                             .json.passages = &publication->passages};
     publication->resolver.drops_buckets = true;
     const struct list_taker taker = {publication,          take_entry,
                                      take_notice,          .has_file = has_no_file,
@@ -435,6 +438,7 @@ void publication_free(struct publication *publication)
     names_free(&publication->paths);
     names_free(&publication->base_names);
     resolver_free(&publication->resolver);
+    disk_free(&publication->disk);
     search_free(&publication->search);
     json_search_free(&publication->json);
     sightings_free(&publication->sightings);

@@ -3,7 +3,8 @@
 
 #include "manifest/marks.h"
 #include "manifest/stamps.h"
-#include "source/resolve.h"
+#include "names/disk.h"
+#include "names/resolve.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -260,15 +261,15 @@ static void find_other_algorithms(struct catalog *catalog)
 struct verdict catalog_load(struct catalog *catalog)
 {
     const struct settings *settings = catalog->settings;
-    struct loader loader = {catalog,
-                            resolver_for(settings->directory_fd, settings->directory, false),
-                            &catalog->lines, .refusal = NO_VERDICT};
+    struct disk disk = disk_at(settings->directory_fd, settings->directory);
+    struct loader loader = {catalog, resolver_for(&disk.finder, false), &catalog->lines,
+                            .refusal = NO_VERDICT};
     const struct list_taker taker = {&loader, load_entry, load_notice, load_comment,
                                      .has_file = has_file};
     struct stat status;
     if (path_stat(AT_FDCWD, settings->update, &status, 0))
         loader.manifest = file_id_of(&status);
-    loader.resolver.claims.has_no_limit = true;
+    disk.finder.keeps_all_claims = true;
     const struct verdict end = reader_read(&catalog->reader, settings->update, settings, &taker);
     /* An update that did not finish had saved something, so that line never stands alone. */
     const bool is_cut = catalog->reader.is_cut ||
@@ -280,6 +281,7 @@ struct verdict catalog_load(struct catalog *catalog)
     learn_from_stamps(catalog);
     find_other_algorithms(catalog);
     resolver_free(&loader.resolver);
+    disk_free(&disk);
     free(loader.misspelt);
     return verdict_fails(loader.refusal) ? loader.refusal : end;
 }

@@ -1,10 +1,11 @@
-/* What the second list holds for each name. */
-#include "source/against.h"
-
+/*
+ * The side of a check that is a second list, held in memory. No file is read: each entry of a
+ * manifest is compared with what this list holds for its name. Names start from -C's prefix.
+ */
 #include "base/unicode.h"
 #include "digest/agreement.h"
 #include "names/respell.h"
-#include "source/walk.h"
+#include "source/side.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,30 @@ struct alias {
     struct held_file *file;
 };
 
+struct list_side {
+    struct side side;
+    struct finder finder;
+    struct source *source;
+    struct names names;
+    struct table files;
+    struct table aliases;
+    struct held_file *first;
+    struct held_file *latest; /* that was added, or found */
+    size_t unreadable_count;
+    char *path; /* of the latest look-up */
+    size_t path_capacity;
+};
+
+static struct list_side *list_of(struct side *side)
+{
+    return (struct list_side *)side;
+}
+
+static struct list_side *list_of_finder(struct finder *finder)
+{
+    return (struct list_side *)((char *)finder - offsetof(struct list_side, finder));
+}
+
 /* ---- Values */
 
 static size_t packed_size(const struct algorithm *algorithm)
@@ -48,12 +73,12 @@ static size_t packed_size(const struct algorithm *algorithm)
     return offsetof(struct digest, bytes) - offsetof(struct digest, parts) + algorithm->size;
 }
 
-static void pack(struct against *against, struct held_file *file, const struct digest *digest,
+static void pack(struct list_side *list, struct held_file *file, const struct digest *digest,
                  bool is_link)
 {
     const size_t size = packed_size(digest->algorithm);
     struct held_value *held =
-        arena_take(&against->names.arena, offsetof(struct held_value, packed) + size);
+        arena_take(&list->names.arena, offsetof(struct held_value, packed) + size);
     held->next = file->values;
     held->is_link = is_link;
     held->algorithm = (uint8_t)digest->algorithm->id;
@@ -106,14 +131,14 @@ static bool size_of(const struct listed *entry, uint64_t *size)
 /* ---- Names */
 
 /* The path lasts until the next call. */
-static const char *path_of(struct against *against, const char *name)
+static const char *path_of(struct list_side *list, const char *name)
 {
-    const char *prefix = against->settings->directory;
+    const char *prefix = list->source->settings->directory;
     if (!prefix || name[0] == '/')
         return name;
-    against->path = array_reserve(against->path, &against->path_capacity,
-                                  strlen(prefix) + strlen(name) + sizeof "/", 1);
-    char *path = against->path;
+    list->path = array_reserve(list->path, &list->path_capacity,
+                               strlen(prefix) + strlen(name) + sizeof "/", 1);
+    char *path = list->path;
     stpcpy(path, name_without_bucket(prefix));
     path_tidy(path);
     stpcpy(stpcpy(path + strlen(path), path[0] == '\0' || text_ends_with(path, "/") ? "" : "/"),
@@ -121,56 +146,47 @@ static const char *path_of(struct against *against, const char *name)
     return path;
 }
 
-static void *find_in(struct against *against, const struct table *table, const char *path)
+static void *find_in(struct list_side *list, const struct table *table, const char *path)
 {
-    return table->count > 0 ? names_find(&against->names, table, names_key(&against->names, path))
-                            : NULL;
+    return table->count > 0 ? names_find(&list->names, table, names_key(&list->names, path)) : NULL;
 }
 
 /* An object's key means only itself. A path may also mean what it is tidied to. */
-static struct held_file *find_file(struct against *against, const char *path, bool is_key)
+static struct held_file *find_file(struct list_side *list, const char *path, bool is_key)
 {
     if (path_is_plain(path))
-        return find_in(against, &against->files, path);
+        return find_in(list, &list->files, path);
     struct held_file *file =
-        names_find(&against->names, &against->files, names_literal_key(&against->names, path));
+        names_find(&list->names, &list->files, names_literal_key(&list->names, path));
     if (!file)
-        file = find_in(against, &against->files, path);
+        file = find_in(list, &list->files, path);
     return file && (!is_key || text_equals(file->key.name, path)) ? file : NULL;
 }
 
-struct held_match against_find(struct against *against, const char *name, bool is_key)
+struct held_match {
+    struct held_file *file; /* or null */
+    bool is_respelled;      /* this list spells it another way */
+};
+
+static struct held_match find_match(struct list_side *list, const char *name, bool is_key)
 {
-    const char *path = path_of(against, name);
+    const char *path = path_of(list, name);
     /* Two lists are often in the same order, and then this spares a miss in the cache. */
-    struct held_file *file = against->latest;
+    struct held_file *file = list->latest;
     if (file && !text_equals(file->key.name, path))
         file = file->next;
     if (!file || !text_equals(file->key.name, path))
-        file = find_file(against, path, is_key);
+        file = find_file(list, path, is_key);
     if (file)
-        return (struct held_match){against->latest = file, .is_respelled = false};
+        return (struct held_match){list->latest = file, .is_respelled = false};
     if (is_key && !path_is_plain(path))
         return (struct held_match){0};
 
     char *normal = unicode_normalise(path, UNICODE_NFC);
-    const struct alias *alias = find_in(against, &against->aliases, normal);
-    file = alias ? alias->file : find_in(against, &against->files, normal);
+    const struct alias *alias = find_in(list, &list->aliases, normal);
+    file = alias ? alias->file : find_in(list, &list->files, normal);
     free(normal);
     return (struct held_match){file, .is_respelled = true};
-}
-
-enum claim_result against_claim(struct against *against, const char *name, bool is_key,
-                                struct claim claim)
-{
-    return claim_merge(&against_find(against, name, is_key).file->claim, claim) ? CLAIM_GRANTED
-                                                                                : CLAIM_TAKEN;
-}
-
-struct claim against_claims_on(struct against *against, const char *name)
-{
-    const struct held_file *file = against_find(against, name, false).file;
-    return file ? file->claim : (struct claim){0};
 }
 
 static char *respell_held(const struct held_file *file)
@@ -179,28 +195,28 @@ static char *respell_held(const struct held_file *file)
                                           .is_key = file->is_key});
 }
 
-static void add_alias(struct against *against, struct held_file *file, const struct listed *entry)
+static void add_alias(struct list_side *list, struct held_file *file, const struct listed *entry)
 {
     if (respell_choices(entry) == 0 && text_is_ascii(entry->name))
         return;
     char *name = respell_held(file);
-    if (!text_equals(name, file->key.name) && !find_in(against, &against->aliases, name)) {
-        struct arena *arena = &against->names.arena;
+    if (!text_equals(name, file->key.name) && !find_in(list, &list->aliases, name)) {
+        struct arena *arena = &list->names.arena;
         struct alias *alias = arena_take(arena, sizeof *alias);
-        *alias = (struct alias){names_key(&against->names, arena_join(arena, name, "")), file};
-        names_add(&against->names, &against->aliases, &alias->key);
+        *alias = (struct alias){names_key(&list->names, arena_join(arena, name, "")), file};
+        names_add(&list->names, &list->aliases, &alias->key);
     }
     free(name);
 }
 
-static struct held_file *hold(struct against *against, const struct listed *entry)
+static struct held_file *hold(struct list_side *list, const struct listed *entry)
 {
-    struct arena *arena = &against->names.arena;
+    struct arena *arena = &list->names.arena;
     const char *name = name_without_bucket(entry->name);
     const struct key key = entry->is_key && !path_is_plain(name)
-                               ? names_literal_key(&against->names, name)
-                               : names_key(&against->names, name);
-    struct held_file *file = names_find(&against->names, &against->files, key);
+                               ? names_literal_key(&list->names, name)
+                               : names_key(&list->names, name);
+    struct held_file *file = names_find(&list->names, &list->files, key);
     if (file)
         return file;
     file = arena_take(arena, sizeof *file);
@@ -208,23 +224,58 @@ static struct held_file *hold(struct against *against, const struct listed *entr
                                .spelling = (uint8_t)entry->spelling,
                                .is_key = entry->is_key,
                                .is_optional = entry->if_absent == ABSENT_IS_NOTHING};
-    names_add(&against->names, &against->files, &file->key);
-    *(against->latest ? &against->latest->next : &against->first) = file;
-    against->latest = file;
-    add_alias(against, file, entry);
+    names_add(&list->names, &list->files, &file->key);
+    *(list->latest ? &list->latest->next : &list->first) = file;
+    list->latest = file;
+    add_alias(list, file, entry);
     return file;
+}
+
+/* ---- The finder */
+
+static bool lacks(struct finder *finder, const char *name, struct error *error)
+{
+    (void)error;
+    return !find_match(list_of_finder(finder), name, false).file;
+}
+
+static struct resolution find(struct finder *finder, const char *name, bool is_key)
+{
+    const struct held_match match = find_match(list_of_finder(finder), name, is_key);
+    return (struct resolution){name, .is_respelled = match.is_respelled, .is_absent = !match.file};
+}
+
+static bool may_be_file(struct finder *finder, const char *name, const struct object *object,
+                        struct file_id manifest)
+{
+    (void)manifest;
+    return !object->has_size && !lacks(finder, name, NULL);
+}
+
+static enum claim_result add_claim(struct finder *finder, const char *name, bool is_key,
+                                   struct claim claim)
+{
+    struct held_file *file = find_match(list_of_finder(finder), name, is_key).file;
+    return claim_merge(&file->claim, claim) ? CLAIM_GRANTED : CLAIM_TAKEN;
+}
+
+static struct claim find_claims(struct finder *finder, const char *name)
+{
+    const struct held_file *file = find_match(list_of_finder(finder), name, false).file;
+    return file ? file->claim : (struct claim){0};
 }
 
 /* ---- Entries */
 
-const char *against_add(struct against *against, const struct listed *entry)
+const char *list_side_hold(struct side *side, const struct listed *entry)
 {
+    struct list_side *list = list_of(side);
     static const char clash[] = "the --against list gives this name two different values";
     if (entry->if_absent == ABSENT_IS_DAMAGE && !entry->was_unreadable)
         return entry->why_unverifiable;
-    struct held_file *file = hold(against, entry);
+    struct held_file *file = hold(list, entry);
     file->was_unreadable |= entry->was_unreadable;
-    against->unreadable_count += entry->was_unreadable;
+    list->unreadable_count += entry->was_unreadable;
     uint64_t size;
     const bool has_size = size_of(entry, &size);
     if (has_size && file->has_size && size != file->stamp.size)
@@ -241,7 +292,7 @@ const char *against_add(struct against *against, const struct listed *entry)
             file->value_count == MOST_VALUES)
             return clash;
         if (known.agreement != AGREES)
-            pack(against, file, &values[i], entry->is_link);
+            pack(list, file, &values[i], entry->is_link);
     }
     return NULL;
 }
@@ -258,9 +309,10 @@ static struct comparison compare_entry(const struct settings *settings, const st
     return best;
 }
 
-void against_judge(struct against *against, const struct listed *entry, struct job *job)
+/* Gives the job the result that the engine would have given it, unless it has been refused. */
+static void find_result(struct list_side *list, const struct listed *entry, struct job *job)
 {
-    const struct held_file *file = against_find(against, job->name, entry->is_key).file;
+    const struct held_file *file = find_match(list, job->name, entry->is_key).file;
     struct object *expected = &job->request.hash.expected;
     if (error_is_set(job->request.refusal))
         return;
@@ -269,9 +321,10 @@ void against_judge(struct against *against, const struct listed *entry, struct j
                 (struct error){.reason = "the --against list has no such name"});
         return;
     }
+    job->result.is_from_list = true;
     job->result.stamp = file->stamp;
     job->result.file_size = file->stamp.size;
-    const struct comparison comparison = compare_entry(against->settings, entry, file);
+    const struct comparison comparison = compare_entry(list->source->settings, entry, file);
     if (file->was_unreadable) {
         job_refuse(job, (struct error){.reason = UNREADABLE_THERE_TEXT});
     } else if (comparison.has_other_kind && comparison.agreement == NOTHING_IN_COMMON) {
@@ -296,14 +349,30 @@ void against_judge(struct against *against, const struct listed *entry, struct j
     }
 }
 
-void against_give_unreadable(const struct against *against, void (*take)(void *, struct verdict),
-                             void *context)
+static void init_job(struct side *side, struct job *job, const struct listed *entry,
+                     const char *name)
 {
-    for (const struct held_file *file = against->first; file && against->unreadable_count > 0;
+    struct list_side *list = list_of(side);
+    job_init_check(job, name, &entry->object, NULL, list->source->settings);
+    find_result(list, entry, job);
+}
+
+static void add_job(struct side *side, struct job *job, const struct listed *entry)
+{
+    (void)entry;
+    source_add(list_of(side)->source, job);
+}
+
+/* A name that could not be read when this list was made fails, even if no manifest has it. */
+static void end_manifests(struct side *side)
+{
+    const struct list_side *list = list_of(side);
+    for (const struct held_file *file = list->first; file && list->unreadable_count > 0;
          file = file->next) {
         if (file->was_unreadable && file->claim.list == 0)
-            take(context, (struct verdict){OUTCOME_UNVERIFIABLE, file->key.name,
-                                           .cause.reason = UNREADABLE_THERE_TEXT});
+            source_add_notice(list->source,
+                              (struct verdict){OUTCOME_UNVERIFIABLE, file->key.name,
+                                               .cause.reason = UNREADABLE_THERE_TEXT});
     }
 }
 
@@ -337,39 +406,71 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool against_audit(struct against *against, void (*take)(void *, struct verdict), void *context)
+static void audit(struct side *side, const char *given_root)
 {
-    const struct settings *settings = against->settings;
-    char *root = xstrdup(path_of(against, settings->audit));
+    struct list_side *list = list_of(side);
+    const struct settings *settings = list->source->settings;
+    char *root = xstrdup(path_of(list, given_root));
     char **unlisted = NULL;
     size_t count = 0;
     size_t capacity = 0;
     bool has_any = false;
     path_tidy(root);
-    for (const struct held_file *file = against->first; file; file = file->next) {
+    for (const struct held_file *file = list->first; file; file = file->next) {
         const bool is_listed = file->claim.list != 0 || file->is_optional || file->was_unreadable;
         char *rest = has_any && is_listed ? NULL : find_under(root, file);
         has_any |= rest != NULL;
-        if (rest && !is_listed && !walk_excludes(settings, settings->audit, rest)) {
+        if (rest && !is_listed && !walk_excludes(settings, given_root, rest)) {
             unlisted = array_reserve(unlisted, &capacity, count + 1, sizeof *unlisted);
-            unlisted[count++] = path_join(settings->audit, rest);
+            unlisted[count++] = path_join(given_root, rest);
         }
         free(rest);
     }
     array_sort(unlisted, count, sizeof *unlisted, compare_names);
     for (size_t i = 0; i < count; i++) {
-        take(context, (struct verdict){OUTCOME_UNLISTED, .name = unlisted[i]});
+        source_add_notice(list->source, (struct verdict){OUTCOME_UNLISTED, .name = unlisted[i]});
         free(unlisted[i]);
     }
     free(unlisted);
     free(root);
-    return has_any;
+    if (!has_any)
+        source_add_error(list->source, given_root,
+                         (struct error){.reason = "the --against list has nothing under it"});
 }
 
-void against_free(struct against *against)
+/* ---- The whole */
+
+/* A manifest can't be one of this list's files, so there is nothing to note. */
+static void begin_manifest(struct side *side, const char *path)
 {
-    table_free(&against->files);
-    table_free(&against->aliases);
-    names_free(&against->names);
-    free(against->path);
+    (void)side, (void)path;
+}
+
+/* A list has only files and links. */
+static bool has_empty_directory(struct side *side, const char *name)
+{
+    (void)side, (void)name;
+    return false;
+}
+
+static void close_side(struct side *side)
+{
+    struct list_side *list = list_of(side);
+    table_free(&list->files);
+    table_free(&list->aliases);
+    names_free(&list->names);
+    free(list->path);
+    free(list);
+}
+
+struct side *list_side_open(struct source *source)
+{
+    struct list_side *list = xmalloc(sizeof *list);
+    *list = (struct list_side){
+        {&list->finder, begin_manifest, has_empty_directory, init_job, add_job, end_manifests,
+         audit, close_side},
+        {lacks, find, may_be_file, add_claim, find_claims, .is_file_system = false},
+        source,
+        .names.is_only_text = true};
+    return &list->side;
 }

@@ -1,17 +1,15 @@
 /* Finds the file that a listed name means. */
-#include "source/resolve.h"
+#include "names/resolve.h"
 
 #include "base/unicode.h"
 #include "names/respell.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
-struct resolver resolver_for(int base, const char *base_path, bool is_strict)
+struct resolver resolver_for(struct finder *finder, bool is_strict)
 {
-    return (struct resolver){base, is_strict, .list = 1,
-                             .claims.names = {base, .base_path = base_path}};
+    return (struct resolver){finder, is_strict, .list = 1};
 }
 
 void resolver_begin_list(struct resolver *resolver)
@@ -65,15 +63,7 @@ static struct resolution place(const struct resolver *resolver, const char *list
 
 bool resolver_lacks(const struct resolver *resolver, const char *name, struct error *error)
 {
-    struct stat status;
-    if (resolver->against)
-        return !against_find(resolver->against, name, false).file;
-    if (path_stat(resolver->base, name, &status, AT_SYMLINK_NOFOLLOW))
-        return false;
-    if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
-        return true;
-    *error = (struct error){.number = errno};
-    return false;
+    return resolver->finder->lacks(resolver->finder, name, error);
 }
 
 /* A name that starts as a bucket's URL does is a file's only if that file exists. */
@@ -97,22 +87,10 @@ static bool has_usual_prefix(struct resolver *resolver, const char *key, const c
 /* Looks for one spelling, in any Unicode form. */
 static struct resolution find_file(struct resolver *resolver, const char *spelling, bool is_key)
 {
-    struct resolution found = place(resolver, spelling);
-    if (found.refusal.reason)
+    const struct resolution placed = place(resolver, spelling);
+    if (placed.refusal.reason)
         return (struct resolution){spelling, .is_absent = true};
-    if (resolver->against) {
-        const struct held_match match = against_find(resolver->against, found.name, is_key);
-        return (struct resolution){found.name, .is_respelled = match.is_respelled,
-                                   .is_absent = !match.file};
-    }
-    found.is_absent = resolver_lacks(resolver, found.name, &found.refusal);
-    const char *form =
-        found.is_absent && !text_is_ascii(found.name) && !unicode_load()
-            ? forms_find(&resolver->forms, resolver->base, found.name, &found.refusal)
-            : NULL;
-    if (form && !resolver_lacks(resolver, form, &found.refusal))
-        return (struct resolution){form, .is_respelled = true};
-    return found;
+    return resolver->finder->find(resolver->finder, placed.name, is_key);
 }
 
 static bool is_settled(struct resolution found)
@@ -124,7 +102,8 @@ static struct resolution find_spelling(struct resolver *resolver, const struct l
                                        struct resolution as_listed)
 {
     const respelling choices = respell_choices(entry);
-    if (choices == 0 && text_is_ascii(entry->name) && !resolver->against)
+    /* With no other spelling to try, a look-up would only repeat the open that is to come. */
+    if (choices == 0 && text_is_ascii(entry->name) && resolver->finder->is_file_system)
         return as_listed;
     struct resolution found = find_file(resolver, entry->name, entry->is_key);
     for (respelling ways = 1; ways <= choices && !is_settled(found); ways++) {
@@ -157,22 +136,16 @@ struct resolution resolver_find(struct resolver *resolver, const struct listed *
                                                    "the prefix that you list with a slash"};
     found = find_spelling(resolver, &keyed, found);
     /* `a//b` is another object than `a/b`, though a file system takes it for the same file. */
-    if (entry->is_key && !resolver->against && !path_is_plain(found.name) &&
+    if (entry->is_key && resolver->finder->is_file_system && !path_is_plain(found.name) &&
         !error_is_set(found.refusal))
         found.is_respelled = !resolver_lacks(resolver, found.name, &found.refusal);
     return found;
 }
 
-/* If the look-up fails, it may be a file. */
 bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list)
 {
-    struct stat status;
     const char *name = resolver_find(resolver, entry).name;
-    const struct object *object = &entry->object;
-    if (resolver->against || !path_stat(resolver->base, name, &status, 0))
-        return !object->has_size && !resolver_lacks(resolver, name, &(struct error){0});
-    return !S_ISDIR(status.st_mode) && !file_id_matches(list, &status) &&
-           (!object->has_size || object->size == (uint64_t)status.st_size);
+    return resolver->finder->may_be_file(resolver->finder, name, &entry->object, list);
 }
 
 /* ---- One file never answers for two names */
@@ -204,8 +177,7 @@ struct resolution resolver_claim(struct resolver *resolver, const struct listed 
                       (struct error){"--strict takes the name as it is spelt", ENOENT});
     const struct claim claim = claim_of(resolver, entry, found);
     const enum claim_result result =
-        resolver->against ? against_claim(resolver->against, found.name, entry->is_key, claim)
-                          : claims_add(&resolver->claims, found.name, claim);
+        resolver->finder->claim(resolver->finder, found.name, entry->is_key, claim);
     if (result == CLAIM_GRANTED)
         return found;
     if (result == CLAIM_PAST_LIMIT)
@@ -224,15 +196,12 @@ bool resolver_is_claimed(struct resolver *resolver, const struct listed *entry)
 {
     const struct resolution found = resolver_find(resolver, entry);
     return !error_is_set(found.refusal) &&
-           claim_covers(resolver->against ? against_claims_on(resolver->against, found.name)
-                                          : claims_on(&resolver->claims, found.name),
+           claim_covers(resolver->finder->claims_on(resolver->finder, found.name),
                         claim_of(resolver, entry, found));
 }
 
 void resolver_free(struct resolver *resolver)
 {
-    claims_free(&resolver->claims);
-    forms_free(&resolver->forms);
     free(resolver->spelling);
     free(resolver->stripped);
 }
