@@ -113,6 +113,56 @@ bool guess_known_value(const char *text, size_t length, const struct algorithm *
     return is_valid;
 }
 
+/* ---- Settling a guess. Any algorithm of the right width may prove to be the true one. */
+
+bool guess_is_sure(const struct digest *digest)
+{
+    return digest->is_labelled || digest->is_etag;
+}
+
+struct guess guess_from(const struct digest *first, algorithm_set chosen)
+{
+    if (guess_is_sure(first))
+        return (struct guess){first->algorithm, ALGORITHM_KNOWN};
+    return (struct guess){first->algorithm, first->is_assumed && chosen == 0 ? ALGORITHM_ASSUMED
+                                                                             : ALGORITHM_SUGGESTED};
+}
+
+bool guess_learn(struct guess *guess, const struct algorithm *proved)
+{
+    if (guess->certainty == ALGORITHM_KNOWN || proved->size != guess->algorithm->size)
+        return false;
+    *guess = (struct guess){proved, ALGORITHM_KNOWN};
+    return true;
+}
+
+const struct algorithm *guess_revise(struct guess guess, const struct algorithm *guessed)
+{
+    return guessed->size == guess.algorithm->size ? guess.algorithm : guessed;
+}
+
+algorithm_set guess_rivals(const struct algorithm *guessed)
+{
+    return algorithms_usable(algorithms_of_size(guessed->size) & ~algorithm_bit(guessed));
+}
+
+bool guess_prove(struct digest *digest,
+                 bool (*is_proof)(const void *context, const struct digest *candidate),
+                 const void *context)
+{
+    struct digest candidate = *digest;
+    algorithm_set others = digest->is_labelled ? 0 : algorithms_of_size(digest->algorithm->size);
+    while (candidate.algorithm && !is_proof(context, &candidate))
+        candidate.algorithm = algorithm_take(&others);
+    if (!candidate.algorithm)
+        return false;
+    digest->algorithm = candidate.algorithm;
+    digest->alternatives = 0;
+    digest->is_labelled = true;
+    digest->is_assumed = false;
+    return true;
+}
+
 /* ---- Labels: `name=VALUE`, `name: VALUE`, RFC 9530's `name=:VALUE:` and SRI's `name-VALUE` */
 
 #define SEPARATORS ",: \t\r\n"

@@ -19,6 +19,45 @@ bool guess_value(const char *text, size_t length, struct clues clues, struct dig
 /* Whether a list with nothing else to go by would be read as holding this algorithm's values. */
 bool guess_needs_no_tag(const struct algorithm *algorithm, enum encoding encoding);
 
+/* ---- Settling a guess later, by evidence that the value's text did not have */
+
+enum certainty {
+    ALGORITHM_KNOWN,     /* a tag names it, or a file or a stamp has proved it */
+    ALGORITHM_SUGGESTED, /* by -a, or by the list's name */
+    ALGORITHM_ASSUMED,   /* from the value's form alone */
+};
+
+/* What is believed of the algorithm of a list's untagged values. */
+struct guess {
+    const struct algorithm *algorithm;
+    enum certainty certainty;
+};
+
+/* Whether a value says which algorithm it is of. */
+bool guess_is_sure(const struct digest *digest);
+
+/* The guess that a list starts with, if this is its first value, and -a has chosen these. */
+struct guess guess_from(const struct digest *first, algorithm_set chosen);
+
+/* Takes an algorithm that an untagged value has proved to be of. Returns whether that was news. */
+bool guess_learn(struct guess *guess, const struct algorithm *proved);
+
+/* What a value that was only taken for `guessed` should be taken for now. */
+const struct algorithm *guess_revise(struct guess guess, const struct algorithm *guessed);
+
+/* The other algorithms that such a value may be of, and that can be computed. */
+algorithm_set guess_rivals(const struct algorithm *guessed);
+
+/*
+ * Tries the value as each algorithm that it may be of, until `is_proof` accepts one. The value is
+ * then known to be of that one. Otherwise this fails, and leaves it as it was.
+ */
+bool guess_prove(struct digest *digest,
+                 bool (*is_proof)(const void *context, const struct digest *candidate),
+                 const void *context);
+
+/* ---- Other kinds of text */
+
 #define BLAKE3_TEXT "its name says BLAKE3, which crc32c does not compute; use b3sum"
 bool guess_is_blake3(struct clues clues, const struct digest *digest);
 

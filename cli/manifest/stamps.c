@@ -71,24 +71,19 @@ bool stamps_read(struct stamp_line *stamp, const char *text, size_t line)
     return true;
 }
 
+static bool passes_check(const void *context, const struct digest *value)
+{
+    const struct listed *entry = context;
+    const struct stamp_line *line = entry->stamp_line;
+    return finish_check(line->partial_check, entry->name, value) == line->check;
+}
+
+/* The check covers the algorithm's tag, so it also proves which one an untagged value is of. */
 void stamps_attach(struct listed *entry)
 {
-    const struct stamp_line *line = entry->stamp_line;
-    struct digest digest = entry->object.digest;
-    if (!line || !digest.algorithm || entry->values)
-        return;
-    /* An untagged value's algorithm was a guess, but the stamp's check covers the true one. */
-    algorithm_set others = digest.is_labelled ? 0 : algorithms_of_size(digest.algorithm->size);
-    while (digest.algorithm &&
-           finish_check(line->partial_check, entry->name, &digest) != line->check)
-        digest.algorithm = algorithm_take(&others);
-    if (digest.algorithm) {
-        digest.is_labelled = true;
-        digest.is_assumed = false;
-        digest.alternatives = 0;
-        entry->object.digest = digest;
-        entry->stamp = line->stamp;
-    }
+    if (entry->stamp_line && entry->object.digest.algorithm && !entry->values &&
+        guess_prove(&entry->object.digest, passes_check, entry))
+        entry->stamp = entry->stamp_line->stamp;
 }
 
 bool stamps_are_in(const char *path, int *error)

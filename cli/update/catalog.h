@@ -65,12 +65,10 @@ struct catalog {
     bool is_unfinished;
 
     /* New entries are written as the first one is, unless the options say otherwise. */
-    algorithm_set other_algorithms; /* that its name has */
-    const struct algorithm *algorithm;
+    algorithm_set other_algorithms; /* of the other entries of the first one's name */
+    struct guess guess;             /* of its algorithm */
     enum encoding encoding;
     enum line_style style;
-    bool is_guessed; /* no entry has shown yet what that algorithm is */
-    bool is_assumed; /* and neither -a nor the manifest's name says */
 };
 
 static inline struct digest entry_value(const struct entry *entry)
@@ -107,10 +105,7 @@ struct verdict catalog_load(struct catalog *catalog);
 struct entry *catalog_new_entry(struct catalog *catalog, const struct digest *value,
                                 enum line_style style, struct stamp stamp);
 
-/* Takes an algorithm that an untagged value has proved to be of. Returns whether that was news. */
-bool catalog_learn(struct catalog *catalog, const struct algorithm *algorithm);
-
-/* Gives what was learnt to each entry that was guessed. No job may be running. */
+/* Gives the algorithm that guess_learn() took to each guessed entry. No job may be running. */
 void catalog_spread_algorithm(const struct catalog *catalog);
 
 /* The algorithms and the style of new entries. */

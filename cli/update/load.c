@@ -140,9 +140,7 @@ static bool load_notice(void *context, struct verdict notice)
 static void take_as_model(struct catalog *catalog, const struct entry *first,
                           const struct digest *value)
 {
-    catalog->algorithm = algorithms[first->algorithm];
-    catalog->is_guessed = first->is_guessed;
-    catalog->is_assumed = value->is_assumed && catalog->settings->chosen == 0;
+    catalog->guess = guess_from(value, catalog->settings->chosen);
     catalog->style = (enum line_style)first->style;
     if (first->encoding == ENCODING_BASE64)
         catalog->encoding = ENCODING_BASE64;
@@ -194,7 +192,7 @@ static bool load_entry(void *context, const struct listed *listed)
     if (listed->is_standard_input || listed_is_tree(listed))
         return load_comment(loader);
     struct entry *entry = catalog_new_entry(catalog, value, listed->style, listed->stamp);
-    entry->is_guessed = !value->is_labelled && !value->is_etag;
+    entry->is_guessed = !guess_is_sure(value);
     entry->is_link = listed->is_link;
     entry->had_no_stamp = !listed->stamp.is_set;
     append(loader, entry);
@@ -239,10 +237,10 @@ static void respell_entries(struct loader *loader)
 
 static void learn_from_stamps(struct catalog *catalog)
 {
-    for (const struct entry *each = catalog->lines; each && catalog->is_guessed;
-         each = each->next) {
+    for (const struct entry *each = catalog->lines;
+         each && catalog->guess.certainty != ALGORITHM_KNOWN; each = each->next) {
         if (each->stamp.is_set && each->style != LINE_TAGGED &&
-            catalog_learn(catalog, algorithms[each->algorithm]))
+            guess_learn(&catalog->guess, algorithms[each->algorithm]))
             catalog_spread_algorithm(catalog);
     }
 }
