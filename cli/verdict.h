@@ -49,6 +49,14 @@ static inline enum stamp_evidence stamp_evidence_of(struct stamp listed, struct 
     return stamp_matches(listed, found) ? STAMP_SAME : STAMP_DIFFERS;
 }
 
+/* What may have caused a failure, though nothing proves it. Each is a bit of a set. */
+enum suspicion {
+    SUSPECT_ETAG = 1,  /* the ETag is not an MD5 at all */
+    SUSPECT_PARTS = 2, /* the value is of parts, and does not say so */
+    SUSPECT_GZIP = 4,  /* the value is of the compressed bytes */
+    SUSPECT_FORM = 8,  /* the file is there, in another Unicode form */
+};
+
 /* A field that is not known is null or 0. What it points to lasts until the next verdict. */
 struct verdict {
     enum outcome outcome;
@@ -57,6 +65,7 @@ struct verdict {
     const char *old_name; /* of a file that has moved */
     size_t line;          /* if the name is a list's */
     struct error cause;
+    unsigned suspicions;
     const struct digest *expected;
     const struct digest *actual;
     enum stamp_evidence stamp;

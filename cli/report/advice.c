@@ -1,9 +1,9 @@
-/* The signs of each likely cause, and what is said of it. */
+/* When to pass on what the judge suspects, and what to suggest once a whole list has been seen. */
 #include "report/advice.h"
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/unicode.h"
+#include "judge/judge.h"
 #include "names/respell.h"
 
 #include <errno.h>
@@ -24,15 +24,15 @@ enum note {
 
 static void note_once(struct advice *advice, enum note note, const char *name)
 {
-    static const char *const texts[] = {
+    const char *const texts[] = {
         [NOTE_RESPELLED] = "respelt from the list, as later names may be; --strict forbids that",
         [NOTE_LEFT_DIRECTORY] =
             "a link leads out of the --directory, as later ones may; --strict forbids that",
         [NOTE_DIRECTORY] =
             "to read the files under a directory, use -r; for one sum of them all, --tree",
-        [NOTE_FORMS] = "its other Unicode normal form was not looked for, which needs utf8proc",
-        [NOTE_ETAG] = "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket",
-        [NOTE_PARTS] = "if the object was uploaded in parts, give their size with --part-size",
+        [NOTE_FORMS] = suspicion_text(SUSPECT_FORM),
+        [NOTE_ETAG] = suspicion_text(SUSPECT_ETAG),
+        [NOTE_PARTS] = suspicion_text(SUSPECT_PARTS),
     };
     if (!(advice->list.given & 1U << note))
         message(name, "note: %s", texts[note]);
@@ -63,31 +63,27 @@ static void explain_mismatch(struct advice *advice, const struct settings *setti
                              const struct job *job, const struct verdict *verdict)
 {
     const struct digest *expected = verdict->actual ? verdict->expected : &(struct digest){0};
-    const bool is_etag = expected->is_etag && !(job->result.is_from_list && expected->parts > 1);
+    const bool is_etag = (verdict->suspicions & SUSPECT_ETAG) != 0;
     advice->list.has_etag_mismatch |= is_etag;
     if (expected->is_assumed && !job->result.is_from_list)
         advice->list.assumed = *expected;
     if (settings->mode == MODE_EXPECT && is_etag)
         note_once(advice, NOTE_ETAG, verdict->name);
-    /* S3's GetObjectAttributes leaves out the count of parts. */
-    if (settings->mode == MODE_EXPECT && expected->encoding == ENCODING_BASE64 &&
-        expected->is_assumed && expected->parts == 0 &&
-        expected->algorithm->parts == PARTS_COMPOSITE && settings->part_size == 0)
+    if (verdict->suspicions & SUSPECT_PARTS)
         note_once(advice, NOTE_PARTS, verdict->name);
-    if (job->request.hash.expected.is_gzipped)
-        message(verdict->name, "note: the object is stored with gzip content encoding, so its size "
-                               "and checksum are those of the compressed bytes");
+    if (verdict->suspicions & SUSPECT_GZIP)
+        message(verdict->name, "note: %s", suspicion_text(SUSPECT_GZIP));
 }
 
 static void explain_error(struct advice *advice, const struct settings *settings,
-                          const struct job *job)
+                          const struct job *job, const struct verdict *verdict)
 {
     if (job->result.error.number == EISDIR && job->request.origin == ORIGIN_NAMED &&
         settings->mode != MODE_CHECK && !settings->has_range && !settings->tee_path)
         note_once(advice, NOTE_DIRECTORY, job->name);
     if (job->result.status != STATUS_MISSING)
         return;
-    if (settings->mode == MODE_CHECK && !text_is_ascii(job->name) && unicode_load())
+    if (verdict->suspicions & SUSPECT_FORM)
         note_once(advice, NOTE_FORMS, job->name);
     if (!advice->list.first_missing)
         advice->list.first_missing = xstrdup(job->name);
@@ -103,7 +99,7 @@ void advise_after(struct advice *advice, const struct settings *settings, const 
         explain_mismatch(advice, settings, job, verdict);
     } else if (verdict->outcome == OUTCOME_MISSING || verdict->outcome == OUTCOME_IGNORED ||
                verdict->outcome == OUTCOME_UNREADABLE) {
-        explain_error(advice, settings, job);
+        explain_error(advice, settings, job, verdict);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "report/print.h"
 
 #include "base/unicode.h"
+#include "judge/judge.h"
 
 #include <inttypes.h>
 
@@ -71,6 +72,20 @@ static void write_reason(struct output *output, struct error cause)
     output_text(output, "\"");
 }
 
+static void write_suspicions(struct output *output, unsigned suspicions)
+{
+    if (suspicions == 0)
+        return;
+    begin_field(output, "note", "");
+    for (unsigned bit = 1; bit <= suspicions; bit <<= 1) {
+        if (!(suspicions & bit))
+            continue;
+        output_text(output, suspicions & (bit - 1) ? "; " : "");
+        write_escaped(output, suspicion_text((enum suspicion)bit));
+    }
+    output_text(output, "\"");
+}
+
 void print_json(struct output *output, const struct verdict *verdict, const char *result)
 {
     static const char *const stamps[] = {[STAMP_SAME] = "same", [STAMP_DIFFERS] = "differs"};
@@ -87,6 +102,7 @@ void print_json(struct output *output, const struct verdict *verdict, const char
     write_value(output, "actual", verdict->actual);
     write_field(output, "stamp", stamps[verdict->stamp]);
     write_reason(output, verdict->cause);
+    write_suspicions(output, verdict->suspicions);
     output_text(output, "}");
     output_end_record(output, '\n');
 }

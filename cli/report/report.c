@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/replacement.h"
-#include "source/judge.h"
+#include "judge/judge.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -73,16 +73,12 @@ static void report_pair(struct report *report, struct job *job)
 static void report_in_tree(struct report *report, const struct job *job)
 {
     struct cause_text room;
-    struct verdict verdict =
-        job->kind == JOB_NOTICE ? job->notice : judge_job(report->settings, job, &room);
+    const struct verdict verdict = judge_in_tree(report->settings, job, &room);
     if (verdict.outcome == OUTCOME_PRINTED) {
         tree_sum_add(&report->tree, job);
         return;
     }
-    if (verdict_fails(verdict) || verdict.outcome == OUTCOME_IGNORED) {
-        verdict.outcome = OUTCOME_ERROR;
-        report->tree.has_gap = true;
-    }
+    report->tree.has_gap |= verdict.outcome == OUTCOME_ERROR;
     give(report, &verdict);
 }
 
@@ -110,15 +106,12 @@ static void summarise_list(const struct report *report)
                "computed checksums did NOT match");
 }
 
-static void end_list(struct report *report, struct verdict verdict)
+static void end_list(struct report *report, struct verdict end)
 {
-    const bool is_summarised = verdict.outcome == OUTCOME_LIST_END && !is_silent(report);
+    const bool is_summarised = end.outcome == OUTCOME_LIST_END && !is_silent(report);
     if (is_summarised)
         summarise_list(report);
-    if (!has_verified(report))
-        verdict.outcome = OUTCOME_BAD_LIST;
-    if (!has_verified(report) && is_summarised && report->settings->ignore_missing)
-        verdict.cause.reason = "no file was verified";
+    const struct verdict verdict = judge_list(report->settings, end, has_verified(report));
     give(report, &verdict);
     if (is_summarised)
         advise_on_list(&report->advice, verdict.name);
@@ -240,7 +233,7 @@ void report_job(struct report *report, struct job *job)
     else if (job->kind == JOB_NOTICE)
         report_notice(report, &job->notice);
     else if (report->update)
-        update_judge(report->update, job);
+        update_take(report->update, job);
     else
         report_file(report, job);
 }

@@ -1,4 +1,4 @@
-/* The report gives each finished job its verdict, counts that, and says what there is to say. */
+/* The report has each finished job judged, counts the verdict, and prints it. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 

@@ -1,6 +1,7 @@
-/* What each result means, in every mode. An update then has rules of its own (update.c). */
-#include "source/judge.h"
+/* What each result means, in every mode. changes.c has the rules that only an update needs. */
+#include "judge/judge.h"
 
+#include "base/unicode.h"
 #include "source/walk.h"
 
 #include <inttypes.h>
@@ -97,6 +98,51 @@ static void judge_published(const struct job *job, struct verdict *verdict, stru
                                     .cause.reason = point_to_sum(job, why, room)};
 }
 
+/* ---- Causes that are only possible */
+
+static unsigned suspect_mismatch(const struct settings *settings, const struct job *job,
+                                 const struct verdict *verdict)
+{
+    unsigned suspicions = job->request.hash.expected.is_gzipped ? SUSPECT_GZIP : 0U;
+    if (!verdict->actual)
+        return suspicions;
+    const struct digest *expected = verdict->expected;
+    /* Two ETags of parts more likely differ in the size of those, as blame_parts() says. */
+    if (expected->is_etag && !(job->result.is_from_list && expected->parts > 1))
+        suspicions |= SUSPECT_ETAG;
+    /* S3's GetObjectAttributes leaves out the count of parts. */
+    if (settings->mode == MODE_EXPECT && expected->encoding == ENCODING_BASE64 &&
+        expected->is_assumed && expected->parts == 0 &&
+        expected->algorithm->parts == PARTS_COMPOSITE && settings->part_size == 0)
+        suspicions |= SUSPECT_PARTS;
+    return suspicions;
+}
+
+static unsigned find_suspicions(const struct settings *settings, const struct job *job,
+                                const struct verdict *verdict)
+{
+    if (settings_verify(settings) && verdict->outcome == OUTCOME_MISMATCHED)
+        return suspect_mismatch(settings, job, verdict);
+    const bool may_have_other_form = job->result.status == STATUS_MISSING &&
+                                     settings->mode == MODE_CHECK && !text_is_ascii(job->name);
+    return may_have_other_form && unicode_load() ? SUSPECT_FORM : 0U;
+}
+
+const char *suspicion_text(enum suspicion suspicion)
+{
+    switch (suspicion) {
+    case SUSPECT_ETAG:
+        return "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket";
+    case SUSPECT_PARTS:
+        return "if the object was uploaded in parts, give their size with --part-size";
+    case SUSPECT_GZIP:
+        return "the object is stored with gzip content encoding, so its size and checksum are "
+               "those of the compressed bytes";
+    default:
+        return "its other Unicode normal form was not looked for, which needs utf8proc";
+    }
+}
+
 /* ---- Any job */
 
 static const char *describe_sizes(uint64_t expected, uint64_t found, struct cause_text *room)
@@ -157,8 +203,35 @@ struct verdict judge_job(const struct settings *settings, const struct job *job,
         verdict.cause.reason = ROT_TEXT;
     if (result->status == STATUS_CHANGED && settings_verify(settings))
         verdict.outcome = OUTCOME_MISMATCHED;
+    /* An update calls MISSING only what its scan found gone, since that may then be pruned. */
+    if (settings->mode == MODE_UPDATE && result->status != STATUS_HASHED && verdict_fails(verdict))
+        verdict.outcome = OUTCOME_UNREADABLE;
+    verdict.suspicions = find_suspicions(settings, job, &verdict);
     return verdict;
 }
+
+struct verdict judge_in_tree(const struct settings *settings, const struct job *job,
+                             struct cause_text *room)
+{
+    struct verdict verdict = job->kind == JOB_NOTICE ? job->notice : judge_job(settings, job, room);
+    if (verdict_fails(verdict) || verdict.outcome == OUTCOME_IGNORED)
+        verdict.outcome = OUTCOME_ERROR;
+    return verdict;
+}
+
+struct verdict judge_list(const struct settings *settings, struct verdict end, bool has_verified)
+{
+    if (has_verified)
+        return end;
+    /* Without --ignore-missing, each entry has already failed with a cause of its own. */
+    if (end.outcome == OUTCOME_LIST_END && settings->ignore_missing &&
+        settings->verbosity != VERBOSITY_STATUS)
+        end.cause.reason = "no file was verified";
+    end.outcome = OUTCOME_BAD_LIST;
+    return end;
+}
+
+/* ---- Two directories */
 
 /* The verdict on one side, which is OUTCOME_PRINTED if that has nothing against it. */
 static struct verdict judge_side(const struct settings *settings, const struct job *job,
