@@ -142,6 +142,14 @@ struct resolution resolver_find(struct resolver *resolver, const struct listed *
     return found;
 }
 
+char *resolver_respell(struct resolver *resolver, const struct listed *entry)
+{
+    const struct resolution found = resolver_find(resolver, entry);
+    if (found.is_respelled)
+        return xstrdup(found.name);
+    return found.is_absent ? respell_fully(entry) : NULL;
+}
+
 bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list)
 {
     const char *name = resolver_find(resolver, entry).name;

@@ -24,7 +24,10 @@ void resolver_begin_list(struct resolver *resolver);
 /* Finds the file that an entry means. */
 struct resolution resolver_find(struct resolver *resolver, const struct listed *entry);
 
-/* Lets that file answer for the entry, unless it has answered for another name. */
+/* Returns a new string: the other name that the policy (respell.h) gives an entry; or null. */
+char *resolver_respell(struct resolver *resolver, const struct listed *entry);
+
+/* Lets the file that was found answer for the entry, unless it has answered for another name. */
 struct resolution resolver_claim(struct resolver *resolver, const struct listed *entry,
                                  struct resolution found);
 

@@ -1,4 +1,13 @@
-/* The ways in which editors, Windows and other tools change a name in a list. This is only text. */
+/*
+ * The ways in which editors, Windows and other tools change a name in a list, and how to undo them.
+ * This is only text. The policy is the same in every mode:
+ *
+ *     1. A name that means a file as it is listed is never respelt.
+ *     2. Otherwise it means the first respelling of it that finds a file (resolve.c).
+ *     3. If no file can show which that is, it is taken to be the fullest: respell_fully().
+ *
+ * Whichever spelling wins, names are compared by their keys (names.h).
+ */
 #ifndef NAMES_RESPELL_H
 #define NAMES_RESPELL_H
 

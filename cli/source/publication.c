@@ -16,7 +16,6 @@
 #include "manifest/sightings.h"
 #include "names/disk.h"
 #include "names/resolve.h"
-#include "names/respell.h"
 #include "source/demands.h"
 
 #include <stdlib.h>
@@ -101,14 +100,11 @@ static void file_under(struct publication *publication, const struct listed *ent
     }
 }
 
-/* As in a check, a name is respelt only if no file has it as it is. */
+/* An entry is filed under its name as listed, and under any respelling, which counts for less. */
 static void file_entry(struct publication *publication, const struct listed *entry)
 {
     char *name = xstrdup(name_without_bucket(entry->name));
-    const struct resolution found = resolver_find(&publication->resolver, entry);
-    char *respelt = found.is_respelled ? xstrdup(found.name)
-                    : found.is_absent  ? respell_fully(entry)
-                                       : NULL;
+    char *respelt = resolver_respell(&publication->resolver, entry);
     file_under(publication, entry, name, false);
     if (respelt)
         file_under(publication, entry, respelt, true);
