@@ -45,7 +45,7 @@ struct output_ids {
     struct file_id redirect;  /* the file that results are written straight to */
     struct file_id replaced;  /* the file that -o will replace */
     struct file_id temporary; /* and the one that will replace it */
-    struct file_id copy;      /* where --tee's copy goes, if that can be read back */
+    struct file_id tee;       /* where --tee writes, if that can be read back */
     const char *manifest; /* of an update, with links followed. Each save makes it a new file. */
 };
 
@@ -67,7 +67,6 @@ struct settings {
     const char *name_list; /* --files-from or --files0-from */
     const char *directory; /* -C */
     const char *against;   /* a list or a directory, as `side` says */
-    const char *copy;      /* a directory that --against names, whose original is the operand */
     const char *audit;
     const char *expect_from;
     const char *output;
@@ -93,7 +92,7 @@ struct settings {
     bool name_list_has_nuls;
     bool has_buffer_size;
     bool has_range;
-    bool has_two_devices; /* the copy is on another than its original */
+    bool has_two_devices; /* the copy and its original are on different ones */
 
     /* The options of the same names */
     bool binary;

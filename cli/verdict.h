@@ -28,7 +28,7 @@ enum outcome {
     OUTCOME_UNVERIFIABLE,
     OUTCOME_UNLISTED,
     OUTCOME_BAD_LIST, /* the end of one that is damaged, or has nothing in it that matched */
-    OUTCOME_STOPPED,  /* --tee's copy or --update's manifest could not be written */
+    OUTCOME_STOPPED,  /* --tee's file or --update's manifest could not be written */
     OUTCOME_ERROR,    /* of a directory or a list */
     OUTCOME_COUNT,
     FIRST_FAILING_OUTCOME = OUTCOME_MISMATCHED,

@@ -93,7 +93,8 @@ static bool prepare_input(struct file *file)
     /* --tee must pass the file on whatever its verdict, so a wrong size can't end it early. */
     if (input->has_size && !is_teed(file) && !check_size(file, input->size))
         return false;
-    if (settings->copy && input->size > WORTH_A_LOOK_BYTES && !check_other_size(file))
+    if (settings->side == SIDE_DIRECTORY && input->size > WORTH_A_LOOK_BYTES &&
+        !check_other_size(file))
         return false;
     take_stamp(file);
     if (settings->direct && !input->has_size)

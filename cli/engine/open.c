@@ -202,7 +202,7 @@ enum slot_state open_job(struct input *input, struct job *job, const struct sett
         job_fail(job, NO_LONGER_REGULAR, 0);
     if (job_is_pending(job) && may_be_outside)
         check_directory(job, settings, job->name, file_id_of(&input->status));
-    if (job_is_pending(job) && settings->copy)
+    if (job_is_pending(job) && settings->side == SIDE_DIRECTORY)
         check_mount(job, settings, input);
     if (job_is_pending(job))
         check_outputs(job, settings, &input->status);

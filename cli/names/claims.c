@@ -27,6 +27,17 @@ struct claimed_file {
     struct claim claim;
 };
 
+/* The low bit is set so that no hash is 0, which stands for an exact name. */
+uint32_t claim_misspelling(const char *listed)
+{
+    return (uint32_t)hash_text(0, listed) | 1;
+}
+
+static bool claim_is_exact(struct claim claim)
+{
+    return claim.misspelling == 0;
+}
+
 bool claim_merge(struct claim *held, struct claim claim)
 {
     if (held->list != 0 && held->misspelling != claim.misspelling)
@@ -70,26 +81,38 @@ static void add_note(struct claims *claims, const char *name, struct claim claim
     claims->notes[claims->exact_count++] = note_of(name);
 }
 
-/* Returns null if the file has no claim yet, and none may be added. */
-static struct claim *find(struct claims *claims, const struct directory *directory,
-                          struct note note, bool may_add)
+/* ---- The table, which has each claimed file under a hash of its directory and its note */
+
+static uint64_t hash_of(const struct directory *directory, struct note note)
 {
     uint64_t base = 0;
     memcpy(&base, &note, sizeof note);
-    const uint64_t hash = hash_mix(hash_mix((uintptr_t)directory) ^ base);
+    return hash_mix(hash_mix((uintptr_t)directory) ^ base);
+}
+
+/* Returns null if the file is not in the table. */
+static struct claimed_file *find(const struct claims *claims, uint64_t hash)
+{
     struct claimed_file *file;
     for (size_t probes = 0; (file = table_next(&claims->files, hash, &probes));) {
         if (file->hash == hash)
-            return &file->claim;
+            break;
     }
-    if (!may_add)
-        return NULL;
-    file = arena_take(&claims->arena, sizeof *file);
-    *file = (struct claimed_file){.hash = hash};
-    table_add(&claims->files, hash, file);
-    return &file->claim;
+    return file;
 }
 
+static struct claimed_file *find_or_add(struct claims *claims, uint64_t hash)
+{
+    struct claimed_file *file = find(claims, hash);
+    if (!file) {
+        file = arena_take(&claims->arena, sizeof *file);
+        *file = (struct claimed_file){.hash = hash};
+        table_add(&claims->files, hash, file);
+    }
+    return file;
+}
+
+/* Turns the notes into the table. From then on, no more notes are taken. */
 static void make_keys(struct claims *claims)
 {
     for (size_t i = 0; i < claims->run_count; i++) {
@@ -97,41 +120,50 @@ static void make_keys(struct claims *claims)
         const size_t end = i + 1 < claims->run_count ? run[1].first : claims->exact_count;
         const struct directory *directory = names_key(&claims->names, run->directory).directory;
         for (size_t note = run->first; note < end; note++)
-            claim_merge(find(claims, directory, claims->notes[note], true), run->claim);
+            claim_merge(&find_or_add(claims, hash_of(directory, claims->notes[note]))->claim,
+                        run->claim);
     }
     claims->has_keys = true;
 }
 
-static struct claim *look_up(struct claims *claims, const char *name, bool may_add)
+static uint64_t hash_of_name(struct claims *claims, const char *name)
 {
     if (!claims->has_keys)
         make_keys(claims);
-    return find(claims, names_key(&claims->names, name).directory, note_of(name), may_add);
+    return hash_of(names_key(&claims->names, name).directory, note_of(name));
+}
+
+/* An exact name needs no record to be right. A misspelt one might take an unrecorded name's file. */
+static enum claim_result without_record(struct claim claim)
+{
+    return claim_is_exact(claim) ? CLAIM_GRANTED : CLAIM_PAST_LIMIT;
 }
 
 enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim,
                              bool has_no_limit)
 {
-    const bool is_exact = claim.misspelling == 0;
+    const bool is_exact = claim_is_exact(claim);
     const bool has_room = has_no_limit || (claims->exact_count < MOST_EXACT &&
                                            claims->directory_bytes < MOST_DIRECTORY_BYTES);
     claims->is_incomplete |= is_exact && !has_room;
-    struct claim *held = NULL;
-    if (claims->has_keys || (!is_exact && !claims->is_incomplete)) {
-        held = look_up(claims, name, !claims->is_incomplete);
-        claims->exact_count += is_exact;
-    } else if (is_exact && has_room) {
+    if (!claims->has_keys && is_exact && has_room) {
         add_note(claims, name, claim);
+        return CLAIM_GRANTED;
     }
-    if (held)
-        return claim_merge(held, claim) ? CLAIM_GRANTED : CLAIM_TAKEN;
-    return is_exact ? CLAIM_GRANTED : CLAIM_PAST_LIMIT;
+    if (!claims->has_keys && claims->is_incomplete)
+        return without_record(claim);
+
+    const uint64_t hash = hash_of_name(claims, name);
+    claims->exact_count += is_exact;
+    if (claims->is_incomplete && !find(claims, hash))
+        return without_record(claim);
+    return claim_merge(&find_or_add(claims, hash)->claim, claim) ? CLAIM_GRANTED : CLAIM_TAKEN;
 }
 
 struct claim claims_on(struct claims *claims, const char *name)
 {
-    const struct claim *held = look_up(claims, name, false);
-    return held ? *held : (struct claim){0};
+    const struct claimed_file *file = find(claims, hash_of_name(claims, name));
+    return file ? file->claim : (struct claim){0};
 }
 
 void claims_free(struct claims *claims)

@@ -10,14 +10,16 @@
 
 #include "names/names.h"
 
-/* What an entry wants of a file. */
+/* An entry's hold on a file. */
 struct claim {
-    /* 0 for the file's exact name. Otherwise it is a hash of the name as the list misspells it. */
+    /* 0 if the entry has the file's exact name, and otherwise claim_misspelling() of its own. */
     uint32_t misspelling;
     unsigned list : 30; /* counted from 1, so a zeroed claim is none */
     bool as_file : 1;   /* Neither of these is set for an entry that verifies nothing. */
     bool as_link : 1;
 };
+
+uint32_t claim_misspelling(const char *listed);
 
 /* Adds a claim to those on a file. Fails if those were made under another name. */
 bool claim_merge(struct claim *held, struct claim claim);
@@ -43,7 +45,12 @@ struct claims {
     struct arena arena;
 };
 
-enum claim_result { CLAIM_GRANTED, CLAIM_TAKEN, CLAIM_PAST_LIMIT };
+enum claim_result {
+    CLAIM_GRANTED,
+    CLAIM_TAKEN,      /* the file has answered for another name */
+    CLAIM_PAST_LIMIT, /* too many names came before this misspelt one to tell */
+};
+
 enum claim_result claims_add(struct claims *claims, const char *name, struct claim claim,
                              bool has_no_limit);
 

@@ -169,7 +169,7 @@ static struct claim claim_of(const struct resolver *resolver, const struct liste
                              struct resolution found)
 {
     enum { MOST_LISTS = (1 << 30) - 1 };
-    const uint32_t misspelling = found.is_respelled ? (uint32_t)hash_text(0, entry->name) | 1 : 0;
+    const uint32_t misspelling = found.is_respelled ? claim_misspelling(entry->name) : 0;
     const bool verifies = !entry->why_unverifiable && !entry->is_size_only;
     return (struct claim){misspelling, resolver->list & MOST_LISTS, verifies && !entry->is_link,
                           verifies && entry->is_link};

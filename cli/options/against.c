@@ -57,7 +57,6 @@ bool options_settle_against(struct settings *settings)
         return false;
     }
     settings->mode = MODE_TWO_DIRECTORIES;
-    settings->copy = settings->against;
     settings->side = SIDE_DIRECTORY;
     settings->has_two_devices = first.status.st_dev != second.status.st_dev;
     return true;

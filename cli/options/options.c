@@ -321,7 +321,7 @@ bool options_parse(int argc, char **argv, struct settings *settings)
         return false;
     if (settings->side == SIDE_DIRECTORY)
         given = (given & ~OPTION(AGAINST)) | OPTION(TWO_DIRECTORIES);
-    /* A copy must keep its order, --compare is timed, and a second list leaves no files to read. */
+    /* --tee must write in order, --compare is timed, and a second list leaves no files to read. */
     if (settings->tee || settings->mode == MODE_COMPARE || !settings_read_files(settings))
         settings->jobs = 1;
     return options_check_rules(given | facts_of(settings), &settings->algorithms) &&

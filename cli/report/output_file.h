@@ -8,12 +8,12 @@
 #include "verdict.h"
 
 struct output_file {
-    const char *name; /* for messages; null for a standard stream */
+    const char *name; /* for messages; null for standard output or error */
     struct output output;
     struct replacement replacement; /* zeroed if it is written directly */
 };
 
-/* The file starts as a standard stream, and stays so if this fails. It fills in `outputs` too. */
+/* Opens any file of -o, and fills in `outputs`. If this fails, `file` keeps its descriptor. */
 struct verdict output_file_open(struct output_file *file, struct settings *settings);
 
 /* Prints its own messages, and closes standard output too. Only complete results replace a file. */

@@ -33,7 +33,7 @@ struct verdict overwrite_check_inputs(const struct settings *settings)
                                   settings_read_stdin(settings) ? "-" : NULL};
     const size_t operand_count = settings->mode == MODE_COMBINE ? 0 : settings->operand_count;
     struct verdict refusal = NO_VERDICT;
-    if (!settings->outputs.replaced.is_set && !settings->outputs.copy.is_set)
+    if (!settings->outputs.replaced.is_set && !settings->outputs.tee.is_set)
         return refusal;
     for (size_t i = 0; i < COUNT_OF(others) && !verdict_fails(refusal); i++)
         refusal = check_input(settings, AT_FDCWD, others[i]);

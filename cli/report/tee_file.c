@@ -1,4 +1,4 @@
-/* --tee=FILE is replaced as -o's file is, but a copy that failed is of no use to anyone. */
+/* --tee=FILE is replaced as -o's file is, but what a failed run wrote is not worth keeping. */
 #include "report/tee_file.h"
 
 #include "base/io.h"
@@ -28,14 +28,14 @@ struct verdict tee_file_open(struct replacement *replacement, struct settings *s
     struct stat status;
     settings->tee_fd = STDOUT_FILENO;
     if (!name) {
-        settings->outputs.copy =
+        settings->outputs.tee =
             settings->tee ? file_id_if_stored(STDOUT_FILENO) : (struct file_id){0};
         return NO_VERDICT;
     }
     const bool exists = path_stat(AT_FDCWD, name, &status, 0);
     if (!exists && errno != ENOENT)
         return verdict_of_error(name, NULL, errno);
-    settings->outputs.copy = exists ? file_id_of(&status) : (struct file_id){0};
+    settings->outputs.tee = exists ? file_id_of(&status) : (struct file_id){0};
     const struct verdict refusal = overwrite_check_inputs(settings);
     if (verdict_fails(refusal))
         return refusal;
@@ -51,7 +51,7 @@ struct verdict tee_file_open(struct replacement *replacement, struct settings *s
     return NO_VERDICT;
 }
 
-/* The engine has synced the copy, before its verdict. */
+/* The engine has already synced the new file, before its verdict. */
 static bool keep(struct replacement *replacement, const struct printer *printer)
 {
     const struct settings *settings = printer->settings;

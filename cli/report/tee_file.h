@@ -1,4 +1,4 @@
-/* Where --tee's copy goes: standard output, or a file that appears only if the run succeeds. */
+/* Where --tee writes: standard output, or a file that appears only if the run succeeds. */
 #ifndef REPORT_TEE_FILE_H
 #define REPORT_TEE_FILE_H
 
@@ -9,8 +9,9 @@
 struct verdict tee_file_open(struct replacement *replacement, struct settings *settings);
 
 /*
- * Unless it is to be kept, the copy is removed, and the file stays as it was. It prints its own
- * messages, and fails if a copy that was to be kept is not safely in place.
+ * Puts the new file in place if it is to be kept. Otherwise it is removed, and the old one stays as
+ * it was. This prints its own messages, and fails if a file that was to be kept is not safely in
+ * place.
  */
 bool tee_file_close(struct replacement *replacement, const struct printer *printer, bool keeps);
 

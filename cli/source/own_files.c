@@ -23,7 +23,7 @@ struct own_file own_file(const struct settings *settings, const char *path,
     if (is_replaced(settings, path, status, is_walked))
         return (struct own_file){is_walked,
                                  is_walked ? NULL : "an input cannot also be the --output file"};
-    if (file_id_matches(outputs->copy, status))
+    if (file_id_matches(outputs->tee, status))
         return (struct own_file){.reason = "an input cannot also be the file that --tee writes to"};
     if (!file_id_matches(outputs->redirect, status) || !S_ISREG(status->st_mode))
         return (struct own_file){0};

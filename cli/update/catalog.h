@@ -20,9 +20,9 @@ struct entry {
     struct entry *next;
     struct entry *duplicate; /* the next in a ring of the entries of one name, or null */
     struct stamp stamp;
-    uint32_t claims;  /* how many new files, still undecided, look like this gone one */
-    uint8_t presence; /* only the scan writes it */
-    uint8_t style;    /* an enum line_style */
+    uint32_t lookalikes; /* how many new files, still undecided, look like this gone one */
+    uint8_t presence;    /* only the scan writes it */
+    uint8_t style;       /* an enum line_style */
     bool is_link;
     bool is_taken;     /* no new file that has its sum can be its move */
     bool is_verified;  /* this run has read its file, which has its sum */

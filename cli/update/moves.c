@@ -65,8 +65,9 @@ static int compare(const struct entry *entry, const struct facts *facts, enum mo
 }
 
 /*
- * Equal entries are taken by sum in the order of their names, as their files are likely to come.
- * The other way round, a claim lands on the entry that will be needed last, so few files wait.
+ * Orders entries that are otherwise equal. A search by sum takes them in the order of their names,
+ * as their files are likely to come. A search for a lookalike goes the other way, so that it
+ * reserves the entry that will be needed last, and few files have to wait.
  */
 static int compare_items(const void *a, const void *b, enum move_order order)
 {
@@ -304,7 +305,7 @@ void moves_announce(struct moves *moves, const struct new_file *file)
 {
     struct entry *lookalike = find_lookalike(moves, file, ANY_ENTRY);
     if (lookalike)
-        lookalike->claims++;
+        lookalike->lookalikes++;
 }
 
 struct move moves_decide(struct moves *moves, const struct new_file *file, enum move_time time)
@@ -312,11 +313,12 @@ struct move moves_decide(struct moves *moves, const struct new_file *file, enum 
     struct entry *lookalike = find_lookalike(moves, file, ANY_ENTRY);
     const struct move move = find_by_sum(moves, file, FREE_ENTRY);
     const bool is_rotten = !move.entry && lookalike && !find_by_sum(moves, file, ANY_ENTRY).entry;
-    const bool is_contested = move.entry && move.entry->claims > (move.entry == lookalike ? 1 : 0);
+    const bool is_contested =
+        move.entry && move.entry->lookalikes > (move.entry == lookalike ? 1 : 0);
     if ((is_rotten && time < LAST_OF_ALL) || (is_contested && time < AT_THE_END))
         return (struct move){.kind = MOVE_UNDECIDED};
-    if (lookalike && lookalike->claims > 0)
-        lookalike->claims--;
+    if (lookalike && lookalike->lookalikes > 0)
+        lookalike->lookalikes--;
     if (!is_rotten)
         return move;
     /* An entry that is still free is the likelier, unless only the other has the file's stamp. */
