@@ -13,7 +13,7 @@ static void reserve(struct job *job, size_t size)
     job->storage = xmalloc(size);
 }
 
-/* Returns a copy in the job's storage, after the `*used` bytes that it holds; or null, of none. */
+/* Appends to the `*used` bytes of the job's storage. Returns where, or null if `size` is 0. */
 static void *store(struct job *job, size_t *used, const void *data, size_t size)
 {
     char *copy = (char *)job->storage + *used;

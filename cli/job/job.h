@@ -13,10 +13,13 @@
 
 #include <stdatomic.h>
 
-/* A tree's job follows those of its files, from which the report finds its result. */
+/* The job of a --tree comes after those of its files, and the report adds their sums up. */
 enum job_kind { JOB_FILE, JOB_NOTICE, JOB_TREE };
 
-/* A job may be only a part of what gets a verdict. Of a pair, the copy's follows the original's. */
+/*
+ * Some jobs get no verdict of their own: a file of a --tree is only a part of that tree's sum, and
+ * two directories give a pair of jobs for each name, the original's and then the copy's.
+ */
 enum job_role { ROLE_ALONE, ROLE_IN_TREE, ROLE_ORIGINAL, ROLE_COPY };
 
 enum origin { ORIGIN_NAMED, ORIGIN_WALKED, ORIGIN_STANDARD_INPUT };
@@ -24,15 +27,15 @@ enum origin { ORIGIN_NAMED, ORIGIN_WALKED, ORIGIN_STANDARD_INPUT };
 /* What the source wants done with a file. */
 struct request {
     struct hash_request hash;
-    const struct hash_request *more; /* that the same read serves */
+    const struct hash_request *more; /* further hashes, fed by the same read */
     size_t more_count;
     struct error refusal;              /* why it is not to be read; see job_refuse() */
     const struct sightings *sightings; /* the values in --expect-from's text, or null */
-    const char *why_only_summed; /* it is not verifiable, and its sums are only for the message */
+    const char *why_only_summed; /* why it can't be verified; its sums only serve the message */
     struct stamp stamp;          /* that the file had when it was listed */
     enum origin origin;
     size_t line;           /* of its entry, or 0 */
-    size_t hidden;         /* bytes of its name that are the root of its tree */
+    size_t hidden;         /* leading bytes of its name, a walk's root, that are not shown */
     bool is_respelled;     /* the listed name did not exist, and this one does */
     bool is_link;          /* the text of its target is what is hashed */
     bool is_size_only;     /* it is not to be read */
@@ -97,7 +100,7 @@ void job_init_check(struct job *job, const char *name, const struct object *expe
 void job_init_expected(struct job *job, const char *name, const struct expectation *expectation,
                        const struct settings *settings);
 
-/* Null, unless -a rules all of these values out, or one can't be computed. */
+/* Why these can't verify a file, or null: -a rules them all out, or one can't be computed. */
 const char *why_values_are_unusable(const struct digest *values, size_t count,
                                     const struct settings *settings);
 
@@ -137,11 +140,14 @@ static inline bool job_is_pending(const struct job *job)
     return job->result.status == STATUS_PENDING;
 }
 
-/* These give a job its status, unless it has one. The first two always return false. */
+/* These give a job its status, unless it has one. They return false, for the caller to return. */
 bool job_end(struct job *job, enum status status, struct error error);
 bool job_fail(struct job *job, const char *reason, int number);
 
-/* A reason alone makes the job unverifiable, ENOENT alone missing, and the rest unreadable. */
+/*
+ * Ends a job that is not to be read. A refusal with only a reason makes it unverifiable, one with
+ * only ENOENT makes it missing, and any other makes it unreadable.
+ */
 void job_refuse(struct job *job, struct error refusal);
 
 /* Forgets the result, so that the job can run again. */

@@ -69,7 +69,10 @@ static bool has_match(const struct job *job)
     return false;
 }
 
-/* Only the user can tell whether a sum that stands in the text is meant for this file. */
+/*
+ * Adds to `why` the line of the text that has the file's sum, if one does. The file still fails,
+ * since only the user can tell whether that line is about it.
+ */
 static const char *point_to_sum(const struct job *job, const char *why, struct cause_text *room)
 {
     for (size_t i = 0; i < job_hash_count(job); i++) {
@@ -87,7 +90,10 @@ static const char *point_to_sum(const struct job *job, const char *why, struct c
     return why;
 }
 
-/* If only some values match, the rest may be of another file or version, so nothing is known. */
+/*
+ * A file that matches only some of its published values is unverifiable, not corrupt: the other
+ * values may be of another file or version.
+ */
 static void judge_published(const struct job *job, struct verdict *verdict, struct cause_text *room)
 {
     const char *why = job->request.why_only_summed;

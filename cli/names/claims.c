@@ -6,11 +6,14 @@
 
 #include <stdlib.h>
 
-/* The notes of a sorted list fit in 7 MiB. A shuffled one repeats its directories. */
+/*
+ * Limits on memory. The notes of this many names take 7 MiB. A shuffled list also stores a
+ * directory's path again for almost every name, so those bytes have a limit of their own.
+ */
 enum { MOST_EXACT = 1200000 };
 #define MOST_DIRECTORY_BYTES (64 * MIB)
 
-/* The hash of a base name. Two names of one directory share 48 bits far less often than a CRC. */
+/* 48 bits of a base name's hash. Two names collide far less often than two files' CRCs do. */
 struct note {
     uint8_t bytes[6];
 };
@@ -133,7 +136,10 @@ static uint64_t hash_of_name(struct claims *claims, const char *name)
     return hash_of(names_key(&claims->names, name).directory, note_of(name));
 }
 
-/* An exact name needs no record to be right. A misspelt one might take an unrecorded name's file. */
+/*
+ * For a claim that there is no room to record. An exact name is right anyway, but a misspelt one
+ * might take the file of an exact name that went unrecorded.
+ */
 static enum claim_result without_record(struct claim claim)
 {
     return claim_is_exact(claim) ? CLAIM_GRANTED : CLAIM_PAST_LIMIT;

@@ -24,7 +24,7 @@ static struct query query_of(struct key key)
 
 /* ---- Letter case, and Unicode's normal forms */
 
-/* Each leaves out less of a name than the one before. */
+/* How much of a name is ignored when it is compared. Each ignores less than the one before. */
 enum fold { FOLD_ALL_CASE, FOLD_ASCII_CASE, FOLD_FORM, FOLD_NOTHING };
 
 static char fold_letter(char letter, enum fold fold)
@@ -83,7 +83,11 @@ static bool may_list_both(int base, struct query query, const char *other_name)
     return !is_read || pair.listed == 2;
 }
 
-/* Inodes can't tell, as FUSE gives each spelling its own. The directory keeps the answer. */
+/*
+ * Whether the file system takes two spellings of a name for one file. Inode numbers can't tell, as
+ * FUSE gives each spelling its own. So both must have the same size and time, and the directory
+ * must not list both. That listing is costly, so its answer is kept in `regards`.
+ */
 static bool is_same_file(const struct names *names, struct query query, const char *other_name)
 {
     struct directory *directory = query.key.directory;
@@ -324,7 +328,7 @@ struct directory *names_directory(struct names *names, const char *path)
 
 /* ---- The directories that hold a file */
 
-/* It is written from its end. */
+/* Returns a new string. It is filled from its end, as each directory knows only its parent. */
 static char *real_path_of(const struct directory *directory, const char *base)
 {
     size_t size = strlen(base) + 1;

@@ -23,8 +23,9 @@ enum difference { IN_FORM, IN_ASCII_CASE, IN_OTHER_CASE, DIFFERENCES };
 
 struct directory {
     struct key key;           /* in its parent */
-    struct directory *target; /* itself, unless it is a link */
+    struct directory *target; /* what a link leads to, or else this directory itself */
     size_t number; /* from 0, with no gaps, so that a caller can keep an array of its own facts */
+    /* Whether each kind of difference between two names makes them two files here. */
     enum regard { REGARD_UNKNOWN, REGARD_MATTERS, REGARD_IGNORED } regards[DIFFERENCES];
     bool is_absent;
 };
@@ -41,7 +42,7 @@ struct holders {
     const struct holder *end;
 };
 
-/* Set the first three, and zero the rest. */
+/* Set `base`, `base_path` and `is_only_text`, and zero the rest. */
 struct names {
     int base;              /* the directory that relative paths start from */
     const char *base_path; /* or null, for the current one */
@@ -53,7 +54,7 @@ struct names {
     size_t directory_count;
     struct arena arena;
 
-    /* The way down the latest path. The next path often shares most of it, and starts from there. */
+    /* The way down the latest path. The next one starts from the last step that it shares. */
     char *path; /* up to its last slash */
     size_t path_capacity;
     struct step *steps;

@@ -66,14 +66,17 @@ bool resolver_lacks(const struct resolver *resolver, const char *name, struct er
     return resolver->finder->lacks(resolver->finder, name, error);
 }
 
-/* A name that starts as a bucket's URL does is a file's only if that file exists. */
+/* Drops a prefix such as `gs://bucket/`, unless a file really has that whole name. */
 static const char *without_bucket(const struct resolver *resolver, const char *listed)
 {
     const char *key = resolver->drops_buckets ? name_without_bucket(listed) : listed;
     return key != listed && resolver_lacks(resolver, listed, &(struct error){0}) ? key : listed;
 }
 
-/* S3's prefix v1 lists v10/ too, whose keys would then answer for those that v1/ lacks. */
+/*
+ * Whether --strip-components drops the same prefix from this key as from the first. Asked for the
+ * prefix v1, S3 lists v10/ too, and v10/a must not come to stand for a missing v1/a.
+ */
 static bool has_usual_prefix(struct resolver *resolver, const char *key, const char *rest)
 {
     const size_t length = (size_t)(rest - key);

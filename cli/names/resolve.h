@@ -39,7 +39,10 @@ static inline struct resolution resolve(struct resolver *resolver, const struct 
 /* Whether an entry of this list, with this name, has claimed the file that the name means. */
 bool resolver_is_claimed(struct resolver *resolver, const struct listed *entry);
 
-/* Whether an entry may mean a file, other than its list. A title may well name a directory. */
+/*
+ * Whether an entry may mean a file. That tells a damaged line from prose, so neither a directory
+ * nor the list itself counts: a title may well name one of those.
+ */
 bool resolver_has_file(struct resolver *resolver, const struct listed *entry, struct file_id list);
 
 /* Whether a resolved name surely means no file. If the look-up fails, `error` says why. */

@@ -95,7 +95,10 @@ static bool read_late_algorithm(int argc, char **argv, const struct getopt_table
     return true;
 }
 
-/* getopt's message quotes the argument, so it gives that for a copy that has no escape codes. */
+/*
+ * Has getopt print its own message. That quotes the argument, so getopt is run again on the
+ * arguments with their control characters masked, which a terminal would otherwise obey.
+ */
 static bool refuse_option(int argc, char **argv, const struct getopt_tables *tables)
 {
     struct arena arena = {0};

@@ -16,7 +16,10 @@
 
 #define ONLY_WHEN_VERIFYING "is meaningful only when verifying checksums"
 
-/* Unless one of `needs` is given, `options` are refused: beside `excludes`, if it has any. */
+/*
+ * A rule refuses `options`, unless one of `needs` is given. If it has `excludes`, it refuses them
+ * only together with one of those.
+ */
 static const struct rule {
     option_set options;
     option_set excludes;

@@ -133,8 +133,8 @@ void advice_end_list(struct advice *advice)
 /* ---- Where a missing file may be */
 
 /*
- * Tries the name in a directory, or if that is null, where it was looked for. Returns if it is
- * there.
+ * Looks for the name in a directory or, if that is null, where the check looked. If it is there,
+ * this suggests the options that would find it, and returns true.
  */
 static bool name_place(const struct advice *advice, const struct settings *settings,
                        const char *directory, const char *name, uint64_t stripped)

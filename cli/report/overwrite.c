@@ -46,7 +46,7 @@ struct verdict overwrite_check_inputs(const struct settings *settings)
 
 #define UNKNOWN_CONTENT_TEXT "cannot tell whether it may be replaced"
 
-/* New sums would replace a rotten file's good one. */
+/* Refuses a manifest of --update, since new sums would replace a rotten file's good one. */
 static struct error check_for_stamps(const char *name)
 {
     int error;

@@ -15,7 +15,10 @@ static bool is_silent(const struct report *report)
     return report->settings->verbosity == VERBOSITY_STATUS;
 }
 
-/* The sums of a walk must show what they leave out, to whoever has only them. */
+/*
+ * Whether a file that can't be read gets a line among the sums. Someone who has only the sums of a
+ * walk must be able to see that they are incomplete.
+ */
 static bool lists_unreadable(const struct settings *settings)
 {
     return settings->recursive && !settings->tree && !settings->no_names &&
@@ -129,7 +132,10 @@ static void report_notice(struct report *report, const struct verdict *notice)
 
 /* ---- Updates */
 
-/* An old sum is replaced only once its line is out, so that none leaves without one. */
+/*
+ * The update's listener. A MODIFIED line is flushed at once, so that no old sum is replaced without
+ * a record of it.
+ */
 static bool report_change(void *context, const struct verdict *verdict)
 {
     struct report *report = context;

@@ -66,7 +66,7 @@ static bool is_entry(const char *text)
     return is_tagged_sum(text) || is_untagged_sum(text);
 }
 
-/* A run with any other verdict leaves its file as it was. */
+/* These are all that -o's file can hold, since a run with any other verdict does not replace it. */
 static bool is_verdict(const char *text)
 {
     return text_ends_with(text, ": OK") || text_ends_with(text, ": FAILED") ||

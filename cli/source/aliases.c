@@ -26,7 +26,10 @@ static bool stat_holder(const char *path, size_t *length, struct stat *status)
     return is_found;
 }
 
-/* One tree may lie inside the other, so the nearer root counts. */
+/*
+ * Whether a real path in the copy lies under the original. One tree may lie inside the other, so it
+ * goes up from the file, and the first root that it meets decides.
+ */
 static struct error check_roots(const char *path, struct file_id original, struct file_id copy)
 {
     for (size_t length = strlen(path); length > 0;) {
@@ -41,7 +44,7 @@ static struct error check_roots(const char *path, struct file_id original, struc
     return NO_ERROR;
 }
 
-/* Links on both sides may lead to one name in one directory, which can be anywhere. */
+/* Whether links on both sides lead to one name in one directory, which may be in neither tree. */
 static struct error check_entries(const char *original, const char *copy)
 {
     struct stat first;
@@ -82,7 +85,10 @@ char *alias_other_path(const struct settings *settings, const struct job *job)
 struct error alias_check_mount(const struct settings *settings, const struct job *job, int fd,
                                const struct stat *status)
 {
-    /* Where the system doesn't tell, a file with one link can still be no copy of itself. */
+    /*
+     * If the system can't tell a mount point, each file of the copy that has one link is checked.
+     * With no second link, only a mount could give it the original's inode.
+     */
     if (!platform_is_mount_point(fd, job->role == ROLE_COPY && status->st_nlink == 1))
         return NO_ERROR;
     struct stat other;

@@ -1,13 +1,16 @@
-/* A link or a mount can make a file of the copy the original itself. A hard link is a copy. */
+/*
+ * A link or a mount can make a file of the copy the very file of the original, which would then be
+ * compared with itself. These find such an alias. A hard link is not one, and passes.
+ */
 #ifndef SOURCE_ALIASES_H
 #define SOURCE_ALIASES_H
 
 #include "source/walk.h"
 
-/* Each says why a pair can't be verified. This one knows of links, and of mounted directories. */
+/* Says why a pair can't be verified, if a link or a mounted directory makes it an alias. */
 struct error alias_check_paths(const struct walk *original, const struct walk *copy);
 
-/* A file that is mounted by itself shows only once it is open. The job is of either side. */
+/* The same for a single file that is mounted, which shows only once either side's is open. */
 struct error alias_check_mount(const struct settings *settings, const struct job *job, int fd,
                                const struct stat *status);
 

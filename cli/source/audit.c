@@ -27,7 +27,10 @@ void audit_add(struct audit *audit, const char *name, unsigned roles)
     listed->roles |= (uint8_t)roles;
 }
 
-/* Its path starts from the current directory, not from -C's, and may end in a link. */
+/*
+ * The manifest's path starts from the current directory, not from -C's, so it is made absolute. If
+ * it is a link, both the link and its target are accounted for.
+ */
 void audit_add_manifest(struct audit *audit, const char *path)
 {
     struct stat status;
@@ -52,7 +55,7 @@ static struct verdict judge(struct audit *audit, struct verdict found)
     const struct listed_name *listed =
         names_find(&audit->names, &audit->listed, names_key(&audit->names, found.name));
     const bool is_link = found.outcome == OUTCOME_LINK;
-    /* Without -L, a link's entry has already failed if it is a file's name. */
+    /* Without -L, a file that is listed as a link has already failed, and is not reported twice. */
     const unsigned roles = is_link ? AS_LINK : settings->dereference ? AS_FILE : AS_FILE | AS_LINK;
     if ((listed && (listed->roles & roles)) ||
         (!is_link && (path_leads_to(settings->directory_fd, found.name, audit->piped_manifest) ||

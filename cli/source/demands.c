@@ -12,7 +12,11 @@ static bool has_alternative(const struct demand *demand)
     return demand->is_alternative || (demand->next && demand->next->is_alternative);
 }
 
-/* Unless `is_alone`, it is one of several of which any will do, and so can't be left out. */
+/*
+ * Adds a demand, unless it repeats one. `is_alone` is false for one of several alternatives, of
+ * which any will do. Those are never dropped as repeats, as that would change what their group
+ * means.
+ */
 static void add(struct demands *demands, struct arena *arena, struct demand demand, bool is_alone)
 {
     size_t count = 0;

@@ -19,7 +19,10 @@ struct demands {
 void demands_add_entry(struct demands *demands, struct arena *arena, const struct listed *entry,
                        const struct settings *settings);
 
-/* Only the longest values count, and those on a line that has nothing else but the name. */
+/*
+ * Adds the values of the passages that mention the file. Only the longest values count, as a
+ * shorter one may be a commit's id, but so does any on a line that has nothing else but the name.
+ */
 void demands_add_mentions(struct demands *demands, struct arena *arena,
                           const struct mentions *mentions);
 

@@ -41,8 +41,9 @@ static bool has_empty_directory(struct side *side, const char *name)
 }
 
 /*
- * A file's entry is verified through a link, and a bucket or a publisher has no other way to list
- * one. But in a copy, which -C names, a link in the place of a file is a difference.
+ * What an entry accounts for in an audit. A file's entry usually accounts for a link too, since it
+ * is verified through the link, and a bucket or a publisher has no other way to list one. But -C
+ * names a tree that should equal the listed one, so there a link in a file's place is reported.
  */
 static unsigned roles_of(const struct settings *settings, const struct listed *entry)
 {

@@ -49,14 +49,14 @@ static void take_tree(void *context, const char *root)
 {
     struct inputs *inputs = context;
     struct job job = {0};
-    /* An unset shell variable must not come to mean the root of all. */
+    /* An empty operand, as from an unset shell variable, must not become `/`. */
     char *name = root[0] == '\0' ? xstrdup(root) : path_join(root, "");
     init_file(inputs, name, &job);
     tree_add(&(struct tree){.source = inputs->source}, &job);
     free(name);
 }
 
-/* Without -r, the workers look at the file, many at once. */
+/* Only -r needs an operand's type here. Otherwise the workers find it, for many files at once. */
 static void take_operand(void *context, const char *name)
 {
     struct inputs *inputs = context;

@@ -11,7 +11,10 @@
 
 #define UNREADABLE_THERE_TEXT "it could not be read when the --against list was made"
 
-/* Only counts of parts could make more kinds of value than this, and each costs a comparison. */
+/*
+ * The most values that one name may have: each algorithm's, as a file and as a link. Only many
+ * different counts of parts could exceed that, and each value slows every comparison.
+ */
 enum { MOST_VALUES = 2 * ALGORITHM_COUNT };
 
 /* There may be millions, so a digest is kept only from its second field to its last byte. */
@@ -33,10 +36,13 @@ struct held_file {
     bool is_key : 1;
     bool has_size : 1;
     bool was_unreadable : 1;
-    bool is_optional : 1; /* it may be no file, so no manifest need list it */
+    bool is_optional : 1; /* it may be a comment or a folder, so no manifest need list it */
 };
 
-/* The second list may be misspelt too, so a name is also kept as it would be if respelt. */
+/*
+ * This list may be misspelt too, and no file can show how. So each name is also filed as it would
+ * be if it were respelt in full.
+ */
 struct alias {
     struct key key;
     struct held_file *file;
@@ -151,7 +157,7 @@ static void *find_in(struct list_side *list, const struct table *table, const ch
     return table->count > 0 ? names_find(&list->names, table, names_key(&list->names, path)) : NULL;
 }
 
-/* An object's key means only itself. A path may also mean what it is tidied to. */
+/* A bucket's key `a//b` matches only that very name. A path `a//b` may also match `a/b`. */
 static struct held_file *find_file(struct list_side *list, const char *path, bool is_key)
 {
     if (path_is_plain(path))

@@ -5,7 +5,10 @@
 
 #include <fcntl.h>
 
-/* Another hard link keeps the old bytes when -o's file is replaced, so a walk sums it. */
+/*
+ * Whether it is the file that -o will replace. Another hard link to that keeps the old bytes, so a
+ * walk may sum it.
+ */
 static bool is_replaced(const struct settings *settings, const char *path,
                         const struct stat *status, bool is_walked)
 {
@@ -53,7 +56,10 @@ static bool is_manifest(const struct settings *settings, const char *path)
            path_is_same_entry(settings->directory, path, target);
 }
 
-/* A user's file may have such a name too. But ours has a check in it, or is a lock, and empty. */
+/*
+ * A user's file may have a name like that of our temporary files, and must not be left out. Ours
+ * are told apart by a check value in the name, or are locks, which are empty.
+ */
 struct own_file own_name(const struct settings *settings, const char *path)
 {
     const char *base = path_base_name(path);

@@ -4,13 +4,16 @@
 
 #include "settings.h"
 
-/* Zeroed, it is a file like any other. A reason alone refuses it, and otherwise is a note. */
+/*
+ * What to do with an input. If this is zeroed, it is read as usual. If it is left out, any reason
+ * is given as a note. A reason for one that is not left out is an error.
+ */
 struct own_file {
     bool is_left_out;
     const char *reason;
 };
 
-/* For an input, be it about to be opened or open. A walk comes upon files that nobody named. */
+/* Judges an input by its status. `is_walked` if a walk found it, and the user did not name it. */
 struct own_file own_file(const struct settings *settings, const char *path,
                          const struct stat *status, bool is_walked);
 

@@ -34,7 +34,10 @@ static bool lies_at_or_under(const char *key, const char *place)
     return is_directory ? text_starts_with(key, place) : text_equals(key, place);
 }
 
-/* What the other side has in that place can't be compared, and is not known to be extra. */
+/*
+ * Reports what one walk could not read, and skips what the other has in the same place. That can't
+ * be compared, but neither is it known to be missing or extra.
+ */
 static void take_error(struct pairs *pairs, struct walk *walk, struct walk *other)
 {
     source_add_notice(pairs->source, walk->found);

@@ -31,7 +31,7 @@ struct named_demands {
     struct demands demands;
 };
 
-/* Files and links have one each. */
+/* The entries by name. There is one index for files, and one for links. */
 struct index {
     struct table by_path;
     struct table by_base_name;
@@ -66,7 +66,7 @@ struct publication {
 
 /* ---- Entries */
 
-/* Returns null if entries that are closer have the key. */
+/* Returns the demands on a name, to add to. It is null if a closer kind of entry has that name. */
 static struct demands *demands_at(struct publication *publication, struct names *names,
                                   struct table *table, const char *name, enum closeness closeness)
 {
@@ -112,7 +112,10 @@ static void file_entry(struct publication *publication, const struct listed *ent
     free(name);
 }
 
-/* Beside longer values, a line with 8 digits is of a size or a date, and no CRC's entry. */
+/*
+ * Whether an entry only looks like one. In a text that has longer values, such as SHA-256s, a line
+ * with 8 decimal digits gives a size or a date, and not a CRC.
+ */
 static bool is_stray_number(const struct publication *publication, const struct listed *entry)
 {
     const struct digest *value = &entry->object.digest;
@@ -143,7 +146,10 @@ static bool take_notice(void *context, struct verdict notice)
     return true;
 }
 
-/* What lies beside the text must not change what it says, so a line that may be prose is prose. */
+/*
+ * The reader asks for a file to tell a damaged entry from prose. Here the answer is always no,
+ * because what a publisher's text says must not depend on which files lie beside it.
+ */
 static bool has_no_file(void *context, const struct listed *entry)
 {
     (void)context, (void)entry;
@@ -178,7 +184,7 @@ static bool take_text(void *context, struct lines *lines)
     return true;
 }
 
-/* A title or a link may be in brackets too. */
+/* Looks past the first bracket, since a title or a Markdown link may start with one too. */
 static bool starts_as_json(const char *text)
 {
     text += strspn(text, JSON_SPACE UTF8_MARK);
@@ -200,7 +206,7 @@ static void load_lines(struct publication *publication, struct verdict end)
     char *text = require_memory(strndup(part.text, part.length));
     search_load(&publication->search, text);
     free(text);
-    /* A value alone is whole, even with no line end. But after a blank, a name was to come. */
+    /* A value with no line end is complete. If a blank or `*` follows, its name was cut off. */
     const struct reader *reader = &publication->reader;
     const bool lacks_name = reader->is_cut && (text_ends_with(publication->text, " ") ||
                                                text_ends_with(publication->text, "*"));
@@ -225,7 +231,10 @@ static const char *load_the_rest(struct publication *publication, struct verdict
     return json_search_load(&publication->json, publication->text);
 }
 
-/* That covers what no search finds: a CRC, base64, an ETag of parts, and a record with no name. */
+/*
+ * Tries the whole text as an argument of --expect. That reads what the searches don't look for: a
+ * CRC, base64, an ETag of parts, and a record with no name.
+ */
 static void load_whole(struct publication *publication)
 {
     const struct reader *reader = &publication->reader;
@@ -295,7 +304,10 @@ static const struct demands *search_passages(struct publication *publication, co
     return demands;
 }
 
-/* The part of a list that was cut off may have had an entry that is closer than a base name. */
+/*
+ * Finds the entries for a path, or else for its base name. In a list that was cut, a match of only
+ * the base name does not count, since the lost part may have had the exact path.
+ */
 static struct named_demands *find_entries(struct publication *publication, const char *name,
                                           bool is_link)
 {
@@ -317,7 +329,7 @@ static const struct demands *find_demands(struct publication *publication, const
         found = search_passages(publication, name);
         found = found ? found : search_passages(publication, path_base_name(name));
     }
-    /* Release notes may list an old version, and have the new one in a table. */
+    /* The entry may be an old version's, and the new value in a table, so both must match. */
     if (entries && found)
         demands_add_rivals(&entries->demands, &publication->arena, found);
     return entries ? &entries->demands : found;

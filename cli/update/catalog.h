@@ -24,7 +24,7 @@ struct entry {
     uint8_t presence;    /* only the scan writes it */
     uint8_t style;       /* an enum line_style */
     bool is_link;
-    bool is_taken;     /* no new file that has its sum can be its move */
+    bool is_taken;     /* a file has moved from it, so no other intact one can */
     bool is_verified;  /* this run has read its file, which has its sum */
     bool had_no_stamp; /* when the manifest was read */
     bool is_prunable;
@@ -48,7 +48,7 @@ struct unreadable_line {
     struct unreadable_line *next;
     struct entry *line;
     const char *name;
-    bool is_in_reach; /* of this update, which so tries again */
+    bool is_in_reach; /* of this update, which therefore tries it again */
 };
 
 struct catalog {

@@ -91,7 +91,10 @@ char *hint_text(const struct hint *hint, enum hint_kind kind, const struct setti
 
 /* ---- The wrong directory */
 
-/* These say which files get which sums. Those that can cost a sum are left to the next hint. */
+/*
+ * Repeats the options that say which files get which sums. It leaves out --accept and --prune,
+ * which can cost a sum, and which a later hint offers if they are needed.
+ */
 static void write_choices(struct output *output, const struct settings *settings)
 {
     output_text(output, settings->recursive ? " -r" : "");

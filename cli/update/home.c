@@ -12,7 +12,7 @@ struct search {
     char *best;
 };
 
-/* It has a file of each directory, so that no absent disk can hide all the others. */
+/* The sample has a file of each directory, so that one absent disk can't fill it. */
 static void take_sample(struct search *search)
 {
     enum { SPREAD = 64 };
@@ -28,7 +28,10 @@ static void take_sample(struct search *search)
     }
 }
 
-/* One file that has its stamp settles it, so most updates look at no other. */
+/*
+ * How many of the sample are in the run's own directory. One file that still has its stamp proves
+ * that this is the right one, so most updates look at no other.
+ */
 static size_t count_here(const struct search *search)
 {
     size_t count = 0;

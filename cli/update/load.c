@@ -209,7 +209,10 @@ static bool load_entry(void *context, const struct listed *listed)
 
 /* ---- The whole */
 
-/* Every exact name has its claim first, wherever it stands in the manifest. */
+/*
+ * Renames each misspelt entry to the file that it means, unless another entry has that file. So the
+ * exact names make their claims first, wherever they stand in the manifest.
+ */
 static void respell_entries(struct loader *loader)
 {
     struct catalog *catalog = loader->catalog;
@@ -269,7 +272,7 @@ struct verdict catalog_load(struct catalog *catalog)
         loader.manifest = file_id_of(&status);
     disk.finder.keeps_all_claims = true;
     const struct verdict end = reader_read(&catalog->reader, settings->update, settings, &taker);
-    /* An update that did not finish had saved something, so that line never stands alone. */
+    /* The mark of an unfinished update is saved with entries, so if it is alone, they were lost. */
     const bool is_cut = catalog->reader.is_cut ||
                         (catalog->is_unfinished && !catalog->lines && !catalog->reader.has_begun);
     if (!verdict_fails(loader.refusal))

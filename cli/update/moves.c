@@ -197,7 +197,11 @@ static struct entry *find_lookalike(const struct moves *moves, const struct new_
     return entry;
 }
 
-/* The more an entry shares with the file, the likelier it is. One with no stamp has no size. */
+/*
+ * Finds a gone entry that has the file's sum. Of several, it prefers one that also has its base
+ * name and time, and then one with its base name. An entry with no stamp has no size to compare, so
+ * it takes a search of its own.
+ */
 static struct move find_by_sum(const struct moves *moves, const struct new_file *file,
                                enum wanted wanted)
 {
@@ -321,7 +325,7 @@ struct move moves_decide(struct moves *moves, const struct new_file *file, enum 
         lookalike->lookalikes--;
     if (!is_rotten)
         return move;
-    /* An entry that is still free is the likelier, unless only the other has the file's stamp. */
+    /* Prefer an entry that no file has taken, unless only the taken one has this file's stamp. */
     struct entry *other = find_lookalike(moves, file, FREE_ENTRY);
     const bool is_as_like = other && (stamp_matches(other->stamp, file->stamp) ||
                                       !stamp_matches(lookalike->stamp, file->stamp));

@@ -38,7 +38,10 @@ struct new_file {
     size_t value_count;
 };
 
-/* At the end the intact files go first, so that no rotten one takes an entry that is theirs. */
+/*
+ * When a file is decided. Of those that wait, the intact ones go first, AT_THE_END, so that no
+ * rotten one takes an entry that is theirs. The rest go LAST_OF_ALL.
+ */
 enum move_time { DURING_THE_RUN, AT_THE_END, LAST_OF_ALL };
 
 struct move {

@@ -3,14 +3,18 @@
  * such a directory keeps its entries. It takes a listed file that is still inside to show that the
  * disk is there. An empty file doesn't, because any marker on a bare mount point matches it.
  *
- * A file that is written onto a bare mount point gets listed too, and must not come to speak for the
- * disk. So it gets no stamp while its directory is in doubt, and an entry with none shows nothing.
+ * A file that is written onto a bare mount point gets listed too, and must not count as proof of
+ * the disk. So it gets no stamp while its directory is in doubt, and an entry with none proves
+ * nothing.
  *
  * The guard holds for every directory, be it empty or gone; with --prune=all, only for operands.
  */
 #include "update/scan.h"
 
-/* A file that has moved speaks only for the directories that held it both before and after. */
+/*
+ * Takes an entry's file as proof that each directory that holds it is mounted. If it has moved,
+ * that goes only for those that held it both before and after.
+ */
 static void mark_mounted(struct scan *scan, const struct entry *entry)
 {
     if (entry->new_name) {
@@ -29,7 +33,7 @@ static void mark_mounted(struct scan *scan, const struct entry *entry)
     }
 }
 
-static bool may_speak(const struct scan *scan, const struct entry *entry)
+static bool can_prove_mount(const struct scan *scan, const struct entry *entry)
 {
     const bool is_empty = entry->stamp.is_set && entry->stamp.size == 0;
     return entry->key.name && !is_empty &&
@@ -51,7 +55,7 @@ static void find_mounted(struct scan *scan)
 {
     const struct directory *done = NULL;
     for (const struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
-        if (!may_speak(scan, entry))
+        if (!can_prove_mount(scan, entry))
             continue;
         if (entry->new_name) {
             mark_mounted(scan, entry);
@@ -81,7 +85,7 @@ static void doubt_holders(struct scan *scan, const char *name, const struct dire
     }
 }
 
-/* Those that hold an entry that is gone, or one that is getting its first stamp. */
+/* Marks the directories that hold an entry that is gone, or one that gets its first stamp. */
 static void mark_in_doubt(struct scan *scan)
 {
     const struct entry_list *placed = &scan->catalog->placed;
@@ -104,7 +108,10 @@ static bool has_undecided_holder(struct scan *scan, const struct entry *entry)
     return has_one;
 }
 
-/* A file that no operand reaches speaks too. It is looked for only if that could settle a doubt. */
+/*
+ * A listed file outside the operands can also prove that a directory is mounted. It is looked for
+ * only if one of its directories is still in doubt.
+ */
 static void find_mounted_elsewhere(struct scan *scan)
 {
     const struct directory *done = NULL;
@@ -117,7 +124,7 @@ static void find_mounted_elsewhere(struct scan *scan)
             is_needed ? catalog_look_for(scan->catalog, entry) : (struct stamp){0};
         if (!is_needed)
             done = entry->key.directory;
-        else if (found.size > 0 && may_speak(scan, entry))
+        else if (found.size > 0 && can_prove_mount(scan, entry))
             mark_mounted(scan, entry);
         else if (!found.is_set)
             mark_loss(scan, entry);
@@ -193,7 +200,7 @@ static void withhold_stamps(struct scan *scan)
             placed->items[i]->stamp = (struct stamp){0};
     }
     for (struct entry *entry = scan->catalog->lines; entry; entry = entry->next) {
-        if (entry->had_no_stamp && entry->stamp.is_set && !may_speak(scan, entry) &&
+        if (entry->had_no_stamp && entry->stamp.is_set && !can_prove_mount(scan, entry) &&
             !entry->new_name && may_be_on_bare_mount_point(scan, entry->key.name))
             entry->stamp = (struct stamp){0};
     }

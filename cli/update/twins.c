@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* A time that more entries share was set by some tool, and tells nothing. */
+/* A time that more entries than this share was set by some tool, and identifies no file. */
 enum { MOST_OF_ONE_TIME = 64 };
 
 struct twin {
