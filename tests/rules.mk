@@ -105,9 +105,11 @@ test: test-programs
 	$(bats) $(if $(IS_LINUX),,--filter-tags '!linux') $(TESTS)
 
 # Only these tests come near the calls that have fallbacks.
+POSIX_TESTS := $(patsubst %,tests/%.bats,check engine lanes output overwrite ranges sums tee walk) \
+	$(wildcard tests/update*.bats)
 test-posix:
 	+POSIX_ONLY=1 $(call variant,posix,-O1 -Werror) CPPFLAGS=-DPOSIX_ONLY test \
-		TESTS='$(patsubst %,tests/%.bats,archive check engine lanes output overwrite ranges sums tee update walk)'
+		TESTS='$(POSIX_TESTS)'
 
 test-platforms: all
 	$(bats) tests/slow/platforms.bats
