@@ -116,7 +116,14 @@ static inline bool pool_may_read(const struct pool *pool, enum load load)
     return pool->reading < pool_depth(pool, load);
 }
 
-/* If reads don't wait, the CPUs are the limit, and a worker that isn't reading uses one too. */
+/* For lanes, whose depth is the number of CPUs. A worker that isn't reading uses one too. */
+static inline size_t pool_idle_cpus(const struct pool *pool)
+{
+    const size_t depth = pool_depth(pool, LOAD_SEQUENTIAL);
+    return depth - MIN(pool->count - pool->asleep, depth);
+}
+
+/* If reads don't wait, the CPUs are the limit. */
 static inline bool pool_can_use_more(const struct pool *pool, enum load load)
 {
     return pool_is_waiting(pool, load) || pool->count - pool->asleep < pool_depth(pool, load);

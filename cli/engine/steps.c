@@ -60,11 +60,14 @@ static void settle_lanes(struct worker *worker)
 
 /* ---- The steps that use the storage. Each returns how much work it did. */
 
+/* It takes only its share, if some CPUs have nothing to do. */
 static uint64_t resume(struct worker *worker)
 {
     struct scheduler *s = worker->scheduler;
+    struct lanes *lanes = &worker->lanes;
+    const size_t share = 1 + (s->shelf.count - 1) / (1 + pool_idle_cpus(&s->pool));
     pool_lend_buffer(&s->pool, worker);
-    shelf_take(&s->shelf, &worker->lanes, MAX(pool_room(&s->pool, worker), 1));
+    shelf_take(&s->shelf, lanes, MIN(lanes->count + share, MAX(pool_room(&s->pool, worker), 1)));
     return 0;
 }
 
