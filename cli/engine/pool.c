@@ -2,120 +2,9 @@
 #include "engine/pool.h"
 
 #include "base/clock.h"
-#include "base/direct.h"
-#include "base/io.h"
 
 #include <assert.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-
-/*
- * ---- The limit on threads
- *
- * No result may depend on -j, so extra threads must never use up descriptors or memory that a
- * single thread would have needed.
- */
-
-/* Enough to fill a link with a latency of milliseconds. Their buffers take about 25 MiB. */
-enum { MOST_THREADS_BY_DEFAULT = 64, MOST_THREADS = 1024 };
-
-/* With a larger --buffer-size, fewer threads are started just to wait for storage. */
-#define MOST_BUFFER_BYTES (32 * MIB)
-
-/* With 64 KiB a lane, reads cost little, and the blocks of a round stay near the CPU. */
-#define WIDE_BUFFER_BYTES (MOST_LANES * DIRECT_ALIGNMENT)
-
-/* A path past PATH_MAX takes two descriptors to open, in the source as in each worker. */
-enum { DESCRIPTORS_EACH = 2 };
-
-/* A thread past the number of CPUs only waits for storage, and gains nothing by long reads. */
-static size_t spare_buffer_size(const struct settings *settings)
-{
-    return settings->buffer_size / (settings->has_buffer_size ? 1 : 2);
-}
-
-/* Threads take at most a quarter of a limit on memory: the rest is for the work itself. */
-static size_t threads_with_memory(size_t wanted, size_t buffer_size)
-{
-    struct rlimit space;
-    struct rlimit data;
-    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
-        (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
-        return wanted;
-    platform_use_one_heap();
-    const uint64_t bytes = (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
-    return (size_t)MIN(wanted, bytes / 4 / (buffer_size + THREAD_STACK_BYTES));
-}
-
-/* The stress tests build with many. */
-#ifndef ASSUMED_CPUS
-#define ASSUMED_CPUS platform_cpu_count()
-#endif
-
-static void find_limits(struct pool *pool)
-{
-    const struct settings *settings = pool->settings;
-    const size_t cpus = settings->jobs == 1 ? 1 : ASSUMED_CPUS;
-    pool->cpus = settings->jobs > 0 ? cpus : MIN(cpus, MOST_CPUS);
-    size_t limit = (size_t)MIN(settings->jobs, MOST_THREADS);
-    if (limit == 0)
-        limit = MAX(pool->cpus,
-                    MIN(MOST_THREADS_BY_DEFAULT, MOST_BUFFER_BYTES / spare_buffer_size(settings)));
-    limit = threads_with_memory(limit, settings->buffer_size);
-
-    /* Lanes get the descriptors that the source and the threads leave, if memory is not short. */
-    const size_t wide_workers = MIN(pool->cpus, MOST_CPUS);
-    const size_t for_threads = (limit + 1) * DESCRIPTORS_EACH;
-    const size_t spare = io_spare_descriptors(for_threads + wide_workers * (MOST_LANES - 1));
-    pool->most_threads = MAX(MIN(spare, for_threads) / DESCRIPTORS_EACH, 2) - 1;
-    pool->most_lanes = threads_with_memory(wide_workers, 2 * WIDE_BUFFER_BYTES) < wide_workers
-                           ? 1
-                           : 1 + (spare - MIN(spare, for_threads)) / wide_workers;
-}
-
-/*
- * ---- Buffers
- *
- * A direct read goes straight into its buffer's pages, and a device takes a few large pieces much
- * faster than many small ones. So those buffers are cut from huge pages, several from each.
- * Buffers are left to the process's exit: unmapping one would be 2% of a run on a small file.
- */
-
-struct slab {
-    struct slab *earlier;
-    uint8_t *bytes;
-    size_t room;
-};
-
-static bool add_slab(struct pool *pool, size_t least)
-{
-    const size_t page = pool->settings->direct ? 2 * MIB : 4 * KIB;
-    const size_t size = ROUND_UP(least, page);
-    struct slab *slab = malloc(sizeof *slab);
-    uint8_t *bytes = slab ? aligned_alloc(page, size) : NULL;
-    if (!bytes) {
-        free(slab);
-        return false;
-    }
-    if (pool->settings->direct) {
-        platform_prefer_huge_pages(bytes, size);
-        /* btrfs turns to the cache when a direct read meets a page that was never touched. */
-        memset(bytes, 1, size);
-    }
-    *slab = (struct slab){pool->slab, bytes, size / least * least};
-    pool->slab = slab;
-    return true;
-}
-
-static bool take_buffer(struct pool *pool, struct buffer *buffer, size_t size)
-{
-    size = ROUND_UP(size, pool->settings->direct ? DIRECT_ALIGNMENT : 1);
-    if ((!pool->slab || pool->slab->room < size) && !add_slab(pool, size))
-        return false;
-    pool->slab->room -= size;
-    *buffer = (struct buffer){pool->slab->bytes + pool->slab->room, size};
-    return true;
-}
 
 /* ---- Workers. An extra one is only for speed, so a lack of memory for it ends nothing. */
 
@@ -131,9 +20,9 @@ static struct worker *new_worker(struct pool *pool, struct scheduler *scheduler)
                               .woken = PTHREAD_COND_INITIALIZER,
                               .lanes = {pool->settings, pool->is_stopping,
                                         .multibuffer.kernel_name = pool->settings->kernel}};
-    const bool is_spare = pool->workers && pool->count >= pool->cpus;
-    if (take_buffer(pool, &worker->lanes.buffer,
-                    is_spare ? spare_buffer_size(pool->settings) : pool->settings->buffer_size))
+    const bool is_spare = pool->workers && pool->count >= pool->limits.cpus;
+    if (buffers_take(&pool->buffers, &worker->lanes.buffer,
+                     is_spare ? spare_buffer_size(pool->settings) : pool->settings->buffer_size))
         return worker;
     free(worker);
     return NULL;
@@ -146,6 +35,7 @@ bool pool_init(struct pool *pool, const struct settings *settings, const atomic_
                           .count = 1,
                           .devices = settings->has_two_devices ? MOST_DEVICES : 1,
                           .width = 1,
+                          .buffers.is_direct = settings->direct,
                           .settings = settings,
                           .is_stopping = is_stopping,
                           .work = work};
@@ -169,7 +59,7 @@ static void *run_thread(void *argument)
 
 void pool_spawn(struct pool *pool)
 {
-    if (pool->count >= pool->most_threads)
+    if (pool->count >= pool->limits.most_threads)
         return;
     struct worker *worker = new_worker(pool, pool->main->scheduler);
     if (worker && thread_start(&worker->thread, run_thread, worker)) {
@@ -177,7 +67,7 @@ void pool_spawn(struct pool *pool)
         pool->count++;
         pool->coming++;
     } else {
-        pool->most_threads = pool->count;
+        pool->limits.most_threads = pool->count;
         free(worker);
     }
 }
@@ -249,7 +139,7 @@ void pool_join(struct pool *pool)
 static int64_t credit_for(const struct pool *pool, uint64_t saved, const struct sample *sample)
 {
     enum { SEEK_WEIGHT = 25 };
-    const uint64_t wait = sample->wait_time / MAX(sample->in_flight / MAX(pool->cpus, 1), 1);
+    const uint64_t wait = sample->wait_time / MAX(sample->in_flight / MAX(pool->limits.cpus, 1), 1);
     const uint64_t seek = wait - MIN(wait, 2 * MILLISECOND);
     return pool->width > 1 ? (int64_t)saved - (int64_t)wait
                            : (int64_t)(saved / 4) - (int64_t)(wait + SEEK_WEIGHT * seek);
@@ -264,21 +154,22 @@ static void weigh_lanes(struct pool *pool, uint64_t saved, const struct sample *
         pool->width = 1;
         pool->credit = -MOST_DEBT;
     } else if (pool->credit > (pool->width > 1 ? 0 : WORTH_WIDENING) && saved > 0) {
-        if (pool->most_threads == 0)
-            find_limits(pool);
+        if (pool->limits.most_threads == 0)
+            pool->limits = limits_find(pool->settings);
         pool->credit += pool->width == 1 ? FIRST_CREDIT : 0;
-        pool->width = MIN(2 * pool->width, pool->most_lanes);
+        pool->width = MIN(2 * pool->width, pool->limits.most_lanes);
     }
 }
 
 void pool_lend_buffer(struct pool *pool, struct worker *worker)
 {
     struct buffer *buffer = &worker->lanes.wide_buffer;
-    if (pool->width == 1 || buffer->bytes || pool->wide_buffers_lent >= MIN(pool->cpus, MOST_CPUS))
+    if (pool->width == 1 || buffer->bytes ||
+        pool->wide_buffers_lent >= MIN(pool->limits.cpus, MOST_CPUS))
         return;
     if (pool->wide_buffer_count > 0)
         *buffer = pool->wide_buffers[--pool->wide_buffer_count];
-    if (buffer->bytes || take_buffer(pool, buffer, WIDE_BUFFER_BYTES))
+    if (buffer->bytes || buffers_take(&pool->buffers, buffer, WIDE_BUFFER_BYTES))
         pool->wide_buffers_lent++;
 }
 
@@ -329,9 +220,9 @@ static void end_sample(struct pool *pool, struct worker *worker, uint64_t work)
     worker->lanes.time_alone = 0;
     if (work == 0 || pool->width > 1 || !depth_add(depth, *sample))
         return;
-    if (pool->most_threads == 0)
-        find_limits(pool);
-    depth_decide(depth, sample->end, pool->cpus, pool->most_threads);
+    if (pool->limits.most_threads == 0)
+        pool->limits = limits_find(pool->settings);
+    depth_decide(depth, sample->end, pool->limits.cpus, pool->limits.most_threads);
 }
 
 void pool_end_read(struct pool *pool, struct worker *worker, uint64_t work)

@@ -14,14 +14,13 @@
 #define ENGINE_POOL_H
 
 #include "base/thread.h"
+#include "engine/buffers.h"
 #include "engine/depth.h"
 #include "engine/lanes.h"
+#include "engine/limits.h"
 
 /* Two lines, because CPUs fetch them in pairs. */
 enum { CACHE_PADDING = 128 };
-
-/* Memory is saturated long before this many copy from it. */
-enum { MOST_CPUS = 32 };
 
 /*
  * It is aligned, so that what a thread writes for each block is on cache lines of its own. That is
@@ -56,13 +55,11 @@ struct pool {
     struct depth depths[LOAD_KINDS];
     size_t width;   /* how many lanes a worker may advance */
     int64_t credit; /* how long reads may yet wait before it falls to one, in nanoseconds */
-    size_t most_lanes;
     size_t wide_buffers_lent;
     size_t wide_buffer_count; /* of the spare ones */
     struct buffer wide_buffers[MOST_CPUS];
-    size_t cpus;
-    size_t most_threads; /* it takes system calls to find, so it is 0 until it matters */
-    struct slab *slab;   /* the latest block of memory that buffers are cut from */
+    struct buffers buffers;
+    struct limits limits; /* zeros, until they matter */
     const struct settings *settings;
     const atomic_bool *is_stopping;
     void (*work)(struct worker *worker);
@@ -103,7 +100,8 @@ void pool_spawn(struct pool *pool);
 
 static inline size_t pool_depth(const struct pool *pool, enum load load)
 {
-    return pool->width > 1 ? MIN(pool->cpus, pool->most_threads) : pool->depths[load].now;
+    return pool->width > 1 ? MIN(pool->limits.cpus, pool->limits.most_threads)
+                           : pool->depths[load].now;
 }
 
 static inline bool pool_is_waiting(const struct pool *pool, enum load load)
@@ -144,7 +142,7 @@ static inline size_t pool_width(const struct pool *pool, const struct worker *wo
 static inline size_t pool_room(const struct pool *pool, const struct worker *worker)
 {
     if (pool_width(pool, worker) > 1)
-        return pool->most_lanes;
+        return pool->limits.most_lanes;
     return pool->credit >= 0 ? 1 : 0;
 }
 
