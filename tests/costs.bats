@@ -78,3 +78,20 @@ repeated() {
     md5sum d1/f* | sed 's/f /g /' >text
     is_cheap 1 --expect-from=text --files-from=unlike
 }
+
+@test "-C opens a path that is longer than PATH_MAX in a few calls, and still sees a link out" {
+    needs_strace
+    local levels
+    levels=$(repeated d/ 1500)
+    mkdir t
+    (cd t && mkdir -p "$levels" && cd "$levels" && mkdir -p "$levels" && cp "$OLDPWD/../check" "$levels")
+    yes "$CHECK  $levels${levels}check" | head -n 2 >m
+    try 0 strace -f -o trace -e trace=openat,openat2 crc32c -c m -C t --strict
+    grep openat2 trace | grep -qv 'ENOSYS\|EPERM' || skip "this system has no openat2"
+    (($(wc -l <trace) < 100))
+
+    ln -s "$PWD/check" out
+    (cd "t/$levels" && mv "$OLDPWD/out" "${levels}check")
+    try 1 crc32c -c m -C t --strict
+    assert_stderr_has "a link leads out of the --directory"
+}

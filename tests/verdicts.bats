@@ -86,6 +86,8 @@ setup() {
     try 1 crc32c -c m
     assert_lines "composite: OK" "csek: FAILED not verifiable" "gz: FAILED" "meta: OK"
     assert_stderr_has "crc32c: gz: note: the object is stored with gzip content encoding"
+    try 1 crc32c -c --json m
+    [[ $output == *'"name":"gz",'*'"note":"the object is stored with gzip content encoding'* ]]
 }
 
 @test "one file never answers for two names" {

@@ -22,8 +22,11 @@ static int open_piece(int directory, const char *path, int flags)
     return fd;
 }
 
+/* Opens a path that fits PATH_MAX. */
+typedef int opener(int directory, const char *path, int flags);
+
 /* Opens as many of the leading directories of a long path as fit one call, and steps past them. */
-static int open_leading(int directory, const char **path)
+static int open_leading(opener *open_one, int directory, const char **path)
 {
     size_t length = PATH_MAX - 1;
     while (length > 0 && (*path)[length - 1] != '/')
@@ -38,7 +41,7 @@ static int open_leading(int directory, const char **path)
     *path += length + strspn(*path + length, "/");
     if (**path == '\0')
         *path = ".";
-    return open_piece(directory, piece, platform_search_flags());
+    return open_one(directory, piece, platform_search_flags());
 }
 
 static void close_prefix(int reached, int directory)
@@ -48,11 +51,11 @@ static void close_prefix(int reached, int directory)
 }
 
 /* Opens leading directories until the rest of the path fits PATH_MAX. Then call close_prefix(). */
-static bool open_long_prefix(int directory, const char **path, int *reached)
+static bool open_long_prefix(opener *open_one, int directory, const char **path, int *reached)
 {
     *reached = directory;
     while (strnlen(*path, PATH_MAX) == PATH_MAX) {
-        const int deeper = open_leading(*reached, path);
+        const int deeper = open_leading(open_one, *reached, path);
         close_prefix(*reached, directory);
         if (deeper < 0)
             return false;
@@ -61,20 +64,25 @@ static bool open_long_prefix(int directory, const char **path, int *reached)
     return true;
 }
 
-int path_open(int directory, const char *path, int flags)
+static int open_in_pieces(opener *open_one, int directory, const char *path, int flags)
 {
     int reached;
-    if (!open_long_prefix(directory, &path, &reached))
+    if (!open_long_prefix(open_one, directory, &path, &reached))
         return -1;
-    const int fd = open_piece(reached, path, flags);
+    const int fd = open_one(reached, path, flags);
     close_prefix(reached, directory);
     return fd;
+}
+
+int path_open(int directory, const char *path, int flags)
+{
+    return open_in_pieces(open_piece, directory, path, flags);
 }
 
 bool path_stat(int directory, const char *path, struct stat *status, int flags)
 {
     int reached;
-    if (!open_long_prefix(directory, &path, &reached))
+    if (!open_long_prefix(open_piece, directory, &path, &reached))
         return false;
     int result;
     do
@@ -88,7 +96,7 @@ char *path_read_link(int directory, const char *path)
 {
     char target[PATH_MAX + 1];
     int reached;
-    if (!open_long_prefix(directory, &path, &reached))
+    if (!open_long_prefix(open_piece, directory, &path, &reached))
         return NULL;
     const ssize_t length = readlinkat(reached, path, target, sizeof target);
     close_prefix(reached, directory);
@@ -119,12 +127,21 @@ static int open_without_links(int directory, const char *path, int flags)
     }
 }
 
+static int open_piece_beneath(int directory, const char *path, int flags)
+{
+    return platform_open_beneath(directory, path, flags | O_CLOEXEC | O_NOCTTY);
+}
+
+/*
+ * If each piece of a long path stays beneath the one before, the whole stays beneath the directory.
+ * But a piece may leave its own start and still be inside, so only a short path's EXDEV is final.
+ */
 int path_open_beneath(int directory, const char *path, int flags)
 {
-    const int fd = platform_open_beneath(directory, path, flags | O_CLOEXEC | O_NOCTTY);
-    return fd >= 0 || errno == EXDEV || errno == ENOENT
-               ? fd
-               : open_without_links(directory, path, flags);
+    const int fd = open_in_pieces(open_piece_beneath, directory, path, flags);
+    if (fd >= 0 || errno == ENOENT || (errno == EXDEV && strnlen(path, PATH_MAX) < PATH_MAX))
+        return fd;
+    return open_without_links(directory, path, flags);
 }
 
 char *path_real(const char *directory, const char *path)

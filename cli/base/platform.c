@@ -71,9 +71,11 @@ int platform_open_beneath(int directory, const char *path, int flags)
 {
 #ifdef HAVE_OPENAT2
     enum { BENEATH = 0x08 };
+    /* Unlike openat(), it refuses these beside O_PATH, and a directory needs neither. */
+    flags = flags & O_DIRECTORY ? flags & ~O_NOCTTY : flags | O_LARGEFILE;
     const struct {
         uint64_t flags, mode, resolve;
-    } how = {(unsigned)flags | O_LARGEFILE, 0, BENEATH};
+    } how = {(unsigned)flags, 0, BENEATH};
     return (int)syscall(SYS_openat2, directory, path, &how, sizeof how);
 #else
     (void)directory, (void)path, (void)flags;
