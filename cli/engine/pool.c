@@ -94,10 +94,10 @@ void pool_wake(struct pool *pool, struct worker *worker)
     pthread_cond_signal(&worker->woken);
 }
 
-/* The oldest have the largest buffers. The main thread comes last, as a read delays the source. */
+/* The oldest, so that few buffers are in use. The main thread comes last: it has the source. */
 struct worker *pool_best_sleeper(const struct pool *pool)
 {
-    struct worker *best = pool->main;
+    struct worker *best = pool->main->is_asleep ? pool->main : NULL;
     for (struct worker *each = pool->workers; each != pool->main; each = each->next)
         best = each->is_asleep ? each : best;
     return best;
@@ -106,8 +106,8 @@ struct worker *pool_best_sleeper(const struct pool *pool)
 void pool_end(struct pool *pool)
 {
     pool->is_ending = true;
-    while (pool->asleep > 0)
-        pool_wake(pool, pool_best_sleeper(pool));
+    for (struct worker *sleeper; (sleeper = pool_best_sleeper(pool));)
+        pool_wake(pool, sleeper);
 }
 
 void pool_join(struct pool *pool)
@@ -184,8 +184,23 @@ static void take_back_buffer(struct pool *pool, struct buffer *buffer)
 
 /* ---- Reads in flight */
 
+/* Any worker may come to be a disk's only reader, and then long reads matter. */
+static void trade_for_larger_buffer(struct pool *pool, struct buffer *buffer)
+{
+    for (struct worker *each = pool->workers; each && buffer->size < pool->settings->buffer_size;
+         each = each->next) {
+        if (each->is_asleep && each->lanes.buffer.size > buffer->size) {
+            const struct buffer smaller = *buffer;
+            *buffer = each->lanes.buffer;
+            each->lanes.buffer = smaller;
+        }
+    }
+}
+
 void pool_begin_read(struct pool *pool, struct worker *worker, enum load load)
 {
+    if (load == LOAD_SEQUENTIAL)
+        trade_for_larger_buffer(pool, &worker->lanes.buffer);
     pool->reading += worker->lanes.count == 0;
     worker->load = load;
     worker->sample = (struct sample){clock_now(), .in_flight = pool->reading};

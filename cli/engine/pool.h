@@ -92,7 +92,7 @@ static inline void pool_unlock(struct pool *pool)
 void pool_sleep(struct pool *pool, struct worker *worker);
 void pool_wake(struct pool *pool, struct worker *worker);
 
-/* The one to wake for a read. Some worker must be asleep. */
+/* The one to wake for a read; or null, if none is asleep. */
 struct worker *pool_best_sleeper(const struct pool *pool);
 
 /* Starts one more worker. If none can start, the run goes on without. */
