@@ -73,7 +73,7 @@ repeated() {
         is_cheap 0 --expect-from=text --files-from=unlike
         is_cheap 0 --expect-from=text --files-from=alike
     done
-    tr '\n' ' ' <text | tr -d '{}' >line
+    grep -v __init__ text | tr '\n' ' ' | tr -d '{}' >line
     is_cheap 0 --expect-from=line --files-from=unlike
     md5sum d1/f* | sed 's/f /g /' >text
     is_cheap 1 --expect-from=text --files-from=unlike

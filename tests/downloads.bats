@@ -118,6 +118,14 @@ as_powershell_saves() {
     assert_stderr_has "gone: No such file"
 }
 
+@test "a name of several words is not found inside a longer word" {
+    cp app.tgz 'Web Setup.exe'
+    echo "Get Web Setup.exe here: $(sum sha256)" >published
+    try 0 crc32c --expect-from=published 'Web Setup.exe'
+    echo "Get MyWeb Setup.exe here: $(sum sha256)" >published
+    try 1 crc32c --expect-from=published 'Web Setup.exe'
+}
+
 @test "every entry and every line with the name must match" {
     { sha256sum app.tgz && echo "$(sum md5 lib.tgz)  app.tgz"; } >published
     try 1 crc32c --expect-from=published app.tgz

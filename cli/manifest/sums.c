@@ -226,12 +226,16 @@ static bool may_have_size(const struct text_list *list, const char *text,
                                                 taker->has_file(taker->context, &rest)));
 }
 
-/* `12345678  name` could be a CRC. But if that is the file's size, it is from a table of sizes. */
+/*
+ * `12345678  name` could be a CRC. But if that is the file's size, it is from a table of sizes. A
+ * look at the file is slow on a share, so there is none once the list has shown that it holds CRCs.
+ */
 static bool gives_size(const struct text_list *list, const struct shape *shape,
                        const struct listed *entry)
 {
     const struct list_taker *taker = list->reader->taker;
-    if (!is_number(shape) || digest_to_crc(&entry->object.digest) == 0 || !taker->has_file)
+    if (list->sums.has_crc || !is_number(shape) || digest_to_crc(&entry->object.digest) == 0 ||
+        !taker->has_file)
         return false;
     struct listed sized = *entry;
     sized.object.has_size = size_scan(shape->value.text, UNITS_NONE, &sized.object.size) != NULL;
@@ -259,6 +263,8 @@ bool sums_read(struct text_list *list, const char *text)
         return true;
     }
     list->sums.has_line = true;
+    list->sums.has_crc |=
+        !shape.is_tagged && shape.value.length == SFV_DIGITS && !is_number(&shape);
     if ((may_be_title(list, &shape, values.items) || may_have_size(list, text, &entry)) &&
         !entry.why_unverifiable)
         return text_list_give_if_file(list, &entry);
