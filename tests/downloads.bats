@@ -122,7 +122,7 @@ as_powershell_saves() {
     cp app.tgz 'Web Setup.exe'
     echo "Get Web Setup.exe here: $(sum sha256)" >published
     try 0 crc32c --expect-from=published 'Web Setup.exe'
-    echo "Get MyWeb Setup.exe here: $(sum sha256)" >published
+    printf "Web site\nWeb mirror\nGet MyWeb Setup.exe here: %s\n" "$(sum sha256)" >published
     try 1 crc32c --expect-from=published 'Web Setup.exe'
 }
 
