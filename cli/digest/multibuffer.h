@@ -62,7 +62,7 @@ const struct kernel *multibuffer_kernel(const struct block_hash *hash, size_t in
 /* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
 void *block_state_create(void);
 void block_state_update(void *state, const void *data, size_t size);
-void block_state_finish(void *state, uint8_t *digest);
+void block_state_finish(void *opaque, uint8_t *digest);
 
 /* Zero it. Unless `kernel_name` is set, the best kernel for the number of messages is used. */
 struct multibuffer {
