@@ -81,6 +81,7 @@ repeated() {
 
 @test "-C opens a path that is longer than PATH_MAX in a few calls, and still sees a link out" {
     needs_strace
+    needs_plain_build
     local levels
     levels=$(repeated d/ 1500)
     mkdir t

@@ -2,6 +2,7 @@
 #include "manifest/sums.h"
 
 #include "base/size.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "manifest/formats.h"
 
@@ -226,16 +227,27 @@ static bool may_have_size(const struct text_list *list, const char *text,
                                                 taker->has_file(taker->context, &rest)));
 }
 
+/* Sets the name's bit, and returns whether it was set. Other names may share the bit. */
+static bool may_be_repeated(struct text_list *list, const char *name)
+{
+    const uint64_t bit = hash_text(0, path_base_name(name)) % (8 * sizeof list->name_bits);
+    const bool was_set = list->name_bits[bit / 8] >> bit % 8 & 1;
+    list->name_bits[bit / 8] |= (uint8_t)(1 << bit % 8);
+    return was_set;
+}
+
 /*
  * `12345678  name` could be a CRC. But if that is the file's size, it is from a table of sizes. A
- * look at the file is slow on a share, so there is none once the list has shown that it holds CRCs.
+ * look at the file is slow on a share, so there is none for a new name in a list of CRCs.
  */
-static bool gives_size(const struct text_list *list, const struct shape *shape,
+static bool gives_size(struct text_list *list, const struct shape *shape,
                        const struct listed *entry)
 {
     const struct list_taker *taker = list->reader->taker;
-    if (list->sums.has_crc || !is_number(shape) || digest_to_crc(&entry->object.digest) == 0 ||
-        !taker->has_file)
+    if (shape->value.length == SFV_DIGITS && !may_be_repeated(list, entry->name) &&
+        list->sums.has_crc)
+        return false;
+    if (!is_number(shape) || digest_to_crc(&entry->object.digest) == 0 || !taker->has_file)
         return false;
     struct listed sized = *entry;
     sized.object.has_size = size_scan(shape->value.text, UNITS_NONE, &sized.object.size) != NULL;
