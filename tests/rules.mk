@@ -48,9 +48,9 @@ $(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c \
 	$(link) $(CLI_LIBS)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
-		$(addprefix cli/base/,platform.c io.c size.c))
+		$(filter cli/base/%,$(CLI_SOURCES)))
 	@mkdir -p $(@D)
-	$(link)
+	$(link) $(CLI_LIBS)
 
 $(BUILD)/tests/library-1.0: $(call objects,tests/released/library-1.0.c) $(BUILD)/$(SHARED)
 	@mkdir -p $(@D)

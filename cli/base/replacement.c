@@ -116,7 +116,7 @@ static bool inherit_mode(int fd, const struct stat *old)
     struct stat status;
     if (fstat(fd, &status) != 0)
         return false;
-    const mode_t as_others = (old->st_mode & S_IRWXO) << 3;
+    const mode_t as_others = (mode_t)((old->st_mode & S_IRWXO) << 3);
     const mode_t group = status.st_gid == old->st_gid ? S_IRWXG : as_others;
     return is_done_or_impossible(fchmod(fd, old->st_mode & (S_IRWXU | group | S_IRWXO)));
 }

@@ -57,11 +57,11 @@ static bool take_notice(void *context, struct verdict notice)
     return true;
 }
 
-/* Some names are files, and some are not. */
+/* Some names are files, and some are not. None has the size that its CRC spells. */
 static bool has_file(void *context, const struct listed *entry)
 {
     (void)context;
-    return strlen(entry->name) % 2 == 1;
+    return strlen(entry->name) % 2 == 1 && !entry->object.has_size;
 }
 
 static uint32_t read_manifest(const void *data, size_t size, size_t piece, uint8_t options)
