@@ -48,7 +48,7 @@ $(BUILD)/tests/hash-suffixes: $(call objects,tests/tools/hash-suffixes.c \
 	$(link) $(CLI_LIBS)
 
 $(BUILD)/tests/print-cpus: $(call objects,tests/tools/print-cpus.c \
-		$(filter cli/base/%,$(CLI_SOURCES)))
+		$(filter cli/base/%,$(CLI_SOURCES))) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
 	$(link) $(CLI_LIBS)
 
