@@ -312,8 +312,8 @@ size_t file_read(struct file *file, struct buffer buffer, const uint8_t **data)
 {
     if (!job_is_pending(file->job) || file->is_at_end)
         return 0;
-    input_spin(&file->input);
-    const uint64_t limit = has_range(file) ? file->input.size - file->offset : UINT64_MAX;
+    const uint64_t limit =
+        has_range(file) ? file->input.size - file->offset : input_await(&file->input);
     const ssize_t count =
         limit == 0 ? 0 : input_read(&file->input, buffer, file->offset, limit, data);
     if (count < 0)

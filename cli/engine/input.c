@@ -100,29 +100,38 @@ ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t off
 }
 
 /*
- * A pipe holds so little that waking its reader can take longer than filling it. But if the writer
- * is slow, or needs this CPU, spinning is a waste, so each failure makes it rarer.
+ * A pipe holds so little that waking its reader can take longer than filling it, so we poll. If the
+ * writer is slow, or needs this CPU, that is a waste, and each failure makes it rarer. A rare try
+ * lasts longer, because by then the writer sleeps too, and its CPU may be slow to wake.
  */
-void input_spin(struct input *input)
+static bool spin(struct input *input)
 {
     enum { MOST_BACKOFF = 1024 };
-    if (!S_ISFIFO(input->status.st_mode))
-        return;
-    if (input->spin.skips > 0) {
-        input->spin.skips--;
-        return;
-    }
-    if (io_is_ready(input->fd))
-        return;
-    const uint64_t end = clock_now() + MILLISECOND / 10;
+    const uint64_t end = clock_now() + MILLISECOND / 10 + input->spin.backoff * MILLISECOND / 2000;
     while (!io_is_ready(input->fd)) {
         if (clock_now() > end) {
             input->spin.skips = input->spin.backoff =
                 MIN(2 * input->spin.backoff + 1, MOST_BACKOFF);
-            return;
+            return false;
         }
     }
-    input->spin.backoff /= 2;
+    input->spin.backoff = 0;
+    return true;
+}
+
+/* A read wakes the writer only as it ends. After half of a pipe, that overlaps with the rest. */
+uint64_t input_await(struct input *input)
+{
+    enum { HALF_OF_A_PIPE = 8 }; /* pages */
+    if (!S_ISFIFO(input->status.st_mode))
+        return UINT64_MAX;
+    if (input->spin.skips > 0) {
+        input->spin.skips--;
+        return UINT64_MAX;
+    }
+    if (io_is_ready(input->fd) || !spin(input))
+        return UINT64_MAX;
+    return HALF_OF_A_PIPE * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 bool input_may_have_holes(const struct input *input)

@@ -55,8 +55,11 @@ bool input_bypass_cache(struct input *input);
 ssize_t input_read(const struct input *input, struct buffer buffer, uint64_t offset, uint64_t limit,
                    const uint8_t **data);
 
-/* Call it before each read. It waits a moment for a pipe's writer, without sleeping. */
-void input_spin(struct input *input);
+/*
+ * Call it before each read in order. It waits a moment for a pipe's writer, without sleeping, and
+ * returns the most that should be read.
+ */
+uint64_t input_await(struct input *input);
 
 bool input_may_have_holes(const struct input *input);
 
