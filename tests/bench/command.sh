@@ -139,6 +139,24 @@ sha() {
     time-commands 7 'openssl dgst -sha512 third-aa' 'crc32c -a sha512 third-aa'
 }
 
+blake3() {
+    echo "BLAKE3: one long file, the 200 files, 50,000 small ones, and a pipe"
+    local kernel contenders=()
+    for kernel in $(crc32c -a blake3 --list-kernels | sed 1d); do
+        contenders+=("crc32c -a blake3 --kernel=$kernel 1GiB")
+    done
+    time-commands 15 'b3sum 1GiB' 'crc32c -a blake3 1GiB' "${contenders[@]}"
+    time-commands 15 'find medium -type f | xargs b3sum' 'crc32c -a blake3 -r medium'
+    time-commands 15 'find tree -type f | xargs b3sum' 'crc32c -a blake3 -r tree'
+    time-commands 11 'cat 1GiB | b3sum' 'cat 1GiB | crc32c -a blake3'
+    peak -a blake3 -r 1GiB medium tree
+    echo "Untagged values of 64 digits, in lists whose names say nothing"
+    sha256sum medium/* >medium.first
+    b3sum medium/* >medium.second
+    time-commands 11 'crc32c -c -a sha256 medium.first' 'crc32c -c medium.first'
+    time-commands 11 'crc32c -c -a blake3 medium.second' 'crc32c -c medium.second'
+}
+
 md5() {
     echo "MD5: a multipart ETag, a wrong one, the 200 files, 50,000 small ones, and this system's"
     local etag kernel contenders=()
@@ -237,7 +255,7 @@ scale() {
 }
 
 [[ -e complete ]] || { rm -rf ./* && make_data; }
-(($# > 0)) || set -- file trees directories downloads pipes small parts algorithms published sha md5 \
+(($# > 0)) || set -- file trees directories downloads pipes small parts algorithms published sha blake3 md5 \
     listings updates records buffers scale
 for section; do
     "$section"

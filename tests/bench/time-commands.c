@@ -1,7 +1,7 @@
 /*
  * Usage: time-commands [-p PREPARE] ROUNDS PEER COMMAND...
  *
- * Runs whole commands in turn, and prints each one's median time, and the median over the rounds of
+ * Runs whole commands in turn, and prints each one's median time with its least and most, and the median over the rounds of
  * its speed as a multiple of PEER's. PREPARE runs before each, untimed. Only a command with a | or
  * an & goes through a shell.
  */
@@ -78,7 +78,8 @@ int main(int argc, char **argv)
         }
     }
     for (int i = 0; i < count; i++)
-        printf("%9.2f ms %6.2fx  %s\n", samples_percentile(&times[i], 50),
+        printf("%9.2f ms (%7.1f to %7.1f) %6.2fx  %s\n", samples_percentile(&times[i], 50),
+               samples_percentile(&times[i], 0), samples_percentile(&times[i], 100),
                samples_percentile(&ratios[i], 50), commands[i]);
     return EXIT_SUCCESS;
 }
