@@ -47,13 +47,14 @@ static size_t list_contenders(struct contender *contenders)
 }
 
 /* Hashes the data once with each state. With a multibuffer, they run in lanes. */
-static void hash_messages(const struct hash_ops *ops, void *const *states, size_t count,
+static void hash_messages(const struct algorithm *algorithm, void *const *states, size_t count,
                           struct multibuffer *multibuffer, const uint8_t *data, size_t size)
 {
+    const struct hash_ops *ops = algorithm->ops;
     for (size_t i = 0; i < count; i++) {
         ops->reset(states[i]);
         if (count > 1)
-            multibuffer_add(multibuffer, states[i], data, size);
+            algorithm->blocks->add(multibuffer, states[i], data, size);
         else
             ops->update(states[i], data, size);
     }
@@ -82,7 +83,7 @@ static double sample(const struct contender *contender, const uint8_t *data, siz
         else if (ops->hash_once)
             ops->hash_once(data, size);
         else
-            hash_messages(ops, states, messages, &multibuffer, data, size);
+            hash_messages(contender->algorithm, states, messages, &multibuffer, data, size);
     }
     const uint64_t time = clock_now() - start + 1;
 

@@ -136,9 +136,11 @@ bytes_read() {
     b2sum check | tee b2sums.txt >SHA512SUMS
     try 0 crc32c -c b2sums.txt
     try 1 crc32c -c SHA512SUMS
+    b3sum check | tee x.b3 >SHA256SUMS
+    try 0 crc32c -c x.b3
+    try 1 crc32c -c SHA256SUMS
     sha256sum check >x.b3
     try 1 crc32c -c x.b3
-    assert_stderr_has BLAKE3
 }
 
 @test "if nothing named the algorithm and nothing matched, a note says which was assumed" {

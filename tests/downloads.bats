@@ -111,9 +111,6 @@ as_powershell_saves() {
     is_refused "only some of the values" <<<"lib.tgz $(sum md5 lib.tgz) $(sum md5) app.tgz"
     is_refused "NUL byte" < <(sha256sum app.tgz | gzip)
     is_refused "over 16 MiB" < <(sha256sum app.tgz && yes '' | head -c 17M)
-    sha256sum app.tgz >B3SUMS
-    try 1 crc32c --expect-from=B3SUMS app.tgz
-    assert_stderr_has BLAKE3
     try 1 crc32c --expect-from=gone app.tgz
     assert_stderr_has "gone: No such file"
 }
@@ -268,7 +265,7 @@ refill() {
     verifies < <(each '{} {sha256} {md5}{md5}')
     verifies < <(each '{} {md5}{md5} {sha256}')
     is_not_verifiable < <(each '{} now {sha256} was {md5}{md5}')
-    verifies < <(each '{} sha256: {sha256} BLAKE3: {md5}{md5} rmd160={sha1}')
+    verifies < <(each '{} sha256: {sha256} BLAKE2s: {md5}{md5} rmd160={sha1}')
     verifies < <(each '{} md5: {md5} sha3-384: {sha256}{md5}')
     is_not_verifiable < <(each '{} SM3 {sha256}')
     assert_stderr_has "does not compute"

@@ -130,17 +130,21 @@ reference_etag() {
     echo "$(unhex "$sums" | md5sum | cut -c1-32)-$((${#sums} / 32))"
 }
 
-# Takes an algorithm, a kernel, and a command that runs hash-suffixes. libcrypto is the reference.
+# Takes an algorithm, a kernel, and a command that runs hash-suffixes. The references are b3sum, on
+# several chunks, and libcrypto, on several blocks.
 kernel_is_right() {
-    local size stock=$BATS_RUN_TMPDIR/suffixes
+    local most=700 reference=(openssl dgst "-$1" -r)
+    [[ $1 != blake3 ]] || most=5200 reference=(b3sum)
+    local stock=$BATS_RUN_TMPDIR/suffixes-$most
     if [[ ! -e $stock ]]; then
         mkdir "$stock"
-        numbers 700 >"$stock/data"
-        for size in {0..700}; do tail -c "$size" "$stock/data" >"$stock/$size"; done
+        numbers $most >"$stock/data"
+        perl -0777 -ne 'for $size (0 .. length) {
+            open(OUT, ">", "$ARGV.$size") and print OUT substr($_, length() - $size) or die }' "$stock/data"
     fi
-    [[ -e $stock/$1 ]] || openssl dgst "-$1" -r "$stock"/{0..700} | cut -d' ' -f1 >"$stock/$1"
-    run -0 "${@:3}" "$1" "$2" <"$stock/data"
-    assert_output "$(cat "$stock/$1"{,})"
+    [[ -e $stock/$1 ]] || (cd "$stock" && seq -f data.%g 0 $most | xargs "${reference[@]}" | cut -d' ' -f1 >"$1")
+    "${@:3}" "$1" "$2" <"$stock/data" >"$BATS_TEST_TMPDIR/suffixes"
+    cat "$stock/$1"{,} | cmp - "$BATS_TEST_TMPDIR/suffixes"
 }
 
 # The objects of tests/listings/s3, but for the largest.

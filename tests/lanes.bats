@@ -7,7 +7,7 @@ kernels() {
 
 @test "each kernel, on every length through several blocks, in unequal lanes and beside guard pages" {
     local algorithm kernel
-    for algorithm in md5 sha224 sha256 sha384 sha512; do
+    for algorithm in md5 sha224 sha256 sha384 sha512 blake3; do
         assert_equal "$(kernels $algorithm | tail -n 1)" portable
         for kernel in $(kernels $algorithm); do kernel_is_right $algorithm "$kernel" hash-suffixes; done
     done

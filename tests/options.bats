@@ -96,7 +96,7 @@ CASES
     for value in 1 1: :1 1-2 1KB:1 18446744073709551615:1; do refused START:LENGTH --range="$value"; done
     for value in 0/2 3/2 1 1/ /2 1/0 1/2x; do refused "from 1 to N" --shard="$value"; done
     refused "0 or more" -c --strip-components=-1
-    refused "crc32c, crc64nvme, crc32, xxh32, xxh64, xxh3, xxh128, md5, sha1, sha224" -a blake3
+    refused "crc32c, crc64nvme, crc32, xxh32, xxh64, xxh3, xxh128, md5, sha1, sha224" -a blake2s
     refused "portable" --kernel=quantum
     refused "expected a name" -o ''
 }

@@ -65,8 +65,8 @@ $(BUILD)/tests/test-emulated-512: $(wildcard lib/x86/vpclmul_512*.c lib/*.h lib/
 		-DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h -include simde/x86/clmul.h \
 		-o $@ $(filter-out %.h,$^)
 
-$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c cli/digest/md5.c cli/digest/sha2.c \
-		$(call objects,$(filter-out %/md5.c %/sha2.c,$(filter cli/base/% cli/digest/%,$(CLI_SOURCES)))) \
+$(BUILD)/tests/hash-suffixes-emulated: tests/tools/hash-suffixes.c $(addprefix cli/digest/,md5.c sha2.c blake3_kernels.c) \
+		$(call objects,$(filter-out %/md5.c %/sha2.c %/blake3_kernels.c,$(filter cli/base/% cli/digest/%,$(CLI_SOURCES)))) \
 		$(wildcard cli/digest/*.h) $(BUILD)/libcastagnoli.a
 	@mkdir -p $(@D)
 	$(CC) $(call source_flags,$<) -O1 -DEMULATE_AVX512 -Wno-psabi -o $@ $(filter-out %.h,$^) -pthread -ldl

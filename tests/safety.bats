@@ -29,7 +29,7 @@ load helper
     done
     local bad
     for bad in "md5=$md5,sha256=${sha/1/2}" "md5=${md5/2/1},sha256=$sha" "crc32c=$CHECK,crc32c=$DOG" \
-        "md5=$md5 ${sha/1/2}" "md5=$md5,blake3=$sha" "${parts% *} $(reference_composite dog 1)"; do
+        "md5=$md5 ${sha/1/2}" "md5=$md5,blake2s=$sha" "${parts% *} $(reference_composite dog 1)"; do
         try 1 crc32c --expect="$bad" check --part-size=4
     done
     try 1 crc32c -c <<<"md5=$md5,sha256=${sha/1/2}  check"

@@ -265,18 +265,18 @@ make_deep_pair() {
 @test "a tree's line reads back with every algorithm, and a change fails it" {
     local algorithm
     make_pair
-    for algorithm in crc32c crc32 crc64nvme xxh32 xxh64 xxh3 xxh128 md5 sha256 sha512 blake2b sha3-256 md5,sha1; do
+    for algorithm in crc32c crc32 crc64nvme xxh32 xxh64 xxh3 xxh128 md5 sha256 sha512 blake2b blake3 sha3-256 md5,sha1; do
         crc32c --tree -a $algorithm a
         crc32c --tree -a $algorithm a --base64
     done >sums
     try 0 crc32c -c --strict sums --audit=a
-    assert_equal "$(grep -c '^a/: OK$' <<<"$output")" 28
+    assert_equal "$(grep -c '^a/: OK$' <<<"$output")" 30
     try 0 crc32c --tree --expect="$(dirhash a/sub)" a/sub
     assert_output "a/sub/: OK"
     try 0 crc32c --tree --expect-from=<(crc32c --tree a b/sub) b/sub
     mv a/sub/dog a/sub/cat
     try 1 crc32c -c sums
-    assert_equal "$(grep -c '^a/: FAILED$' <<<"$output")" 28
+    assert_equal "$(grep -c '^a/: FAILED$' <<<"$output")" 30
     try 1 crc32c --tree --expect="$(dirhash b/sub)" a/sub
     rm -r a
     try 1 crc32c -c sums

@@ -12,7 +12,7 @@ _crc32c() {
     [[ $option != --accept || ${COMP_WORDS[*]:COMP_CWORD-1:2} != *=* ]] || option=--accept=
 
     case $option in
-    -a | --algorithm) choices=(-W 'crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128') ;;
+    -a | --algorithm) choices=(-W 'crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b blake3 sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128') ;;
     --kernel) choices=(-W "$("${COMP_WORDS[0]}" --list-kernels 2>/dev/null)") ;;
     --accept=) choices=(-W edits) ;;
     -C | --directory | --audit) choices=(-d) ;;

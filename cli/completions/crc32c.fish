@@ -36,7 +36,7 @@ complete -c crc32c -l accept -a edits -d 'replace the sums of the operands, or o
 complete -c crc32c -l summary -d 'end with a line of counts, for scripts'
 complete -c crc32c -l progress -d 'always show progress'
 complete -c crc32c -l no-progress -d 'never show progress'
-complete -c crc32c -s a -l algorithm -x -a 'crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128' -d 'use this algorithm'
+complete -c crc32c -s a -l algorithm -x -a 'crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b blake3 sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128' -d 'use this algorithm'
 complete -c crc32c -l compare -d 'time CRC-32C and xxHash; compares no files'
 complete -c crc32c -l benchmark -d 'time each algorithm and kernel in memory'
 complete -c crc32c -s j -l jobs -x -d 'use at most N threads'

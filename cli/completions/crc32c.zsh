@@ -37,7 +37,7 @@ _arguments -s -S \
     '--summary[end with a line of counts, for scripts]' \
     '--progress[always show progress]' \
     '--no-progress[never show progress]' \
-    '*'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128)' \
+    '*'{-a+,--algorithm=}'[use this algorithm]:name:(crc32c crc64nvme crc32 md5 sha1 sha224 sha256 sha384 sha512 blake2b blake3 sha3-256 sha3-512 xxh32 xxh64 xxh3 xxh128)' \
     '--compare[time CRC-32C and xxHash; compares no files]' \
     '--benchmark[time each algorithm and kernel in memory]' \
     '(-j --jobs)'{-j+,--jobs=}'[use at most N threads]:n: ' \

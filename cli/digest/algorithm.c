@@ -3,6 +3,7 @@
 
 #include "base/library.h"
 #include "base/macros.h"
+#include "digest/blake3.h"
 #include "digest/method.h"
 
 #include <ctype.h>
@@ -48,7 +49,7 @@ static const struct algorithm sha224 = {ID_SHA224, "sha224", "SHA224", "", 28, H
     .blocks = &sha256_blocks, .is_in_coreutils = true};
 static const struct algorithm sha256 = {
     ID_SHA256, "sha256", "SHA256", "", 32, HASH(sha256),
-    .blocks = &sha256_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256), or BLAKE3 (try b3sum)"};
+    .blocks = &sha256_blocks, .is_in_coreutils = true, .parts = PARTS_COMPOSITE, .lookalike = "SHA3-256 (try -a sha3-256)"};
 static const struct algorithm sha384 = {ID_SHA384, "sha384", "SHA384", "", 48, HASH(sha384),
     .blocks = &sha512_blocks, .is_in_coreutils = true};
 static const struct algorithm sha512 = {
@@ -58,12 +59,14 @@ static const struct algorithm blake2b = {
     ID_BLAKE2B, "blake2b", "BLAKE2b", "", 64, CRYPTO(blake2b), .is_in_coreutils = true};
 static const struct algorithm sha3_256 = {ID_SHA3_256, "sha3-256", "SHA3-256", "", 32, CRYPTO(sha3_256), .parts = PARTS_NONE};
 static const struct algorithm sha3_512 = {ID_SHA3_512, "sha3-512", "SHA3-512", "", 64, CRYPTO(sha3_512), .parts = PARTS_NONE};
+static const struct algorithm blake3 = {ID_BLAKE3, "blake3", "BLAKE3", "", 32, HASH(blake3),
+    .in_pieces = &method_tree, .blocks = &blake3_blocks};
 
 const struct algorithm *const algorithms[ALGORITHM_COUNT] = {
     &algorithm_crc32c, &algorithm_crc64nvme, &algorithm_crc32,
     &xxh32, &algorithm_xxh64, &algorithm_xxh3, &xxh128,
     &algorithm_md5, &sha1, &sha224, &sha256, &sha384, &sha512,
-    &blake2b, &sha3_256, &sha3_512};
+    &blake2b, &sha3_256, &sha3_512, &blake3};
 /* clang-format on */
 
 algorithm_set algorithms_of_size(size_t size)

@@ -28,6 +28,7 @@ enum algorithm_id {
     ID_BLAKE2B,
     ID_SHA3_256,
     ID_SHA3_512,
+    ID_BLAKE3, /* it is fast, but a value of its size is more often SHA-256 */
     ALGORITHM_COUNT,
 };
 
@@ -43,7 +44,7 @@ struct hash_ops {
     uint64_t (*hash_once)(const void *data, size_t size);
 };
 
-extern const struct hash_ops md5_ops, sha224_ops, sha256_ops, sha384_ops, sha512_ops;
+extern const struct hash_ops md5_ops, sha224_ops, sha256_ops, sha384_ops, sha512_ops, blake3_ops;
 extern const struct block_hash md5_blocks, sha256_blocks, sha512_blocks;
 
 /* These are built only if their library is found. */

@@ -45,6 +45,8 @@ static const struct algorithm *usual_algorithm(algorithm_set possible, struct cl
     /* S3 writes base64, and xxhsum writes hex. But with no list, nothing suggests xxhsum. */
     if ((possible & algorithm_bit(&algorithm_crc64nvme)) && digest->encoding == ENCODING_HEX)
         return clues.place == IN_A_LIST ? &algorithm_xxh64 : NULL;
+    if (possible & algorithm_bit(algorithms[ID_SHA256]))
+        digest->alternatives = possible & algorithm_bit(algorithms[ID_BLAKE3]);
     if (possible & algorithm_bit(algorithms[ID_SHA512]))
         digest->alternatives = possible & algorithm_bit(algorithms[ID_BLAKE2B]);
     if (possible & algorithm_bit(&algorithm_md5)) {
@@ -80,11 +82,6 @@ bool guess_needs_no_tag(const struct algorithm *algorithm, enum encoding encodin
     return usual_algorithm(algorithms_of_size(algorithm->size), (struct clues){.place = IN_A_LIST},
                            &digest) == algorithm ||
            (digest.alternatives & algorithm_bit(algorithm));
-}
-
-bool guess_is_blake3(struct clues clues, const struct digest *digest)
-{
-    return clues.says_blake3 && digest->is_assumed && digest->algorithm->id == ID_SHA256;
 }
 
 bool guess_short_value(const char *text, size_t length, struct clues clues, struct digest *digest)
@@ -169,10 +166,10 @@ bool guess_prove(struct digest *digest,
 
 const struct algorithm *guess_label(const char *label, size_t length)
 {
-    static const char *const aliases[][2] = {{"etag", "md5"},           {"content-md5", "md5"},
-                                             {"md5_hash", "md5"},       {"md5Hash", "md5"},
-                                             {"crc32c_hash", "crc32c"}, {"xxhash64", "xxh64"},
-                                             {"xxhash3", "xxh3"},       {"xxhash128", "xxh128"}};
+    static const char *const aliases[][2] = {
+        {"etag", "md5"},     {"content-md5", "md5"},    {"md5_hash", "md5"},
+        {"md5Hash", "md5"},  {"crc32c_hash", "crc32c"}, {"xxhash64", "xxh64"},
+        {"xxhash3", "xxh3"}, {"xxhash128", "xxh128"},   {"b3sum", "blake3"}};
     struct span span = {label, length};
     if (!span_skip_prefix(&span, "x-amz-checksum-"))
         span_skip_prefix(&span, "Checksum");
@@ -186,8 +183,8 @@ const struct algorithm *guess_label(const char *label, size_t length)
 bool guess_is_lacking(struct span label)
 {
     static const char *const families[] = {
-        "blake",  "b2sum", "b3sum", "sha3", "sha-3", "sha512-2", "shake", "keccak",    "rmd",
-        "ripemd", "md2",   "md4",   "sm3",  "gost",  "streebog", "tiger", "whirlpool", "xet"};
+        "blake", "b2sum", "sha3", "sha-3", "sha512-2", "shake", "keccak",    "rmd", "ripemd",
+        "md2",   "md4",   "sm3",  "gost",  "streebog", "tiger", "whirlpool", "xet"};
     if (span_count(label, ".") > 0 || algorithm_named(label.text, label.length))
         return false;
     for (size_t i = 0; i < COUNT_OF(families); i++) {

@@ -10,7 +10,6 @@ struct clues {
     algorithm_set chosen; /* by -a */
     algorithm_set named;  /* by the list's name */
     enum { IN_A_LIST, IN_AN_SFV, ON_THE_COMMAND_LINE } place;
-    bool says_blake3; /* the list's name does */
 };
 
 /* Reads a bare value, which may be in quotes or after `0x`. */
@@ -57,9 +56,6 @@ bool guess_prove(struct digest *digest,
                  const void *context);
 
 /* ---- Other kinds of text */
-
-#define BLAKE3_TEXT "its name says BLAKE3, which crc32c does not compute; use b3sum"
-bool guess_is_blake3(struct clues clues, const struct digest *digest);
 
 /* Reads a CRC or an xxHash whose leading zeros printf's %x has dropped. */
 bool guess_short_value(const char *text, size_t length, struct clues clues, struct digest *digest);

@@ -6,6 +6,12 @@
 
 #include <stdlib.h>
 
+/*
+ * When a value could be of several algorithms, this one is tried first, as a list tends to keep to
+ * one. It affects only speed, so all threads share it, and any may change it.
+ */
+static const struct algorithm *_Atomic favourite;
+
 static bool sums_parts(const struct hash_request *request)
 {
     return request->goal == GOAL_SUM && request->expected.part_size > 0;
@@ -14,8 +20,11 @@ static bool sums_parts(const struct hash_request *request)
 bool hasher_can_split(const struct hash_request *request)
 {
     const struct digest *digest = &request->expected.digest;
-    return digest->algorithm->in_pieces || sums_parts(request) || digest->parts > 1 ||
-           digest->may_lack_count;
+    const struct algorithm *hint = favourite;
+    const struct algorithm *first =
+        hint && (digest->alternatives & algorithm_bit(hint)) ? hint : digest->algorithm;
+    return digest->algorithm->in_pieces || first->in_pieces || sums_parts(request) ||
+           digest->parts > 1 || digest->may_lack_count;
 }
 
 struct error hasher_check_size(const struct hash_request *request, uint64_t size)
@@ -111,12 +120,6 @@ static void move_to_front(struct hasher *hasher, size_t index)
     hasher->candidates[0] = first;
     hasher->likeliest = index;
 }
-
-/*
- * When a value could be of several algorithms, this one is tried first, as a list tends to keep to
- * one. It affects only speed, so all threads share it, and any may change it.
- */
-static const struct algorithm *_Atomic favourite;
 
 /*
  * Moves the favourite algorithm to the front or, if there is none yet, the fastest. The fastest may

@@ -68,8 +68,10 @@ static const struct kernel kernels[] = {
     {"portable", run_portable, .lanes = 2, .fewest = 1},
 };
 
-const struct block_hash md5_blocks = {
-    .block_bytes = 64, .bytes_a_microsecond = 700, .kernels = kernels};
+const struct block_hash md5_blocks = {.block_bytes = 64,
+                                      .bytes_a_microsecond = 700,
+                                      .kernels = kernels,
+                                      .add = multibuffer_add_blocks};
 
 static void reset(void *state)
 {

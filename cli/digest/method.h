@@ -7,6 +7,7 @@
  *     method_crc_pieces   a CRC, and S3's composites too   any stretch     skipped
  *     method_hash         any hash_ops                     -               read
  *     method_multipart    any hash_ops, for one layout     a whole part    read
+ *     method_tree         BLAKE3                           a subtree       read
  */
 #ifndef DIGEST_METHOD_H
 #define DIGEST_METHOD_H
@@ -47,6 +48,10 @@ struct method {
     void (*join)(struct trial *trial, const struct piece *piece, uint64_t file_size);
 };
 
-extern const struct method method_crc, method_crc_pieces, method_hash, method_multipart;
+extern const struct method method_crc, method_crc_pieces, method_hash, method_multipart,
+    method_tree;
+
+/* Gives a hash's state its next bytes, by way of the block's multibuffer if it can use one. */
+void method_feed(const struct algorithm *algorithm, void *state, struct block block);
 
 #endif

@@ -10,10 +10,10 @@
 
 #include <stdlib.h>
 
-static void feed(const struct algorithm *algorithm, void *state, struct block block)
+void method_feed(const struct algorithm *algorithm, void *state, struct block block)
 {
     if (algorithm->blocks && block.multibuffer)
-        multibuffer_add(block.multibuffer, state, block.data, block.size);
+        algorithm->blocks->add(block.multibuffer, state, block.data, block.size);
     else
         algorithm->ops->update(state, block.data, block.size);
 }
@@ -39,7 +39,7 @@ static void reset_whole(struct trial *trial)
 static void update_whole(struct trial *trial, uint64_t offset, struct block block)
 {
     (void)offset;
-    feed(trial->candidate.algorithm, trial->state, block);
+    method_feed(trial->candidate.algorithm, trial->state, block);
 }
 
 static struct digest finish_whole(struct trial *trial, uint64_t file_size,
@@ -124,7 +124,7 @@ static void update_parts(struct trial *trial, uint64_t offset, struct block bloc
         if (offset < end)
             algorithm->ops->update(parts->latest, block.data, block.size);
         else
-            feed(algorithm, parts->latest, block);
+            method_feed(algorithm, parts->latest, block);
         block.data += block.size;
     }
 }
@@ -159,7 +159,7 @@ static void split_part(struct trial *trial, struct piece *piece, uint64_t file_s
 
 static void extend_part(const struct trial *trial, struct piece *piece, struct block block)
 {
-    feed(trial->candidate.algorithm, piece->state, block);
+    method_feed(trial->candidate.algorithm, piece->state, block);
 }
 
 static void join_part(struct trial *trial, const struct piece *piece, uint64_t file_size)

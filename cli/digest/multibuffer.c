@@ -3,6 +3,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "digest/blake3.h"
 
 #include <cpu.h>
 #include <stdlib.h>
@@ -42,6 +43,13 @@ static const struct kernel *best_kernel(const struct block_hash *hash, size_t me
     while (messages < kernel->fewest || !can_run(kernel))
         kernel++;
     return kernel;
+}
+
+const struct kernel *multibuffer_choose(const struct block_hash *hash, const char *name,
+                                        size_t count)
+{
+    const struct kernel *named = named_kernel(hash, name);
+    return named ? named : best_kernel(hash, count);
 }
 
 /* ---- One message */
@@ -109,8 +117,17 @@ void block_state_finish(void *opaque, uint8_t *digest)
 
 /* ---- Several messages */
 
-void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
-                     const uint8_t *data, size_t size)
+void multibuffer_add_blake3(struct multibuffer *multibuffer, void *state, const uint8_t *data,
+                            size_t size)
+{
+    if (multibuffer->blake3_count == MULTIBUFFER_MOST_TASKS)
+        multibuffer_run(multibuffer);
+    multibuffer->blake3_tasks[multibuffer->blake3_count++] =
+        (struct blake3_task){state, data, size};
+}
+
+void multibuffer_add_blocks(struct multibuffer *multibuffer, void *state, const uint8_t *data,
+                            size_t size)
 {
     if (multibuffer->count == MULTIBUFFER_MOST_TASKS)
         multibuffer_run(multibuffer);
@@ -156,6 +173,9 @@ static size_t run_lanes(struct task *tasks, size_t count, const struct kernel *n
 
 void multibuffer_run(struct multibuffer *multibuffer)
 {
+    if (multibuffer->blake3_count > 0)
+        blake3_run(multibuffer->blake3_tasks, multibuffer->blake3_count, multibuffer->kernel_name);
+    multibuffer->blake3_count = 0;
     while (multibuffer->count > 0) {
         size_t count = gather_alike(multibuffer);
         multibuffer->count -= count;

@@ -34,10 +34,22 @@ struct task {
     size_t size;
 };
 
+/* Bytes that a message of BLAKE3 has yet to hash. Its lanes hold nodes instead: see blake3.h. */
+struct blake3_task {
+    struct blake3 *state;
+    const uint8_t *data;
+    size_t size;
+};
+
+struct node;
+struct multibuffer;
+
 struct kernel {
     const char *name;
     /* Hashes the first `size` bytes of each of `count` tasks: from one up to `lanes` of them. */
     void (*run)(const struct task *tasks, size_t count, size_t size);
+    /* Or, for BLAKE3, hashes that many nodes. */
+    void (*compress)(const struct node *nodes, size_t count);
     size_t lanes;
     size_t fewest;      /* with fewer messages than this, a later kernel is faster */
     uint32_t needs;     /* of the CPU, as in lib/cpu.h */
@@ -54,10 +66,20 @@ struct block_hash {
      * Hashes one task with a library, and returns true, unless loading that would not pay. Or null.
      */
     bool (*run_in_library)(struct task task);
+    /*
+     * Leaves a message's next bytes in a multibuffer. Until that has run, the data must last, and the
+     * state must be left alone.
+     */
+    void (*add)(struct multibuffer *multibuffer, void *state, const uint8_t *data, size_t size);
+    uint64_t fills_lanes_from; /* a message of this size fills the lanes by itself; or 0 */
 };
 
 /* The kernels that this CPU can run, the fastest first and "portable" last; and then null. */
 const struct kernel *multibuffer_kernel(const struct block_hash *hash, size_t index);
+
+/* The kernel of that name or, if there is none, the best for filling this many lanes. */
+const struct kernel *multibuffer_choose(const struct block_hash *hash, const char *name,
+                                        size_t count);
 
 /* The hash_ops (algorithm.h) that they all share. Only resetting differs. */
 void *block_state_create(void);
@@ -69,14 +91,16 @@ struct multibuffer {
     const char *kernel_name;
     size_t count;
     struct task tasks[MULTIBUFFER_MOST_TASKS];
+    size_t blake3_count;
+    struct blake3_task blake3_tasks[MULTIBUFFER_MOST_TASKS];
 };
 
-/*
- * Leaves bytes to be hashed by multibuffer_run(). Until then, the data must stay in place, and the
- * state must not be used.
- */
-void multibuffer_add(struct multibuffer *multibuffer, struct block_state *state,
-                     const uint8_t *data, size_t size);
+/* A block_hash's `add` is one of these. */
+void multibuffer_add_blocks(struct multibuffer *multibuffer, void *state, const uint8_t *data,
+                            size_t size);
+void multibuffer_add_blake3(struct multibuffer *multibuffer, void *state, const uint8_t *data,
+                            size_t size);
+
 void multibuffer_run(struct multibuffer *multibuffer);
 
 #endif

@@ -96,12 +96,14 @@ const struct block_hash sha256_blocks = {.block_bytes = 64,
                                          .is_big_endian = true,
                                          .bytes_a_microsecond = 1500,
                                          sha256_kernels,
-                                         IN_LIBCRYPTO(sha256_in_libcrypto)};
+                                         IN_LIBCRYPTO(sha256_in_libcrypto),
+                                         .add = multibuffer_add_blocks};
 const struct block_hash sha512_blocks = {.block_bytes = 128,
                                          .is_big_endian = true,
                                          .bytes_a_microsecond = 700,
                                          sha512_kernels,
-                                         IN_LIBCRYPTO(sha512_in_libcrypto)};
+                                         IN_LIBCRYPTO(sha512_in_libcrypto),
+                                         .add = multibuffer_add_blocks};
 
 /*
  * Each hash's first chain is the fractional parts of the square roots of eight primes. SHA-256

@@ -164,7 +164,8 @@ uint64_t file_time_alone(const struct file *file, uint64_t bytes)
     for (size_t i = 0; i < file->hashers.count && file->access != ACCESS_ONCE; i++) {
         const struct block_hash *hash =
             file->hashers.items[i]->trials[0].candidate.algorithm->blocks;
-        time += hash ? bytes * 1000 / hash->bytes_a_microsecond : 0;
+        if (hash && (hash->fills_lanes_from == 0 || file->input.size < hash->fills_lanes_from))
+            time += bytes * 1000 / hash->bytes_a_microsecond;
     }
     return time;
 }

@@ -59,7 +59,7 @@ const char *expectation_parse(struct expectation *expectation, const char *text,
                                 &expectation->why_unverifiable);
     if ((guess_values(text, strlen(text), clues, values) || parse_one_line(text, clues, values)) &&
         has_chosen(values, clues.chosen))
-        return guess_is_blake3(clues, values->items) ? BLAKE3_TEXT : NULL;
+        return NULL;
     /*
      * A CRC may lack its leading zeros only on the command line. In a file, a short number is more
      * likely to be an error code.

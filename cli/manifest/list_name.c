@@ -24,10 +24,9 @@ static bool read_word(struct clues *clues, struct span word, bool may_be_short)
     else if (span_spells(word, "sha3"))
         clues->named =
             algorithm_bit(algorithms[ID_SHA3_256]) | algorithm_bit(algorithms[ID_SHA3_512]);
-    else
-        clues->says_blake3 =
-            span_spells(word, "blake3") || (may_be_short && span_spells(word, "b3"));
-    return clues->named != 0 || clues->says_blake3;
+    else if (may_be_short && span_spells(word, "b3"))
+        clues->named = algorithm_bit(algorithms[ID_BLAKE3]);
+    return clues->named != 0;
 }
 
 void list_name_read(struct text_list *list, const char *path)

@@ -138,8 +138,6 @@ static const char *read_value(const struct passages *passages, struct span label
         heed_heading(heading, digest);
     if (!digest->algorithm)
         return NULL;
-    if (guess_is_blake3(clues, digest))
-        return BLAKE3_TEXT;
     return why_unusable(clues, digest->algorithm);
 }
 

@@ -25,14 +25,10 @@ void text_list_give(struct text_list *list, struct listed *entry)
         entry->stamp_line = &list->stamp;
         stamps_attach(entry);
     }
-    if (guess_is_blake3(list->reader->clues, &entry->object.digest)) {
-        reader_fail(list->reader, BLAKE3_TEXT);
-        list->reader->is_refused = true;
-    } else if (entry->object.digest.is_etag) {
+    if (entry->object.digest.is_etag)
         give_object(list->reader, entry);
-    } else {
+    else
         give_entry(list->reader, entry);
-    }
 }
 
 /*

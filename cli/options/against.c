@@ -58,6 +58,9 @@ bool options_settle_against(struct settings *settings)
     }
     settings->mode = MODE_TWO_DIRECTORIES;
     settings->side = SIDE_DIRECTORY;
+    /* No sum is stored, and a CRC can't tell apart two files that each end in their own. */
+    if (settings->chosen == 0)
+        settings->algorithm = settings->algorithms.items[0] = algorithms[ID_BLAKE3];
     settings->has_two_devices = first.status.st_dev != second.status.st_dev;
     return true;
 }

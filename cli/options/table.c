@@ -51,7 +51,7 @@ const struct option_row option_rows[OPTION_COUNT] = {
     [OPT_JOBS]             = {'j', "jobs", "N", "read on at most N threads", "Tune and measure"},
     [OPT_BUFFER_SIZE]      = {0, "buffer-size", "SIZE", "read SIZE bytes at a time", NULL},
     [OPT_DIRECT]           = {0, "direct", NULL, "read from the device, not from the page cache", NULL},
-    [OPT_KERNEL]           = {0, "kernel", "NAME", "use this kernel of a CRC, MD5 or SHA-2", NULL},
+    [OPT_KERNEL]           = {0, "kernel", "NAME", "use this kernel of a CRC, MD5, SHA-2 or BLAKE3", NULL},
     [OPT_LIST_KERNELS]     = {0, "list-kernels", NULL, "list this CPU's kernels, the default first", NULL},
     [OPT_COMPARE]          = {0, "compare", NULL, "time CRC-32C and xxHash; compares no files", NULL},
     [OPT_BENCHMARK]        = {0, "benchmark", NULL, "time each algorithm and kernel in memory", NULL},
@@ -85,8 +85,8 @@ void options_write_help(struct output *output)
         write_row(output, &option_rows[i]);
     output_text(output,
                 "\nNAME is crc32c (default), crc64nvme, crc32, md5, sha1, sha224, sha256, sha384,\n"
-                "sha512, blake2b, sha3-256, sha3-512, xxh32, xxh64, xxh3 or xxh128, or several\n"
-                "with commas between them. To verify, -a is rarely needed.\n"
+                "sha512, blake2b, blake3, sha3-256, sha3-512, xxh32, xxh64, xxh3 or xxh128, or\n"
+                "several with commas between them. To verify, -a is rarely needed.\n"
                 "A SIZE is in bytes, or in K, M, G or T (or KiB...), which are powers of 1024.\n"
                 "The exit status is 0 if all went well, and 1 if not.\n"
                 "CRC-32C is not the CRC-32 of zlib, zip and SFV files.\n"

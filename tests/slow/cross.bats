@@ -19,7 +19,7 @@ works_under() {
         assert_line "crc64nvme portable: $kind"
     done
     run -0 "$@" "$TARGET/tests/test-arithmetic"
-    for algorithm in md5 sha256 sha512; do
+    for algorithm in md5 sha256 sha512 blake3; do
         for kind in $("$@" "$TARGET/crc32c" -a $algorithm --list-kernels 2>/dev/null); do
             kernel_is_right $algorithm "$kind" "$@" "$TARGET/tests/hash-suffixes"
         done
@@ -31,6 +31,7 @@ works_under() {
     printf '\xef\xbb\xbf%s\n' "SikfQQ==-3  data" | iconv -f UTF-8 -t UTF-16BE >wide
     try 0 "$@" "$TARGET/crc32c" -c --strict m wide
     try 0 "$@" "$TARGET/crc32c" --expect="$(reference_etag data 1048576)" data
+    try 0 "$@" "$TARGET/crc32c" --expect="blake3:$(b3sum --no-names data)" data
 }
 
 on_x86() {
@@ -98,7 +99,7 @@ on_x86() {
 @test "the 512-bit kernels, on emulated vectors" {
     on_x86
     MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" "$BUILD"/tests/{test-emulated-512,hash-suffixes-emulated}
-    for kind in md5 sha224 sha256 sha384 sha512; do kernel_is_right $kind avx512 hash-suffixes-emulated; done
+    for kind in md5 sha224 sha256 sha384 sha512 blake3; do kernel_is_right $kind avx512 hash-suffixes-emulated; done
     for kind in lengths alignments guards splits long; do
         run -0 test-emulated-512 "$kind"
         assert_line "crc32c vpclmul-512-wide: $kind"

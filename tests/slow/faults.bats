@@ -137,6 +137,13 @@ make_lane_work() {
     done
 }
 
+@test "BLAKE3 of more than 4 GiB, as a stream and in pieces" {
+    truncate -s 4100M huge
+    cat dog >>huge
+    try_shell 0 'cat huge | crc32c -a blake3 --no-names - huge'
+    assert_equal "$(uniq <<<"$output")" "$(b3sum --no-mmap --no-names huge)"
+}
+
 @test "a file that shrinks or grows mid-read has no sum" {
     local jobs size
     for jobs in 1 4; do

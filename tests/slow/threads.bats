@@ -40,6 +40,7 @@ spoil() {
         { crc32c -r tree; crc32c -r -a xxh3 tree; crc32c -r --part-size=1M tree; } | spoil "$seed" >m
         same_for_every_j -r tree gone - tree.tar tree
         same_for_every_j -r -a xxh128 tree
+        same_for_every_j -r -a blake3 tree
         same_for_every_j -r --part-size=100K tree
         same_for_every_j -r -a md5 --part-size=100K tree
         same_for_every_j -c -w --audit=tree m gone m

@@ -5,6 +5,7 @@
  * bytes or length. It does so twice: with DATA just after a page that can't be read, and just
  * before one. The second time, each suffix comes in two pieces.
  */
+#include "base/macros.h"
 #include "digest/algorithm.h"
 
 #include <err.h>
@@ -14,25 +15,28 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_BYTES = 1000 };
+enum { MOST_BYTES = 16384 };
 
 static void print_suffixes(const struct algorithm *algorithm, struct multibuffer *multibuffer,
                            const uint8_t *data, size_t size, size_t thirds)
 {
-    static struct block_state states[MOST_BYTES + 1];
+    static void *states[MOST_BYTES + 1];
     for (size_t length = 0; length <= size; length++) {
-        algorithm->ops->reset(&states[length]);
-        multibuffer_add(multibuffer, &states[length], data + size - length, length * thirds / 3);
+        if (!states[length] && !(states[length] = algorithm->ops->create()))
+            err(EXIT_FAILURE, "create");
+        algorithm->ops->reset(states[length]);
+        algorithm->blocks->add(multibuffer, states[length], data + size - length,
+                               length * thirds / 3);
     }
     multibuffer_run(multibuffer);
     for (size_t length = 0; length <= size; length++) {
         const size_t rest = length - length * thirds / 3;
-        multibuffer_add(multibuffer, &states[length], data + size - rest, rest);
+        algorithm->blocks->add(multibuffer, states[length], data + size - rest, rest);
     }
     multibuffer_run(multibuffer);
     for (size_t length = 0; length <= size; length++) {
         uint8_t digest[DIGEST_MAX_BYTES];
-        algorithm->ops->finish(&states[length], digest);
+        algorithm->ops->finish(states[length], digest);
         for (size_t i = 0; i < algorithm->size; i++)
             printf("%02x%s", digest[i], i + 1 < algorithm->size ? "" : "\n");
     }
@@ -53,7 +57,7 @@ int main(int argc, char **argv)
     if (!algorithm || !has_kernel(algorithm, argv[2]))
         errx(EXIT_FAILURE, "no such algorithm or kernel");
     struct multibuffer multibuffer = {.kernel_name = argv[2]};
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t page = MAX((size_t)sysconf(_SC_PAGESIZE), MOST_BYTES); /* or several */
     uint8_t *pages = mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages + page, page, PROT_READ | PROT_WRITE) != 0)
         err(EXIT_FAILURE, "mmap");
