@@ -51,10 +51,11 @@ static inline enum stamp_evidence stamp_evidence_of(struct stamp listed, struct 
 
 /* What may have caused a failure, though nothing proves it. Each is a bit of a set. */
 enum suspicion {
-    SUSPECT_ETAG = 1,  /* the ETag is not an MD5 at all */
-    SUSPECT_PARTS = 2, /* the value is of parts, and does not say so */
-    SUSPECT_GZIP = 4,  /* the value is of the compressed bytes */
-    SUSPECT_FORM = 8,  /* the file is there, in another Unicode form */
+    SUSPECT_ETAG = 1,       /* the ETag is not an MD5 at all */
+    SUSPECT_PARTS = 2,      /* the value is of parts, and does not say so */
+    SUSPECT_GZIP = 4,       /* the value is of the compressed bytes */
+    SUSPECT_FORM = 8,       /* the file is there, in another Unicode form */
+    SUSPECT_ALGORITHM = 16, /* the value is of another algorithm than the one that is shown */
 };
 
 /* A field that is not known is null or 0. What it points to lasts until the next verdict. */

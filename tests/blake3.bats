@@ -66,6 +66,32 @@ load helper
     done
 }
 
+@test "a name that ends in CR, which b3sum does not escape, is verified" {
+    mkdir t
+    echo icon | tee t/Icon$'\r' t/Icon2$'\r' t/z t/z$'\r' >t/a
+    b3sum t/* >list
+    try 0 crc32c -c --strict list --audit=t
+    local name
+    for name in t/*; do
+        rot "$name"
+        try 1 crc32c -c --ignore-missing list
+        echo icon >"$name"
+    done
+    try 0 crc32c -c <(b3sum t/a t/z check | sed '2,$s/$/\r/')
+}
+
+@test "a mismatch says so if the algorithm is not sure" {
+    b3sum check dog >first
+    sha256sum check dog >second
+    try 1 crc32c -c first --against=second
+    assert_stderr_has "may be another of the same size"
+    rot dog
+    try 1 crc32c -c first --json
+    assert_regex "$(jq -r 'select(.name == "dog").note' <<<"$output")" "may be another of the same size"
+    try 1 crc32c -c first --json -a blake3
+    assert_equal "$(jq -r 'select(.name == "dog") | "\(.algorithm) \(.note)"' <<<"$output")" "blake3 null"
+}
+
 @test "64 digits are SHA-256 or BLAKE3, unless something settles it" {
     make_file large 5000000
     { b3sum check large && sha256sum dog large && b3sum empty large; } >sums
@@ -77,6 +103,9 @@ load helper
     try 1 crc32c --expect="sha256:$(b3sum --no-names dog)" dog
     echo "| dog | BLAKE3: $(b3sum --no-names dog) | b3sum: $(b3sum --no-names dog) |" >notes
     try 0 crc32c --expect-from=notes dog
+    echo "dog b3sum: $(b3sum --no-names dog) sha256sum: $(sha256sum <dog | cut -c-64)" >notes
+    try 0 crc32c -a sha256 --expect-from=notes dog
+    try 0 crc32c --expect-from=<(echo "b3sum: $(b3sum --no-names dog)") dog
     ln -s "$(command -v crc32c)" sha256sum
     try 1 ./sha256sum -c < <(b3sum dog)
 }

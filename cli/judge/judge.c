@@ -113,6 +113,8 @@ static unsigned suspect_mismatch(const struct settings *settings, const struct j
     if (!verdict->actual)
         return suspicions;
     const struct digest *expected = verdict->expected;
+    if (expected->alternatives != 0 || verdict->actual->alternatives != 0)
+        suspicions |= SUSPECT_ALGORITHM;
     /* Two ETags of parts more likely differ in the size of those, as blame_parts() says. */
     if (expected->is_etag && !(job->result.is_from_list && expected->parts > 1))
         suspicions |= SUSPECT_ETAG;
@@ -141,6 +143,8 @@ const char *suspicion_text(enum suspicion suspicion)
         return "an ETag is no MD5 under SSE-KMS or SSE-C, or in a directory bucket";
     case SUSPECT_PARTS:
         return "if the object was uploaded in parts, give their size with --part-size";
+    case SUSPECT_ALGORITHM:
+        return "nothing names a value's algorithm, which may be another of the same size";
     case SUSPECT_GZIP:
         return "the object is stored with gzip content encoding, so its size and checksum are "
                "those of the compressed bytes";

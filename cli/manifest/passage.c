@@ -23,7 +23,8 @@ static struct span without_noun(struct span label)
 static const struct algorithm *algorithm_of(struct span label)
 {
     const struct span name = without_noun(label);
-    return guess_label(name.text, name.length);
+    const struct algorithm *algorithm = guess_label(name.text, name.length);
+    return algorithm ? algorithm : guess_label(label.text, label.length);
 }
 
 bool passage_is_noun(struct span word)

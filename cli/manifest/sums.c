@@ -1,11 +1,13 @@
 /* `VALUE  name`, `TAG (name) = VALUE`, and a sidecar's lone value: read and written. */
 #include "manifest/sums.h"
 
+#include "base/memory.h"
 #include "base/size.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "manifest/formats.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 /* ---- The two shapes of a line */
@@ -254,6 +256,32 @@ static bool gives_size(struct text_list *list, const struct shape *shape,
     return taker->has_file(taker->context, &sized);
 }
 
+/*
+ * b3sum and older coreutils don't escape a CR, and macOS has files named "Icon\r". So where only
+ * some lines end in CRLF, a file whose name has the CR is verified too. Returns whether it is the
+ * only file that the line can mean.
+ */
+static bool give_with_cr(struct text_list *list, const struct listed *entry)
+{
+    const struct list_taker *taker = list->reader->taker;
+    const bool follows_crlf = list->sums.ends_in_crlf;
+    list->sums.ends_in_crlf = list->reader->line.had_cr;
+    if (!list->sums.ends_in_crlf || follows_crlf || !taker->has_file ||
+        entry->style == LINE_TAGGED || entry->spelling == SPELLING_EXACT)
+        return false;
+    char *name = xmalloc(strlen(entry->name) + sizeof "\r");
+    struct listed with_cr = *entry;
+    memcpy(stpcpy(name, entry->name), "\r", sizeof "\r");
+    with_cr.name = name;
+    with_cr.spelling = SPELLING_EXACT;
+    const bool exists = taker->has_file(taker->context, &with_cr);
+    if (exists)
+        text_list_give(list, &with_cr);
+    free(name);
+    list->sums.ends_in_crlf = !exists;
+    return exists && !taker->has_file(taker->context, entry);
+}
+
 bool sums_read(struct text_list *list, const char *text)
 {
     struct shape shape;
@@ -280,7 +308,8 @@ bool sums_read(struct text_list *list, const char *text)
     if ((may_be_title(list, &shape, values.items) || may_have_size(list, text, &entry)) &&
         !entry.why_unverifiable)
         return text_list_give_if_file(list, &entry);
-    text_list_give(list, &entry);
+    if (!give_with_cr(list, &entry))
+        text_list_give(list, &entry);
     return true;
 }
 

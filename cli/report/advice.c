@@ -19,7 +19,8 @@ enum note {
     NOTE_DIRECTORY,
     NOTE_FORMS,
     NOTE_ETAG,
-    NOTE_PARTS
+    NOTE_PARTS,
+    NOTE_ALGORITHM
 };
 
 static void note_once(struct advice *advice, enum note note, const char *name)
@@ -33,6 +34,7 @@ static void note_once(struct advice *advice, enum note note, const char *name)
         [NOTE_FORMS] = suspicion_text(SUSPECT_FORM),
         [NOTE_ETAG] = suspicion_text(SUSPECT_ETAG),
         [NOTE_PARTS] = suspicion_text(SUSPECT_PARTS),
+        [NOTE_ALGORITHM] = suspicion_text(SUSPECT_ALGORITHM),
     };
     if (!(advice->list.given & 1U << note))
         message(name, "note: %s", texts[note]);
@@ -67,6 +69,8 @@ static void explain_mismatch(struct advice *advice, const struct settings *setti
     advice->list.has_etag_mismatch |= is_etag;
     if (expected->is_assumed && !job->result.is_from_list)
         advice->list.assumed = *expected;
+    advice->list.may_differ_in_kind |=
+        job->result.is_from_list && (verdict->suspicions & SUSPECT_ALGORITHM);
     if (settings->mode == MODE_EXPECT && is_etag)
         note_once(advice, NOTE_ETAG, verdict->name);
     if (verdict->suspicions & SUSPECT_PARTS)
@@ -115,6 +119,8 @@ void advise_on_list(struct advice *advice, const char *name)
 {
     const struct list_advice *list = &advice->list;
     name_any_assumption(list, name);
+    if (list->may_differ_in_kind && !list->has_match)
+        note_once(advice, NOTE_ALGORITHM, name);
     if (list->has_etag_mismatch && !list->has_etag_match)
         note_once(advice, NOTE_ETAG, name);
     if (list->first_missing && !advice->missing) {

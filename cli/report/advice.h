@@ -10,6 +10,7 @@ struct list_advice {
     char *first_missing;
     bool has_match;
     bool has_etag_match;
+    bool may_differ_in_kind; /* from the second list, so its mismatches may mean nothing */
     bool has_etag_mismatch;
     struct digest assumed; /* the latest value that differed, and whose algorithm nothing settled */
 };
