@@ -191,5 +191,5 @@ tree_of() {
         assert_regex "$(crc32c -a "$name" --no-names check)" "^$value"
         count=$((count + 1))
     done < <(sed -n '/^\.Sh ALGORITHMS/,/^\.El/{/^\.It [a-z]/p}' "$ROOT/man/crc32c.1")
-    assert_equal "$count" 16
+    assert_equal "$count" 17
 }
