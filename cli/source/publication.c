@@ -90,11 +90,12 @@ static void file_under(struct publication *publication, const struct listed *ent
     path_tidy(name);
     const enum closeness whole = is_respelt || is_other_key ? AS_RESPELT : AS_LISTED;
     const enum closeness base = whole == AS_RESPELT ? AS_RESPELT_BASE_NAME : AS_BASE_NAME;
-    struct demands *const places[] = {
+    enum { PLACES = 2 };
+    struct demands *const places[PLACES] = {
         demands_at(publication, &publication->paths, &index->by_path, name, whole),
         demands_at(publication, &publication->base_names, &index->by_base_name,
                    path_base_name(name), strchr(name, '/') ? base : whole)};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
+    for (size_t i = 0; i < PLACES; i++) {
         if (places[i])
             demands_add_entry(places[i], &publication->arena, entry, publication->settings);
     }
@@ -188,8 +189,10 @@ static bool take_text(void *context, struct lines *lines)
 static bool starts_as_json(const char *text)
 {
     text += strspn(text, JSON_SPACE UTF8_MARK);
-    const char next = text[0] ? text[1 + strspn(text + 1, JSON_SPACE)] : '\0';
-    return json_may_start(text[0]) && (next == '\0' || strchr("\"{[]}", next));
+    if (text[0] == '\0' || !json_may_start(text[0]))
+        return false;
+    const char next = text[1 + strspn(text + 1, JSON_SPACE)];
+    return next == '\0' || strchr("\"{[]}", next);
 }
 
 static void forget_entries(struct publication *publication)

@@ -8,7 +8,7 @@
 struct publication;
 
 /* Returns why it can't be used, if it can't. Free it either way, once its jobs are reported. */
-struct verdict publication_load(struct publication **publication, const struct settings *settings,
+struct verdict publication_load(struct publication **loaded, const struct settings *settings,
                                 struct waiter waiter);
 
 /* Fills a zeroed job for the input at `path`, which goes by `name`. */
