@@ -21,9 +21,10 @@ static struct node chunk_node(const struct blake3 *state, const uint8_t *data, s
 
 static struct node last_node(struct blake3 *state)
 {
-    struct node node = chunk_node(state, state->last, state->last_size, &state->last_value);
+    struct node node = chunk_node(state, state->last, state->last_size, &state->edge[1]);
     const size_t padded = MAX(ROUND_UP(state->last_size, BLAKE3_BLOCK_BYTES), BLAKE3_BLOCK_BYTES);
     memset(state->last + state->last_size, 0, padded - state->last_size);
+    state->passed = 0;
     if (state->count == 0 && !state->is_subtree)
         node.last_flags |= ROOT;
     return node;
@@ -33,6 +34,18 @@ static struct node parent_node(const struct chaining_value children[2],
                                struct chaining_value *value)
 {
     return (struct node){children->bytes, value, 0, BLAKE3_BLOCK_BYTES, PARENT, PARENT};
+}
+
+/* The next parent on the right edge. There is one until `passed` reaches `count`. */
+static struct node edge_node(struct blake3 *state)
+{
+    const int level = __builtin_ctzll(state->count - state->passed);
+    struct node node = parent_node(state->edge, &state->edge[1]);
+    state->edge[0] = state->subtrees[level];
+    state->passed += (uint64_t)1 << level;
+    if (state->passed == state->count && !state->is_subtree)
+        node.last_flags |= ROOT;
+    return node;
 }
 
 static void hash_node(struct node node)
@@ -151,7 +164,7 @@ static void add_task(struct forest *forest, struct blake3_task task)
 {
     struct blake3 *state = task.state;
     const size_t most_bytes = (size_t)MOST_CHUNKS * BLAKE3_CHUNK_BYTES;
-    state->has_last_value = state->last_size == 0 && task.size <= most_bytes;
+    state->is_on_edge = state->last_size == 0 && task.size <= most_bytes;
     for (size_t done = 0; done < task.size; done += most_bytes) {
         const size_t size = MIN(task.size - done, most_bytes);
         const size_t values = 1 + (size + BLAKE3_CHUNK_BYTES - 1) / BLAKE3_CHUNK_BYTES;
@@ -159,8 +172,22 @@ static void add_task(struct forest *forest, struct blake3_task task)
             hash_forest(forest);
         add_row(forest, state, task.data + done, size);
     }
-    if (state->has_last_value)
+    if (state->is_on_edge)
         enqueue(&forest->queue, last_node(state));
+}
+
+/* Takes the messages that may have ended up their right edges, side by side. */
+static void hash_edges(struct node_queue *queue, const struct blake3_task *tasks, size_t count)
+{
+    for (bool has_more = true; has_more; flush(queue)) {
+        has_more = false;
+        for (const struct blake3_task *task = tasks; task < tasks + count; task++) {
+            if (task->state->is_on_edge && task->state->passed < task->state->count) {
+                enqueue(queue, edge_node(task->state));
+                has_more = true;
+            }
+        }
+    }
 }
 
 void blake3_run(const struct blake3_task *tasks, size_t count, const char *kernel_name)
@@ -173,6 +200,7 @@ void blake3_run(const struct blake3_task *tasks, size_t count, const char *kerne
             add_task(&forest, tasks[i]);
     }
     hash_forest(&forest);
+    hash_edges(&forest.queue, tasks, count);
 }
 
 /* ---- One message */
@@ -187,7 +215,7 @@ static void reset(void *opaque)
     struct blake3 *state = opaque;
     state->first_chunk = state->count = state->last_size = 0;
     state->last = state->chunks[0];
-    state->is_subtree = state->has_last_value = false;
+    state->is_subtree = state->is_on_edge = false;
 }
 
 void blake3_begin_subtree(struct blake3 *state, uint64_t first_chunk)
@@ -201,34 +229,21 @@ static void update(void *state, const void *data, size_t size)
     blake3_run(&(struct blake3_task){state, data, size}, 1, NULL);
 }
 
-static struct chaining_value parent_of(struct chaining_value left, struct chaining_value right,
-                                       bool is_root)
+struct chaining_value blake3_parent(struct chaining_value left, struct chaining_value right)
 {
     struct chaining_value children[] = {left, right};
-    struct node node = parent_node(children, children);
-    node.last_flags |= is_root ? ROOT : 0;
-    hash_node(node);
+    hash_node(parent_node(children, children));
     return children[0];
 }
 
-struct chaining_value blake3_parent(struct chaining_value left, struct chaining_value right)
-{
-    return parent_of(left, right, false);
-}
-
-/* Goes up the right edge of the tree, from the last chunk. */
 static void finish(void *opaque, uint8_t *digest)
 {
     struct blake3 *state = opaque;
-    if (!state->has_last_value)
+    if (!state->is_on_edge)
         hash_node(last_node(state));
-    struct chaining_value value = state->last_value;
-    size_t level = 0;
-    for (uint64_t count = state->count; count > 0; count /= 2, level++) {
-        if (count % 2 == 1)
-            value = parent_of(state->subtrees[level], value, count == 1 && !state->is_subtree);
-    }
-    memcpy(digest, value.bytes, sizeof value.bytes);
+    while (state->passed < state->count)
+        hash_node(edge_node(state));
+    memcpy(digest, state->edge[1].bytes, BLAKE3_VALUE_BYTES);
 }
 
 const struct hash_ops blake3_ops = {NULL, create, free, reset, update, finish, NULL};

@@ -49,8 +49,11 @@ struct blake3 {
     uint8_t *last;
     size_t last_size;
     bool is_subtree;
-    bool has_last_value; /* which holds unless more bytes come */
-    struct chaining_value last_value;
+
+    /* The way up the tree's right edge, from the last chunk. It holds unless more bytes come. */
+    bool is_on_edge;
+    uint64_t passed;               /* the bits of `count` whose subtrees it has taken in */
+    struct chaining_value edge[2]; /* room for the next subtree, and the value so far */
 };
 
 extern const struct block_hash blake3_blocks;
