@@ -20,7 +20,7 @@ load helper
     make_file data 12000000
     for seed in ${SEEDS:-1 2 3 4 5 6}; do
         RANDOM=$seed
-        size=$((seed % 2 ? RANDOM * 366 : 524288 * (9 + RANDOM % 13) + RANDOM % 3 - 1))
+        size=$((seed % 2 ? RANDOM * 366 : 2097152 * (3 + RANDOM % 3) + RANDOM % 3 - 1))
         head -c $size data >file
         for options in '-j1 --buffer-size=2K' "-j7 --buffer-size=$((RANDOM * 9))" '-j3 --buffer-size=5M' -j2; do
             try_shell 0 "dd if=file bs=$((RANDOM + 999)) status=none | crc32c -a blake3 --no-names $options file -"
@@ -43,7 +43,7 @@ load helper
     truncate -s 20000001 sparse
     assert_equal "$(crc32c -a blake3 --untagged sparse)" "$(b3sum sparse)"
     local length
-    for length in 0 1024 524288 524289 4999000; do
+    for length in 0 1024 2097152 2097153 4999000; do
         try 0 crc32c --range=777:$length --expect="blake3:$(tail -c +778 data | head -c $length | b3sum --no-names)" data
     done
 }

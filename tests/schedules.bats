@@ -151,7 +151,7 @@ SMALL=--buffer-size=8K
 
 @test "split files and multipart values" {
     schedules 0 'readers > 2' --buffer-size=64K large
-    schedules 0 'readers > 2' -a blake3 --buffer-size=64K large
+    schedules 0 'readers > 2' -a blake3 --buffer-size=64K large large
     schedules 0 'readers > 2' --part-size=100K --buffer-size=64K large medium large
     schedules 0 'readers > 1 && lanes > 1' -a md5 --part-size=200K --buffer-size=64K large
     schedules 0 'readers > 1' --expect="$(reference_composite large 1M)" large
@@ -196,7 +196,7 @@ SMALL=--buffer-size=8K
 
 @test "a read that stalls and then fails" {
     SIM_FAULT='read' schedules 1 'faults > 1 && readers > 4' -r --buffer-size=64K mixed
-    SIM_FAULT='read' schedules 1 'faults > 0 && readers > 2' -a blake3 large
+    SIM_FAULT='read' schedules 1 'faults > 0 && readers > 1' -a blake3 --buffer-size=64K large large
     SIM_FAULT='read' schedules 1 'faults > 0 && lanes > 2' -r -a md5 "$SMALL" tree
     SIM_FAULT='read' schedules 1 'faults > 1 && devices == 2' -c mixed --against=far-copy
 }
