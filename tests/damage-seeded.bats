@@ -6,6 +6,14 @@ setup() {
     stop_tracing
 }
 
+# Prints the line with one character changed, dropped or doubled, for each character.
+mutations() {
+    local i others=' *()=\-_:gZ07/'
+    for ((i = 0; i < ${#1}; i++)); do
+        printf '%s\n' "${1:0:i}${others:RANDOM%${#others}:1}${1:i+1}" "${1:0:i}${1:i+1}" "${1:0:i+1}${1:i}"
+    done
+}
+
 # Each writes a list of the files that it is given.
 as_sums() { crc32c "$@"; }
 as_tagged() { crc32c --tag "$@"; }
@@ -154,14 +162,6 @@ flips_that_pass() {
 has_entry_shape() {
     local hex='[0-9a-fA-F]{8}' untagged=$'^[ \t]*[^ \t]+(  | \\*|\t)(.+)$'
     [[ $1 =~ ^[^\ ]+\ \(.*\)\ = || $1 =~ ^($hex|[A-Za-z0-9+/]{6}==)\ . || $1 =~ $untagged ]]
-}
-
-# Prints the line with one character changed, dropped or doubled, for each character.
-mutations() {
-    local i others=' *()=\-_:gZ07/'
-    for ((i = 0; i < ${#1}; i++)); do
-        printf '%s\n' "${1:0:i}${others:RANDOM%${#others}:1}${1:i+1}" "${1:0:i}${1:i+1}" "${1:0:i+1}${1:i}"
-    done
 }
 
 # Makes a manifest of each mutation of the entry of $1, in the style that the options give.

@@ -281,7 +281,7 @@ refill() {
 @test "if a sum stands in the text but can't be tied to the file, the message says where" {
     is_not_verifiable < <(each $'### {}\nSHA256: {sha256}')
     assert_stderr_has "its SHA256 is on line 4, so if that line is about this file, use --expect="
-    try 0 crc32c "${stderr##* }" app.tgz
+    try 0 crc32c "$(last_word_of_stderr)" app.tgz
     printf other >>app.tgz
     try 1 crc32c --expect-from=published app.tgz
     assert_output "app.tgz: FAILED not verifiable"

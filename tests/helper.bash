@@ -63,6 +63,10 @@ try_shell() {
     try "$1" bash -o pipefail -c "$2"
 }
 
+last_word_of_stderr() {
+    echo "${stderr##* }"
+}
+
 assert_stderr() {
     assert_equal "$stderr" "$1"
 }
