@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = 15, MOST_CONTENDERS = 64 };
+enum { ROUNDS = 7, MOST_CONTENDERS = 64 };
 
 /*
  * A sample hashes about SAMPLE_BYTES. Each call is counted as CALL_BYTES more than its size, so

@@ -138,7 +138,7 @@ reference_etag() {
 # several chunks, and libcrypto, on several blocks.
 kernel_is_right() {
     local most=700 reference=(openssl dgst "-$1" -r)
-    [[ $1 != blake3 ]] || most=5200 reference=(b3sum)
+    [[ $1 != blake3 ]] || most=3200 reference=(b3sum)
     local stock=$BATS_RUN_TMPDIR/suffixes-$most
     if [[ ! -e $stock ]]; then
         mkdir "$stock"

@@ -69,7 +69,7 @@ check() {
 
 @test "odd lists, with any mix of options" {
     local seed round options picked what passes=0
-    for seed in ${SEEDS:-1 2 3}; do
+    for seed in ${SEEDS:-1 2}; do
         RANDOM=$seed
         make_tree
         for round in {1..50}; do

@@ -145,8 +145,10 @@ test-schedules: test-programs
 		$(bats) tests/schedules.bats
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-# These start the command thousands of times. The fuzzers and the rest cover their code.
-UNSANITIZED := $(patsubst %,tests/%.bats,differential examples properties)
+# These start the command thousands of times, or hash gigabytes. The fuzzers, the guard pages and the
+# other tests cover their code.
+UNSANITIZED := $(patsubst %,tests/%.bats,costs damage-seeded differential examples history library \
+	mixes properties schedules terminal texts-seeded)
 # With -g, gcc takes a minute to track the variables of the unrolled kernels.
 test-sanitizers:
 	+SEEDS=$${SEEDS:-1} INSTRUMENTED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \

@@ -84,6 +84,7 @@ their_value() {
 }
 
 @test "--benchmark has a row for each kernel and each xxHash" {
+    [[ -z ${INSTRUMENTED:-} ]] || skip "it takes minutes in an instrumented build"
     try 0 crc32c --benchmark
     assert_line --index 0 --regexp '16 B .* 1 MiB$'
     for name in $(crc32c --list-kernels; crc32c -a md5 --list-kernels) sha256 "${!VARIANT[@]}"; do
