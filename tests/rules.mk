@@ -176,6 +176,9 @@ FUZZED := $(filter cli/base/% cli/digest/% cli/manifest/%,$(CLI_SOURCES))
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c $(FUZZED)) $(BUILD)/libcastagnoli.a
 	$(link) -fsanitize=fuzzer -pthread -ldl
 
+# Under the fuzzer's instrumentation, clang takes minutes over these unrolled kernels.
+%/fuzz/obj/cli/digest/blake3_kernels.o: override CFLAGS := -O1
+
 .SECONDARY: $(call objects,$(FUZZERS:%=tests/fuzz/%.c))
 
 fuzzers:
